@@ -1,0 +1,3 @@
+//! The `benchbook` program.
+
+fn main() {}

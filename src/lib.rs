@@ -1,0 +1,15 @@
+//! A literate benchmarking notebook.
+#![allow(dead_code, unused_imports)]
+
+mod error;
+mod puzzles;
+mod text;
+
+#[cfg(feature = "notebook")]
+mod notebook;
+#[cfg(feature = "notebook")]
+mod results;
+#[cfg(feature = "notebook")]
+mod stats;
+
+pub use error::Error;

@@ -1,0 +1,3 @@
+//! Turns directives and results into a book.
+
+pub(crate) mod chart;

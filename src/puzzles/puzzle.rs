@@ -1,0 +1,151 @@
+//! What a puzzle provides, and the checks that stand between an input and an implementation.
+
+use std::io::Write;
+
+use super::memory;
+use super::options::{Options, Parameter};
+use crate::error::{Error, Result};
+use crate::text::{escape, suggest, units};
+
+/// A valid input to a puzzle.
+pub(crate) trait Puzzle: Sized + 'static {
+    const ABOUT: About;
+    /// From the obvious one to the best, as the chapter tells them. See [`implementations`].
+    const IMPLEMENTATIONS: &'static [Implementation<Self>];
+
+    /// The input that the benchmarks use at this size.
+    fn of_size(size: u64) -> Self;
+    fn from_options(options: &Options) -> Result<Self>;
+    fn size(&self) -> u64;
+    /// The name of the fastest implementation for this input.
+    fn fastest(&self) -> &'static str;
+
+    /// What `benchbook solve` prints.
+    fn print(&self, _options: &Options, using: Option<&str>, out: &mut dyn Write) -> Result<()> {
+        writeln!(out, "{}", self.answer(using)?).map_err(Error::output)
+    }
+
+    /// The answer by the named implementation, else by the fastest, within its limits.
+    fn answer(&self, using: Option<&str>) -> Result<u128> {
+        Ok((self.choose(using)?.solve)(self))
+    }
+
+    /// The named implementation, else the fastest, once it is known to take this input.
+    fn choose(&self, using: Option<&str>) -> Result<&'static Implementation<Self>> {
+        let name = using.unwrap_or(self.fastest());
+        let all = || Self::IMPLEMENTATIONS.iter().map(|each| &each.facts);
+        let Some(chosen) = Self::IMPLEMENTATIONS
+            .iter()
+            .find(|each| each.facts.name() == name)
+        else {
+            let names: Vec<String> = all().map(Facts::name).collect();
+            let hint = suggest::nearest(name, names.iter().map(String::as_str));
+            let (puzzle, name) = (Self::ABOUT.name, escape::excerpt(name));
+            return Err(Error::input(format!(
+                "{puzzle} has no implementation `{name}`; {hint}"
+            )));
+        };
+
+        let (size, facts) = (self.size(), &chosen.facts);
+        let others = || {
+            all()
+                .rev()
+                .filter(|other| other.limit >= size && other.module != facts.module)
+        };
+        if size > facts.limit {
+            let way_out = match others().min_by_key(|other| other.name() != self.fastest()) {
+                Some(other) => format!("try --using {}", other.name()),
+                None => format!("no implementation takes {}", Self::ABOUT.amount(size)),
+            };
+            let (limit, because) = (Self::ABOUT.amount(facts.limit), facts.because);
+            return Err(Error::input(format!(
+                "{name} stops at {limit} because {because}; {way_out}"
+            )));
+        }
+        let needed = (facts.memory)(size);
+        if !memory::can_hold(needed) {
+            let way_out = match others().find(|other| memory::can_hold((other.memory)(size))) {
+                Some(other) => format!("try --using {}", other.name()),
+                None => "free some memory or try a smaller input".into(),
+            };
+            let (needed, amount) = (units::bytes(needed as f64), Self::ABOUT.amount(size));
+            return Err(Error::input(format!(
+                "{name} needs {needed} of memory for {amount}, more than this process can have; {way_out}"
+            )));
+        }
+        Ok(chosen)
+    }
+}
+
+pub(crate) struct About {
+    /// Also the name of its folder and of its suite.
+    pub name: &'static str,
+    pub summary: &'static str,
+    pub parameters: &'static [Parameter],
+    /// What a size counts, in the plural: "turns".
+    pub unit: &'static str,
+    /// One unit of work, in the singular, and how many of them the obvious solution does at a size.
+    pub work: (&'static str, fn(u64) -> f64),
+    /// The benchmarks' sizes, ascending, each with its answer where one is known independently.
+    pub sizes: &'static [(u64, Option<u128>)],
+    /// The implementation and size that each run enters twice to measure its own noise.
+    pub control: (&'static str, u64),
+    /// Whether the best implementation is so fast that an empty call is timed beside it.
+    pub times_empty_call: bool,
+}
+
+impl About {
+    /// "2,020 turns".
+    pub(crate) fn amount(&self, size: u64) -> String {
+        format!("{} {}", units::grouped(size), self.unit)
+    }
+}
+
+pub(crate) struct Implementation<P> {
+    pub facts: Facts,
+    /// Call it only on an input that [`Puzzle::choose`] has let through.
+    pub solve: fn(&P) -> u128,
+}
+
+pub(crate) struct Facts {
+    /// Its file's name without `.rs`.
+    pub module: &'static str,
+    pub summary: &'static str,
+    /// The largest size that it takes: roughly a minute's work or less.
+    pub limit: u64,
+    /// Completes "it stops there because …".
+    pub because: &'static str,
+    /// The largest size that the benchmarks give it.
+    pub sweep_to: u64,
+    /// An upper bound on the bytes that it allocates at a size.
+    pub memory: fn(u64) -> u64,
+}
+
+impl Facts {
+    pub(crate) fn name(&self) -> String {
+        self.module.replace('_', "-")
+    }
+}
+
+/// Declares a puzzle's implementation modules, each with a `solve` function, and lists them as
+/// `IMPLEMENTATIONS`. An entry reads `module: summary, limit(size, because), sweep_to(size), memory(bound);`.
+macro_rules! implementations {
+    ($puzzle:ty; $($module:ident: $summary:expr, limit($limit:expr, $because:expr), sweep_to($sweep_to:expr), memory($memory:expr);)+) => {
+        $(mod $module;)+
+
+        const IMPLEMENTATIONS: &[$crate::puzzles::puzzle::Implementation<$puzzle>] = &[$(
+            $crate::puzzles::puzzle::Implementation {
+                facts: $crate::puzzles::puzzle::Facts {
+                    module: stringify!($module),
+                    summary: $summary,
+                    limit: $limit,
+                    because: $because,
+                    sweep_to: $sweep_to,
+                    memory: $memory,
+                },
+                solve: |input| $module::solve(input).into(),
+            },
+        )+];
+    };
+}
+pub(crate) use implementations;

@@ -1,0 +1,3 @@
+//! Measurements: the model, the file format, the store, and readers for other tools' output.
+
+pub(crate) mod model;

@@ -1,0 +1,64 @@
+//! Keeping other people's names as text wherever they are printed.
+
+use std::fmt::Write;
+
+/// For HTML and SVG, text or attribute, also where that sits inside Markdown: nothing in the
+/// result can become a tag, emphasis, a table cell, a blank line, smart punctuation or a directive.
+pub(crate) fn html(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    let mut previous = ' ';
+    for c in text.chars() {
+        let doubled = c == previous && matches!(c, '-' | '.');
+        previous = c;
+        match c {
+            '&' => escaped.push_str("&amp;"),
+            '<' => escaped.push_str("&lt;"),
+            '>' => escaped.push_str("&gt;"),
+            _ if doubled || "\"'`*_[]{}|\\~$#!^\n\t".contains(c) => {
+                let _ = write!(escaped, "&#{};", u32::from(c));
+            }
+            _ if is_invisible(c) => escaped.push(char::REPLACEMENT_CHARACTER),
+            _ => escaped.push(c),
+        }
+    }
+    escaped
+}
+
+/// For the terminal: control characters are spelt out, so a name can't move the cursor or add a line.
+pub(crate) fn terminal(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for c in text.chars() {
+        if is_invisible(c) {
+            escaped.extend(c.escape_default());
+        } else {
+            escaped.push(c);
+        }
+    }
+    escaped
+}
+
+/// The start of some bad input, fit to quote in an error.
+pub(crate) fn excerpt(text: &str) -> String {
+    match text.char_indices().nth(80) {
+        Some((end, _)) => terminal(&text[..end]) + "…",
+        None => terminal(text),
+    }
+}
+
+/// Controls, line separators, direction overrides and the two characters that XML forbids.
+fn is_invisible(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{FFFE}' | '\u{FFFF}')
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn markup_and_controls_become_text() {
+        assert_eq!(
+            super::html("<b>{{#x}} a|b --"),
+            "&lt;b&gt;&#123;&#123;&#35;x&#125;&#125; a&#124;b -&#45;"
+        );
+        assert_eq!(super::terminal("a\u{1b}[2J\n日本"), "a\\u{1b}[2J\\n日本");
+    }
+}

@@ -1,0 +1,99 @@
+//! Numbers in the units that people read.
+
+/// `30,000,000`.
+pub(crate) fn grouped(number: impl Into<u128>) -> String {
+    let digits = number.into().to_string();
+    let mut text = String::new();
+    for (i, digit) in digits.chars().enumerate() {
+        if i > 0 && (digits.len() - i) % 3 == 0 {
+            text.push(',');
+        }
+        text.push(digit);
+    }
+    text
+}
+
+/// `value` rounded to `digits` significant digits.
+pub(crate) fn round(value: f64, digits: usize) -> f64 {
+    format!("{value:.0$e}", digits - 1).parse().unwrap_or(value)
+}
+
+/// Three significant digits, trailing zeros kept: `1.03`, `20.0`, `2,540`.
+pub(crate) fn significant(value: f64) -> String {
+    match round(value, 3) {
+        0.0 => "0".into(),
+        rounded if !(1e-6..1e15).contains(&rounded) => format!("{rounded:.2e}"),
+        rounded if rounded >= 100.0 => grouped(rounded as u64),
+        rounded => format!("{rounded:.0$}", (2.0 - rounded.log10().floor()) as usize),
+    }
+}
+
+/// `1.14 s`, `52.0 µs`.
+pub(crate) fn time(nanoseconds: f64) -> String {
+    let (value, unit) = scale(nanoseconds, &["ns", "µs", "ms", "s"]);
+    format!("{} {unit}", significant(value))
+}
+
+/// `114 MB`, in powers of 1000.
+pub(crate) fn bytes(bytes: f64) -> String {
+    let (value, unit) = scale(bytes, &["B", "kB", "MB", "GB", "TB"]);
+    format!("{} {unit}", without_trailing_zeros(&significant(value)))
+}
+
+/// `2,020`, `100k`, `30M`.
+pub(crate) fn count(count: f64) -> String {
+    if count.fract() == 0.0 && (0.0..10_000.0).contains(&count) {
+        return grouped(count as u64);
+    }
+    let (value, unit) = scale(count, &["", "k", "M", "G", "T"]);
+    format!("{}{unit}", without_trailing_zeros(&significant(value)))
+}
+
+/// `1.03×`, `2,540×`.
+pub(crate) fn ratio(ratio: f64) -> String {
+    significant(ratio) + "×"
+}
+
+/// `2.50` as `2.5` and `1.00` as `1`, for round figures such as axis ticks.
+pub(crate) fn without_trailing_zeros(number: &str) -> &str {
+    if number.contains('.') && !number.contains('e') {
+        number.trim_end_matches('0').trim_end_matches('.')
+    } else {
+        number
+    }
+}
+
+/// Steps through `units` by thousands until the value, once rounded, is below 1000.
+fn scale<'a>(value: f64, units: &[&'a str]) -> (f64, &'a str) {
+    let (mut value, mut step) = (round(value, 3), 0);
+    while value >= 1000.0 && step + 1 < units.len() {
+        value /= 1000.0;
+        step += 1;
+    }
+    (value, units[step])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn three_digits_survive_at_every_scale() {
+        let times = [0.0, 0.2515, 999.4, 999.6, 52_000.0, 1.139e9, 6e10].map(time);
+        assert_eq!(
+            times,
+            [
+                "0 ns", "0.252 ns", "999 ns", "1.00 µs", "52.0 µs", "1.14 s", "60.0 s"
+            ]
+        );
+        assert_eq!(
+            [1.03, 1.0, 0.971, 9.996, 2543.0].map(ratio),
+            ["1.03×", "1.00×", "0.971×", "10.0×", "2,540×"]
+        );
+        assert_eq!(
+            [2020.0, 1e5, 3e7, 0.5].map(count),
+            ["2,020", "100k", "30M", "0.5"]
+        );
+        assert_eq!([0.0, 4096.0, 1.2e8].map(bytes), ["0 B", "4.1 kB", "120 MB"]);
+    }
+}
