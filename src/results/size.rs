@@ -1,0 +1,127 @@
+//! Input labels that are sizes, and the order in which to show labels.
+
+use super::model::Input;
+
+/// The value of a label such as `2`, `0.001`, `1e6`, `1_000`, `10k`, `1 MiB` or `n=100`.
+/// It is finite and not negative, but may be zero.
+pub(crate) fn of(label: &str) -> Option<f64> {
+    let text = without_key(label).trim();
+    let digits = text.trim_end_matches(|c: char| c.is_ascii_alphabetic());
+    let value = number(digits.trim_end())? * multiplier(&text[digits.len()..])?;
+    value.is_finite().then_some(value)
+}
+
+/// Sizes by value, then the other labels in natural order. The empty label comes first.
+pub(crate) fn sort(inputs: &mut [Input]) {
+    inputs.sort_by_cached_key(|Input { label, .. }| {
+        // The bits of floats that aren't negative are ordered as their values are.
+        let size = of(label).map_or(u64::MAX, f64::to_bits);
+        (!label.is_empty(), size, natural_key(label))
+    });
+}
+
+/// Sorts runs of digits by value: `run 2` comes before `run 10`.
+pub(crate) fn natural_key(text: &str) -> (Vec<u8>, String) {
+    let mut key = Vec::with_capacity(text.len());
+    for run in (text.as_bytes()).chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()) {
+        if run[0].is_ascii_digit() {
+            let zeros = run.iter().take_while(|&&digit| digit == b'0').count();
+            key.push(b'0');
+            key.extend((run.len() - zeros).to_be_bytes());
+            key.extend(&run[zeros..]);
+        } else {
+            key.extend(run.iter().map(u8::to_ascii_lowercase));
+        }
+    }
+    (key, text.to_owned())
+}
+
+fn without_key(label: &str) -> &str {
+    match label.split_once(['=', ':']) {
+        Some((key, value))
+            if key.starts_with(char::is_alphabetic)
+                && (key.chars()).all(|c| c.is_alphanumeric() || "_- ".contains(c)) =>
+        {
+            value
+        }
+        _ => label,
+    }
+}
+
+fn number(text: &str) -> Option<f64> {
+    if let Some((base, exponent)) = text.split_once('^') {
+        return Some(f64::from(base.parse::<u8>().ok()?).powi(exponent.parse::<u8>().ok()?.into()));
+    }
+    if text.contains([',', '_']) {
+        return crate::text::count::parse(text).ok().map(|n| n as f64);
+    }
+    let unsigned = text.starts_with(|c: char| c.is_ascii_digit() || c == '.');
+    text.parse().ok().filter(|_| unsigned)
+}
+
+fn multiplier(suffix: &str) -> Option<f64> {
+    // Alone, a small `m` or `g` may be a minute or a gram.
+    if matches!(suffix, "m" | "g" | "t") {
+        return None;
+    }
+    let suffix = suffix.to_ascii_lowercase();
+    let prefix = (["bytes", "byte", "b"].iter())
+        .find_map(|unit| suffix.strip_suffix(unit))
+        .unwrap_or(&suffix);
+    let (prefix, step) = match prefix.strip_suffix('i') {
+        Some("") => return None,
+        Some(prefix) => (prefix, 1024f64),
+        None => (prefix, 1000f64),
+    };
+    let power = ["", "k", "m", "g", "t"].iter().position(|&p| p == prefix)?;
+    Some(step.powi(power as i32))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sizes_are_read_as_people_write_them() {
+        for (label, value) in [
+            ("0", 0.0),
+            ("0.001", 0.001),
+            ("1e6", 1e6),
+            ("1_000", 1e3),
+            ("1,000", 1e3),
+            ("2^10", 1024.0),
+            ("10k", 1e4),
+            ("30M", 3e7),
+            ("1KiB", 1024.0),
+            ("1.5 MB", 1.5e6),
+            ("64 bytes", 64.0),
+            ("n=100", 100.0),
+            ("segment_size:512", 512.0),
+        ] {
+            assert_eq!(of(label), Some(value), "{label}");
+        }
+    }
+
+    #[test]
+    fn other_labels_are_not_sizes() {
+        let labels =
+            "|k|-1|-0|inf|NaN|1e999|1,5|3x3|1.2.3|10ms|5m|2i|u8|foo/bar|8/2|1:2|a=1, b=2|３";
+        for label in labels.split('|') {
+            assert_eq!(of(label), None, "{label}");
+        }
+    }
+
+    #[test]
+    fn sizes_sort_by_value_and_the_rest_naturally() {
+        let sorted = [
+            "", "0.5", "2", "10", "100", "1KiB", "16KiB", "1MiB", "a2", "A10", "b",
+        ];
+        let mut inputs = sorted.map(|label| Input {
+            label: label.into(),
+            ..Input::default()
+        });
+        inputs.reverse();
+        sort(&mut inputs);
+        assert_eq!(inputs.map(|input| input.label), sorted);
+    }
+}
