@@ -13,3 +13,4 @@ mod results;
 mod stats;
 
 pub use error::Error;
+pub use puzzles::recitation::recitation;

@@ -4,10 +4,11 @@ pub(crate) mod catalog;
 mod memory;
 pub(crate) mod options;
 pub(crate) mod puzzle;
+pub(crate) mod recitation;
 
 use catalog::Listing;
 
 /// Every puzzle, in the book's order.
 pub(crate) fn all() -> Vec<Listing> {
-    vec![]
+    vec![Listing::of::<recitation::Game>()]
 }

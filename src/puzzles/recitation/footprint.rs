@@ -1,0 +1,35 @@
+//! Upper bounds on the bytes that a game of so many turns allocates, whatever its starters.
+
+use super::pages::HUGE_PAGE;
+use super::starters;
+
+/// What the allocator adds: headers, whole pages and the padding by which its heap grows.
+const OVERHEAD: u64 = 256 << 10;
+
+pub(super) fn table(turns: u64) -> u64 {
+    4 * turns + OVERHEAD
+}
+
+pub(super) fn table_and_bitset(turns: u64) -> u64 {
+    table(turns) + turns.div_ceil(8)
+}
+
+pub(super) fn tuned(turns: u64) -> u64 {
+    table_and_bitset(turns) + 2 * HUGE_PAGE as u64
+}
+
+pub(super) fn compact(turns: u64) -> u64 {
+    table(turns / 10) + map(turns)
+}
+
+/// A map has a power of two of nine-byte buckets, at most seven eighths of them full. It keeps
+/// the old table while it fills the new, and the allocator may keep all the ones before.
+pub(super) fn map(turns: u64) -> u64 {
+    let buckets = (most_distinct(turns) * 8 / 7 + 1).next_power_of_two();
+    2 * 9 * buckets + OVERHEAD
+}
+
+/// After the starters, each new number is followed by a 0.
+fn most_distinct(turns: u64) -> u64 {
+    turns.min((turns + starters::MOST as u64) / 2 + 2)
+}
