@@ -13,4 +13,6 @@ mod results;
 mod stats;
 
 pub use error::Error;
+pub use puzzles::cards::cards;
 pub use puzzles::recitation::recitation;
+pub use puzzles::sum100::sum100;

@@ -1,0 +1,201 @@
+//! What every implementation of every puzzle must pass, taken from the catalog.
+
+use std::collections::BTreeSet;
+
+use serde_json::Value;
+
+use super::all;
+use super::catalog::{Listing, Problem};
+use super::options::Options;
+use super::puzzle::Facts;
+
+const KNOWN_ANSWERS: &str = include_str!("../../tests/fixtures/known-answers.json");
+
+/// One of the known answers, as the command line would ask for it.
+struct Case {
+    json: Value,
+    options: Options,
+    problem: Box<dyn Problem>,
+}
+
+impl Case {
+    fn all_of(puzzle: &Listing) -> Vec<Self> {
+        let known: Value = serde_json::from_str(KNOWN_ANSWERS).unwrap();
+        let name = puzzle.about.name;
+        let cases = known[name].as_array();
+        let cases = cases.unwrap_or_else(|| panic!("known-answers.json has no cases for {name}"));
+        cases.iter().map(|json| Self::new(puzzle, json)).collect()
+    }
+
+    fn new(puzzle: &Listing, json: &Value) -> Self {
+        let given = puzzle.about.parameters.iter().filter_map(|parameter| {
+            let value = &json[parameter.name.replace('-', "_")];
+            let text = match (parameter.value, value) {
+                (None, Value::Bool(true)) => String::new(),
+                (None, _) | (_, Value::Null) => parameter.default?.into(),
+                (Some(_), value) => plain(value),
+            };
+            Some((parameter.name, text))
+        });
+        let options = Options(given.collect());
+        Self {
+            json: json.clone(),
+            problem: (puzzle.from_options)(&options).unwrap(),
+            options,
+        }
+    }
+
+    fn check(&self, using: &str) {
+        let json = &self.json;
+        let expected = plain(json.get("answer").unwrap_or(&json["count"]));
+        let answer = self.problem.call(using).unwrap()();
+        assert_eq!(answer.to_string(), expected, "{using} on {json}");
+
+        if let Some(solutions) = json["solutions"].as_array() {
+            let mut out = Vec::new();
+            let printed = self
+                .problem
+                .print_answer(&self.options, Some(using), &mut out);
+            if printed
+                .as_ref()
+                .is_err_and(|error| error.to_string().contains("can't list"))
+            {
+                assert_ne!(using, self.problem.default_implementation());
+                return;
+            }
+            printed.unwrap();
+            let mut lines: Vec<&str> = str::from_utf8(&out).unwrap().lines().collect();
+            lines.sort_unstable();
+            assert_eq!(&lines, solutions, "{using} on {json}");
+        }
+    }
+}
+
+fn plain(value: &Value) -> String {
+    value
+        .as_str()
+        .map_or_else(|| value.to_string(), String::from)
+}
+
+/// A limit is about a minute's optimised work, so a small share of it suits an unoptimised test.
+/// The default implementation takes every case, so that none goes untested.
+fn is_quick(puzzle: &Listing, facts: &Facts, problem: &dyn Problem) -> bool {
+    facts.name() == problem.default_implementation()
+        || is_small(puzzle, facts, problem.input_size())
+}
+
+fn is_small(puzzle: &Listing, facts: &Facts, size: u64) -> bool {
+    let work = puzzle.about.work.1;
+    work(size) <= work(facts.limit.min(facts.sweep_to)) / 90.0
+}
+
+/// Checks the pairs of case and implementation that are quick, or else all the others.
+/// Returns the implementations that ran and the number of cases that none ran.
+fn check_known_answers(puzzle: &Listing, quick: bool) -> (BTreeSet<String>, usize) {
+    let (mut ran, mut cases_left_out) = (BTreeSet::new(), 0);
+    for case in Case::all_of(puzzle) {
+        let mut left_out = true;
+        for facts in &puzzle.implementations {
+            let within_limit = case.problem.input_size() <= facts.limit;
+            if within_limit && is_quick(puzzle, facts, &*case.problem) == quick {
+                case.check(&facts.name());
+                ran.insert(facts.name());
+                left_out = false;
+            }
+        }
+        cases_left_out += usize::from(left_out);
+    }
+    (ran, cases_left_out)
+}
+
+#[test]
+fn every_implementation_gives_the_known_answers() {
+    for puzzle in all() {
+        let (ran, cases_left_out) = check_known_answers(&puzzle, true);
+        let listed = puzzle.implementations.iter().map(|facts| facts.name());
+        assert_eq!(ran, listed.collect(), "{}", puzzle.about.name);
+        assert_eq!(cases_left_out, 0, "{}", puzzle.about.name);
+    }
+}
+
+#[test]
+#[ignore = "slow: cargo test --release --no-default-features --lib -- --ignored"]
+fn every_implementation_gives_the_slow_known_answers() {
+    for puzzle in all() {
+        check_known_answers(&puzzle, false);
+    }
+}
+
+#[test]
+fn implementations_agree_on_the_small_benchmark_inputs() {
+    for puzzle in all() {
+        let name = puzzle.about.name;
+        let mut compared = BTreeSet::new();
+        let swept = puzzle.about.sizes.iter().copied();
+        for (size, known) in (1..=4).map(|size| (size, None)).chain(swept) {
+            let problem = (puzzle.of_size)(size);
+            assert_eq!(problem.input_size(), size, "{name}");
+            let mut expected = known;
+            for facts in &puzzle.implementations {
+                if is_small(&puzzle, facts, size) {
+                    let using = facts.name();
+                    let answer = problem.call(&using).unwrap()();
+                    assert_eq!(
+                        answer,
+                        *expected.get_or_insert(answer),
+                        "{name}: {using} at {size}"
+                    );
+                    compared.insert(using);
+                }
+            }
+        }
+        assert_eq!(compared.len(), puzzle.implementations.len(), "{name}");
+    }
+}
+
+#[test]
+fn every_implementation_refuses_one_past_its_limit() {
+    for puzzle in all() {
+        for facts in &puzzle.implementations {
+            let (using, problem) = (facts.name(), (puzzle.of_size)(facts.limit + 1));
+            let refusal = problem.call(&using).err().expect(&using).to_string();
+            let limit = puzzle.about.amount(facts.limit);
+            assert!(
+                refusal.starts_with(&format!("{using} stops at {limit} because ")),
+                "{refusal}"
+            );
+            let another_can = puzzle
+                .implementations
+                .iter()
+                .any(|other| other.limit > facts.limit);
+            assert_eq!(refusal.contains("try --using"), another_can, "{refusal}");
+        }
+    }
+}
+
+#[test]
+fn every_sweep_is_one_that_can_run() {
+    for Listing {
+        about,
+        implementations,
+        ..
+    } in all()
+    {
+        let sizes: Vec<u64> = about.sizes.iter().map(|&(size, _)| size).collect();
+        assert!(sizes.is_sorted_by(|a, b| a < b), "{}", about.name);
+        for facts in &implementations {
+            assert!(
+                (sizes[0]..=facts.limit).contains(&facts.sweep_to),
+                "{}",
+                facts.name()
+            );
+        }
+        let (control, size) = about.control;
+        let runs_control = |facts: &&Facts| facts.name() == control && facts.sweep_to >= size;
+        assert!(
+            sizes.contains(&size) && implementations.iter().any(runs_control),
+            "{}",
+            about.name
+        );
+    }
+}
