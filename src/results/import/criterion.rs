@@ -7,13 +7,14 @@ use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::Value;
 
 use super::criterion_walk::{self as walk, ESTIMATES, IDENTITY, Record, SAMPLE};
+use super::fault::{self, FILE_LIMIT, unreadable};
+use super::json;
 use super::rows::{self, Row};
-use super::{FILE_LIMIT, unreadable};
 use crate::error::{Error, Result};
 use crate::results::model::{Outcome, Run, Suite, Throughput};
 use crate::results::size;
 use crate::stats::Interval;
-use crate::text::{decode, escape};
+use crate::text::decode;
 
 #[derive(Deserialize)]
 struct Identity {
@@ -62,6 +63,7 @@ pub(crate) fn criterion_folder(path: &Path) -> Result<Suite> {
     if records.is_empty() {
         return Err(unreadable(path, "the folder holds no criterion results"));
     }
+    fault::check_count(records.len()).map_err(|cause| unreadable(path, cause))?;
     records.sort_by_cached_key(|record| size::natural_key(&record.folder.to_string_lossy()));
     // Every result is kept, so that the error is that of the first damaged file on every run.
     let rows: Vec<_> = records.par_iter().map(|r| row(r, &root)).collect();
@@ -86,11 +88,13 @@ pub(crate) fn criterion_estimate(folder: &Path) -> Result<Interval> {
 }
 
 fn row(record: &Record, root: &Path) -> Result<Row> {
-    let identity = if record.has_identity {
-        read(record, IDENTITY)?
-    } else {
-        Identity::of_folders(folder_names(record, root))
-    };
+    if !record.has_identity {
+        let names = folder_names(record, root);
+        let mut row = Row::new(&names.join("/"), outcome(record)?);
+        row.place_by_levels(&names.iter().map(String::as_str).collect::<Vec<_>>());
+        return Ok(row);
+    }
+    let identity: Identity = read(record, IDENTITY)?;
     let group = identity.group_id.as_str();
     let (function, value) = (
         identity.function_id.as_deref(),
@@ -141,52 +145,25 @@ fn read<T: DeserializeOwned>(record: &Record, file: &str) -> Result<T> {
     if !path.is_file() {
         return Err(unreadable(&path, "it is missing"));
     }
-    serde_json::from_str(&decode::read_file(&path, FILE_LIMIT)?).map_err(|fault| {
-        let fault = escape::excerpt(&fault.to_string());
-        unreadable(&path, format_args!("it is cut or damaged ({fault})"))
-    })
+    json::parse(&decode::read_file(&path, FILE_LIMIT)?).map_err(|cause| unreadable(&path, cause))
 }
 
-/// The folders from criterion's own down to the benchmark's.
+/// The folders from criterion's own down to the benchmark's: all the id that early versions leave.
 fn folder_names(record: &Record, root: &Path) -> Vec<String> {
     let absolute = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.into());
     let (folder, root) = (absolute(&record.folder), absolute(root));
     let benchmark = folder.parent().unwrap_or(&folder);
-    let top = (benchmark.ancestors().skip(1))
-        .find(|above| above.ends_with("target/criterion") || *above == root)
-        .map(|found| {
-            let outer = found
-                .ancestors()
-                .take(4)
-                .find(|a| a.ends_with("target/criterion"));
-            outer.unwrap_or(found)
-        })
-        .or(benchmark.parent());
+    let above = || benchmark.ancestors().skip(1);
+    let top = (above()
+        .take(3)
+        .find(|above| above.ends_with("target/criterion")))
+    .or_else(|| above().find(|&above| above == root))
+    .or(benchmark.parent());
     (benchmark
         .iter()
         .skip(top.map_or(0, |top| top.iter().count())))
     .map(|name| name.to_string_lossy().into_owned())
     .collect()
-}
-
-impl Identity {
-    /// Early versions leave only the folders, where a second level is a function or else a value
-    /// as `Debug` prints it.
-    fn of_folders(names: Vec<String>) -> Self {
-        let is_value = |name: &str| size::of(name).is_some() || name.contains(['{', '(', '[', '"']);
-        let (function_id, value_str) = match &names[..] {
-            [] | [_] => (None, None),
-            [_, value] if is_value(value) => (None, Some(value.clone())),
-            [_, function] => (Some(function.clone()), None),
-            [_, function, value @ ..] => (Some(function.clone()), Some(value.join("/"))),
-        };
-        Self {
-            group_id: names.into_iter().next().unwrap_or_default(),
-            function_id,
-            value_str,
-            throughput: Value::Null,
-        }
-    }
 }
 
 impl Estimate {

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use super::{rows, unreadable};
+use super::fault::{self, unreadable};
 use crate::error::{Error, Result};
 
 /// Criterion needs four levels, and early versions one more for each slash in an id.
@@ -89,7 +89,7 @@ impl Search<'_> {
 
     fn check_limits(&self, depth: usize) -> Result<()> {
         let records = self.records.load(Relaxed);
-        rows::within_limit(records).map_err(|cause| unreadable(self.root, cause))?;
+        fault::check_count(records).map_err(|cause| unreadable(self.root, cause))?;
         let allowed = STRAY_FOLDER_LIMIT + records * FOLDERS_A_RECORD;
         let cause = if depth > DEPTH_LIMIT {
             format!("its folders nest deeper than the limit of {DEPTH_LIMIT}")

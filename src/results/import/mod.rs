@@ -2,28 +2,58 @@
 
 mod criterion;
 mod criterion_walk;
+mod fault;
+mod gbench;
+mod gbench_names;
+mod hyperfine;
+mod hyperfine_parameters;
+mod json;
+mod libtest;
+mod libtest_names;
 mod rows;
 
 use std::path::Path;
 
+use serde::{Deserialize, de::IgnoredAny};
+
 use super::model::Suite;
-use crate::error::{Error, Result};
+use crate::error::Result;
+use fault::Parsed;
 
 pub(crate) use criterion::{criterion_estimate, criterion_folder};
+pub(crate) use fault::{FILE_LIMIT, FORMATS};
 pub(crate) use rows::{Row, assemble};
 
-/// Ends the message about anything that can't be read.
-pub(crate) const FORMATS: &str = "benchbook reads its own results, criterion folders (0.2 to 0.8), \
-    hyperfine JSON (1.x and 2), Google Benchmark JSON and libtest's `bench:` text";
-
-/// The most bytes in one file.
-pub(crate) const FILE_LIMIT: u64 = 256_000_000;
-
-/// Reads the decoded `text` of the file at `path`, whichever tool wrote it.
-pub(crate) fn text(_text: &str, path: &Path) -> Result<Suite> {
-    Err(unreadable(path, "it is in no format that we know"))
+/// The top-level keys that tell the JSON formats apart.
+#[derive(Deserialize)]
+struct Keys {
+    benchmarks: Option<IgnoredAny>,
+    results: Option<IgnoredAny>,
+    schema_version: Option<u64>,
 }
 
-fn unreadable(path: &Path, cause: impl std::fmt::Display) -> Error {
-    Error::file(path, format_args!("{cause}; {FORMATS}"))
+/// Reads the decoded `text` of the file at `path`, whichever tool wrote it.
+pub(crate) fn text(text: &str, path: &Path) -> Result<Suite> {
+    read(text).map_err(|cause| fault::unreadable(path, cause))
+}
+
+fn read(text: &str) -> Parsed<Suite> {
+    match text.trim_start().chars().next() {
+        None => Err("it is empty".into()),
+        // Cargo's JSON messages may come before libtest's lines.
+        Some('{') => read_json(text).or_else(|cause| libtest::read(text)?.ok_or(cause)),
+        Some(_) => libtest::read(text)?.ok_or_else(|| "its format is unknown".into()),
+    }
+}
+
+fn read_json(text: &str) -> Parsed<Suite> {
+    let text = json::standardise(text)?;
+    let keys: Keys = json::parse(&text)?;
+    if keys.benchmarks.is_some() {
+        gbench::read(&text)
+    } else if keys.results.is_some() {
+        hyperfine::read(&text, keys.schema_version)
+    } else {
+        Err("it is JSON in an unknown format".into())
+    }
 }

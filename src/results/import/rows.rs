@@ -1,16 +1,14 @@
 //! From a flat list of benchmarks to groups of implementations and inputs.
 
 use std::collections::{HashMap, HashSet};
+use std::hash::Hash;
 
+use super::fault::Parsed;
 use crate::results::model::{
     Group, Implementation, Input, Measurement, Outcome, Run, Suite, Timing,
 };
 use crate::results::size;
 use crate::stats::{self, Interval};
-use crate::text::units;
-
-/// The most benchmarks in one file or folder.
-pub(super) const BENCHMARK_LIMIT: usize = 200_000;
 
 /// A measurement and the comparison that it belongs to.
 #[derive(Clone, Debug, PartialEq)]
@@ -44,6 +42,17 @@ impl Row {
         self.group = group.into();
         self.measurement.name = name.into();
         self.measurement.input = input.into();
+    }
+
+    /// Places a criterion id whose parts aren't labelled. The second of two levels is a function,
+    /// unless it looks like a value as `Debug` prints it.
+    pub(super) fn place_by_levels(&mut self, levels: &[&str]) {
+        let is_value = |text: &str| size::of(text).is_some() || text.contains(['{', '(', '[', '"']);
+        match levels {
+            [] | [_] => {}
+            [group, value] if is_value(value) => self.place(group, group, value),
+            [group, function, value @ ..] => self.place(group, function, &value.join("/")),
+        }
     }
 }
 
@@ -90,7 +99,7 @@ fn group(rows: Vec<Row>) -> Group {
 }
 
 /// Collects items with equal keys, in order of first appearance. No list is empty.
-pub(super) fn gather<T, K: Eq + std::hash::Hash>(
+pub(super) fn gather<T, K: Eq + Hash>(
     items: impl IntoIterator<Item = T>,
     key: impl Fn(&T) -> K,
 ) -> Vec<Vec<T>> {
@@ -104,6 +113,29 @@ pub(super) fn gather<T, K: Eq + std::hash::Hash>(
         lists[place].push(item);
     }
     lists
+}
+
+/// The owners that have some item in common with another owner.
+pub(super) fn sharing<T: Copy + Eq + Hash>(owned: impl Iterator<Item = (T, T)>) -> HashSet<T> {
+    (gather(owned, |&(_, item)| item).into_iter())
+        .filter(|owners| owners.iter().any(|owner| *owner != owners[0]))
+        .flatten()
+        .map(|(owner, _)| owner)
+        .collect()
+}
+
+/// Splits a group whose rows vary different things, as one chart has one axis.
+pub(super) fn separate_axes(rows: &mut [Row]) {
+    for group in gather(rows, |row| row.group.clone()) {
+        if group.iter().all(|row| row.axis == group[0].axis) {
+            continue;
+        }
+        for row in group {
+            if let Some(axis) = &row.axis {
+                row.group = format!("{} by {axis}", row.group).trim_start().into();
+            }
+        }
+    }
 }
 
 fn distinct<'a>(texts: impl Iterator<Item = &'a String>) -> impl Iterator<Item = String> {
@@ -133,27 +165,15 @@ fn number_repeats<'a>(texts: impl Iterator<Item = (&'a str, &'a mut String)>) {
     }
 }
 
-/// The error is the cause.
-pub(super) fn suite(run: Run, rows: Vec<Row>) -> Result<Suite, String> {
+pub(super) fn suite(run: Run, rows: Vec<Row>) -> Parsed<Suite> {
     if rows.is_empty() {
         return Err("it holds no benchmarks".into());
     }
-    within_limit(rows.len())?;
     Ok(Suite {
         name: String::new(),
         runs: vec![run],
         groups: assemble(rows),
     })
-}
-
-pub(super) fn within_limit(benchmarks: usize) -> Result<(), String> {
-    if benchmarks > BENCHMARK_LIMIT {
-        let limit = units::grouped(BENCHMARK_LIMIT as u64);
-        return Err(format!(
-            "it holds more than the limit of {limit} benchmarks"
-        ));
-    }
-    Ok(())
 }
 
 /// The median of samples in nanoseconds, with its interval.

@@ -1,0 +1,148 @@
+//! From Google Benchmark's names, such as `BM_copy/size:1024/2/real_time`, to groups,
+//! implementations and inputs.
+
+use std::cmp::Reverse;
+use std::collections::HashSet;
+
+use super::rows::{self, Row};
+use crate::results::size;
+
+/// Parts of a name that say how it was timed rather than what.
+const SETTINGS: [&str; 7] = [
+    "iterations",
+    "manual_time",
+    "min_time",
+    "min_warmup_time",
+    "process_time",
+    "real_time",
+    "repeats",
+];
+
+struct Name<'a> {
+    /// The function, with any fixture or captured label.
+    family: String,
+    /// Each argument's name, which may be empty, and value.
+    arguments: Vec<(&'a str, &'a str)>,
+    settings: Vec<&'a str>,
+}
+
+/// The family is the implementation and the argument that varies most is the input. The other
+/// arguments name the group, so that families meet only where all their arguments agree.
+pub(super) fn place(rows: &mut [Row]) {
+    let ids: Vec<_> = rows.iter().map(|row| row.measurement.id.clone()).collect();
+    let mut names: Vec<_> = ids.iter().map(|id| Name::parse(id)).collect();
+    keep_telling_settings(&mut names);
+
+    for alike in rows::gather(names.iter().enumerate(), |(_, name)| name.keys()) {
+        let usual = most_varied(&distinct_values(&alike));
+        for family in rows::gather(alike, |(_, name)| &name.family) {
+            let counts = distinct_values(&family);
+            let axis = match most_varied(&counts) {
+                Some(own) if counts[own] > 1 => usual.filter(|&u| counts[u] > 1).or(Some(own)),
+                _ => usual,
+            };
+            // Arguments that change together make one input, and not a group for each row.
+            let together = counts.iter().filter(|&&count| count > 1).count() > 1
+                && counts.contains(&family.len());
+            for (index, name) in family {
+                name.place(&mut rows[index], axis, together);
+            }
+        }
+    }
+    place_shared_labels(rows);
+    rows::separate_axes(rows);
+}
+
+/// Settings join the family's name where nothing else tells two of its benchmarks apart.
+fn keep_telling_settings(names: &mut [Name]) {
+    let twins = rows::gather(names.iter(), |&name| (&name.family, &name.arguments));
+    let families: HashSet<_> = (twins.iter())
+        .filter(|twins| twins.iter().any(|twin| twin.settings != twins[0].settings))
+        .map(|twins| twins[0].family.clone())
+        .collect();
+    for name in names.iter_mut().filter(|n| families.contains(&n.family)) {
+        name.family
+            .extend(name.settings.iter().flat_map(|setting| ["/", setting]));
+    }
+}
+
+/// `BM_a/small` and `BM_b/small` are rivals on the input `small`.
+fn place_shared_labels(rows: &mut [Row]) {
+    let split = |row: &Row| {
+        let (function, label) = row.measurement.name.split_once('/')?;
+        (row.axis.is_none()).then(|| (function.to_owned(), label.to_owned()))
+    };
+    let pairs: Vec<_> = rows.iter().map(split).collect();
+    let rivals = rows::sharing(
+        pairs
+            .iter()
+            .flatten()
+            .map(|(function, label)| (function, label)),
+    );
+    for (row, pair) in rows.iter_mut().zip(&pairs) {
+        if let Some((function, label)) = pair.as_ref().filter(|pair| rivals.contains(&pair.0)) {
+            row.place("", function, label);
+            row.axis = Some("case".into());
+        }
+    }
+}
+
+/// How many values each argument takes, among names with the same arguments.
+fn distinct_values(names: &[(usize, &Name)]) -> Vec<usize> {
+    let values = |i: usize| names.iter().map(move |(_, name)| name.arguments[i].1);
+    (0..names[0].1.arguments.len())
+        .map(|i| values(i).collect::<HashSet<_>>().len())
+        .collect()
+}
+
+fn most_varied(counts: &[usize]) -> Option<usize> {
+    (0..counts.len()).min_by_key(|&i| Reverse(counts[i]))
+}
+
+impl<'a> Name<'a> {
+    fn parse(id: &'a str) -> Self {
+        let mut parts = id.split('/');
+        let mut name = Self {
+            family: parts.next().unwrap_or_default().into(),
+            arguments: Vec::new(),
+            settings: Vec::new(),
+        };
+        for part in parts {
+            let (key, value) = part.rsplit_once(':').unwrap_or(("", part));
+            if SETTINGS.contains(&key) || SETTINGS.contains(&part) {
+                name.settings.push(part);
+            } else if size::of(value.strip_prefix('-').unwrap_or(value)).is_some() {
+                name.arguments.push((key, value));
+            } else {
+                name.family.extend(["/", part]);
+            }
+        }
+        name
+    }
+
+    fn keys(&self) -> Vec<&'a str> {
+        self.arguments.iter().map(|&(key, _)| key).collect()
+    }
+
+    /// An argument without a name goes by its position.
+    fn key(&self, index: usize) -> String {
+        match self.arguments[index].0 {
+            "" if index == 0 => "argument".into(),
+            "" => format!("argument {}", index + 1),
+            key => key.into(),
+        }
+    }
+
+    fn place(&self, row: &mut Row, axis: Option<usize>, together: bool) {
+        let all = 0..self.arguments.len();
+        let (varied, fixed): (Vec<_>, Vec<_>) = all.partition(|&i| together || Some(i) == axis);
+        let fixed: Vec<_> = (fixed.into_iter())
+            .map(|i| format!("{} = {}", self.key(i), self.arguments[i].1))
+            .collect();
+        let (keys, values): (Vec<_>, Vec<_>) = (varied.into_iter())
+            .map(|i| (self.key(i), self.arguments[i].1))
+            .unzip();
+        row.place(&fixed.join(", "), &self.family, &values.join("/"));
+        row.axis = axis.map(|_| keys.join("/"));
+    }
+}

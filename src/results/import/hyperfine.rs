@@ -1,0 +1,148 @@
+//! What hyperfine's `--export-json` writes, in versions 1 and 2.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::fault::{self, Parsed};
+use super::hyperfine_parameters::{self as parameters, Parameters};
+use super::json;
+use super::rows::{self, Row};
+use crate::results::model::{Machine, Outcome, Run, Suite};
+use crate::text::escape;
+
+const NEWEST_SCHEMA: u64 = 2;
+
+#[derive(Deserialize)]
+struct Export {
+    #[serde(default)]
+    metadata: Value,
+    results: Vec<Benchmark>,
+}
+
+#[derive(Deserialize)]
+struct Benchmark {
+    command: String,
+    /// Version 1 puts a command's name in place of the command.
+    name: Option<String>,
+    parameters: Option<BTreeMap<String, Value>>,
+    /// Early versions scan one parameter and don't record its name.
+    parameter: Option<Value>,
+    /// Version 2 lists runs; version 1 has the fields below.
+    measurements: Option<Vec<Execution>>,
+    times: Option<Vec<Option<f64>>>,
+    median: Option<f64>,
+    exit_codes: Option<Vec<Option<i64>>>,
+    memory_usage_byte: Option<Vec<u64>>,
+}
+
+#[derive(Deserialize)]
+struct Execution {
+    time_wall_clock: Quantity,
+    memory_peak_resident: Option<Quantity>,
+    /// Null where a signal ended the command.
+    #[serde(default = "success")]
+    exit_code: Option<i64>,
+}
+
+#[derive(Deserialize)]
+struct Quantity {
+    value: Option<f64>,
+    /// Read only to refuse a unit that would make the value mean something else.
+    #[serde(rename = "unit")]
+    _unit: Option<Unit>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Unit {
+    Second,
+    Byte,
+}
+
+fn success() -> Option<i64> {
+    Some(0)
+}
+
+pub(super) fn read(text: &str, schema: Option<u64>) -> Parsed<Suite> {
+    if let Some(schema) = schema.filter(|&schema| schema > NEWEST_SCHEMA) {
+        return Err(format!(
+            "it has hyperfine's schema version {schema}, and the newest known is {NEWEST_SCHEMA}"
+        ));
+    }
+    let Export { metadata, results } = json::parse(text)?;
+    fault::check_count(results.len())?;
+    let mut rows: Vec<_> = results.iter().map(Benchmark::row).collect::<Parsed<_>>()?;
+    if schema.is_none() {
+        drop_inherited_peaks(&mut rows, &results);
+    }
+    let parameters: Vec<_> = results.iter().map(Benchmark::parameters).collect();
+    parameters::place(&mut rows, &parameters);
+
+    let platform = ["os", "architecture"].map(|key| metadata["platform"][key].as_str());
+    let os = platform.into_iter().flatten().collect::<Vec<_>>().join(" ");
+    let run = Run {
+        tool: json::tool("hyperfine", &metadata["hyperfine_version"]),
+        date: json::date(&metadata["start_time"]),
+        method: "the median wall-clock time of each command's runs".into(),
+        machine: (!os.is_empty()).then(|| Machine {
+            os: Some(os),
+            ..Machine::default()
+        }),
+        ..Run::default()
+    };
+    rows::suite(run, rows)
+}
+
+/// Version 1 records the highest peak of all commands so far, so only a new high is a command's own.
+fn drop_inherited_peaks(rows: &mut [Row], results: &[Benchmark]) {
+    let mut highest = 0;
+    for (row, result) in rows.iter_mut().zip(results) {
+        row.measurement.peak_bytes.take_if(|peak| *peak <= highest);
+        highest = result
+            .memory_usage_byte
+            .iter()
+            .flatten()
+            .fold(highest, |a, &b| a.max(b));
+    }
+}
+
+impl Benchmark {
+    fn row(&self) -> Parsed<Row> {
+        let id = self.name.as_ref().unwrap_or(&self.command);
+        let runs = || self.measurements.iter().flatten();
+        let failure = (self.exit_codes.iter().flatten().copied())
+            .chain(runs().map(|run| run.exit_code))
+            .find(|&code| code != success());
+        let seconds = (self.times.iter().flatten().copied())
+            .chain(runs().map(|run| run.time_wall_clock.value));
+        let samples: Vec<_> = seconds.map(|s| s.unwrap_or(f64::NAN) * 1e9).collect();
+
+        let outcome = match (failure, self.median) {
+            (Some(Some(code)), _) => Outcome::Failed(format!("exited with code {code}")),
+            (Some(None), _) => Outcome::Failed("ended by a signal".into()),
+            (None, _) if !samples.is_empty() => rows::sampled(&samples),
+            (None, Some(median)) => rows::timed(median * 1e9, None),
+            (None, None) => return Err(format!("`{}` has no times", escape::excerpt(id))),
+        };
+        let peaks = runs().filter_map(|run| run.memory_peak_resident.as_ref()?.value);
+        let peak = (self.memory_usage_byte.iter().flatten().copied())
+            .chain(peaks.map(|bytes| bytes as u64))
+            .max();
+        let mut row = Row::new(id, outcome);
+        row.measurement.peak_bytes = peak.filter(|&bytes| bytes > 0 && failure.is_none());
+        Ok(row)
+    }
+
+    fn parameters(&self) -> Parameters<'_> {
+        let named = self.parameters.iter().flatten();
+        (named.map(|(name, value)| (name.as_str(), value)))
+            .chain(self.parameter.iter().map(|value| ("parameter", value)))
+            .map(|(name, value)| match value.get("value").unwrap_or(value) {
+                Value::String(text) => (name, text.clone()),
+                other => (name, other.to_string()),
+            })
+            .collect()
+    }
+}

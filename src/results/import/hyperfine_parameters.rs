@@ -1,0 +1,123 @@
+//! From hyperfine's commands and parameters to groups, implementations and inputs.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::hash::{BuildHasher, RandomState};
+
+use super::rows::{self, Row};
+use crate::results::size;
+use crate::text::escape;
+
+pub(super) type Parameters<'a> = BTreeMap<&'a str, String>;
+
+/// Each subset of this many occurrences of a value is tried as the places of its parameter.
+const OCCURRENCES_TRIED: usize = 5;
+
+/// The parameter with the most sizes is the input, and others that hold sizes tell groups apart.
+/// The rest stay in the command, which names the implementation.
+pub(super) fn place(rows: &mut [Row], parameters: &[Parameters]) {
+    let mut sizes: HashMap<&str, HashSet<&str>> = HashMap::new();
+    for (name, value) in parameters.iter().flatten() {
+        sizes.entry(name).or_default().insert(value);
+    }
+    sizes.retain(|_, values| values.iter().all(|value| size::of(value).is_some()));
+    let count = |name: &str| sizes.get(name).map_or(0, HashSet::len);
+    let unseen = unseen_in_commands(rows, parameters);
+
+    for (row, parameters) in rows.iter_mut().zip(parameters) {
+        let axis = (parameters.keys().copied())
+            .filter(|name| count(name) > 0)
+            .min_by_key(|name| Reverse(count(name)));
+        row.axis = axis.map(String::from);
+        row.measurement.input = axis.map_or_else(String::new, |axis| parameters[axis].clone());
+        row.group = list(parameters, |name| count(name) > 1 && Some(name) != axis);
+    }
+    let names = templates(rows);
+    for ((row, parameters), name) in rows.iter_mut().zip(parameters).zip(names) {
+        let with = |text: &str, list: String| match &*list {
+            "" => text.to_owned(),
+            _ => format!("{text} ({list})"),
+        };
+        let measurement = &mut row.measurement;
+        measurement.id = with(&measurement.id, list(parameters, |p| unseen.contains(p)));
+        measurement.name = with(
+            &name,
+            list(parameters, |p| unseen.contains(p) && count(p) == 0),
+        );
+    }
+    rows::separate_axes(rows);
+}
+
+fn list(parameters: &Parameters, wanted: impl Fn(&str) -> bool) -> String {
+    let listed: Vec<_> = (parameters.iter().filter(|(name, _)| wanted(name)))
+        .map(|(name, value)| format!("{name} = {value}"))
+        .collect();
+    listed.join(", ")
+}
+
+/// Parameters that change while the command doesn't, such as one that only `--setup` uses.
+fn unseen_in_commands<'a>(rows: &[Row], parameters: &[Parameters<'a>]) -> HashSet<&'a str> {
+    let mut unseen = HashSet::new();
+    for same_command in rows::gather(rows.iter().zip(parameters), |(row, _)| &row.measurement.id) {
+        let mut first = HashMap::new();
+        for (name, value) in same_command.into_iter().flat_map(|(_, all)| all) {
+            if *first.entry(name).or_insert(value) != value {
+                unseen.insert(*name);
+            }
+        }
+    }
+    unseen
+}
+
+/// Each command with `{parameter}` put back. The export doesn't say which `1` in `gzip -1 1.txt`
+/// was the parameter, so the reading that the most commands share wins.
+fn templates(rows: &[Row]) -> Vec<String> {
+    // Counting hashes keeps memory in proportion to the file, however many readings there are.
+    let hasher = RandomState::new();
+    let mut names = vec![String::new(); rows.len()];
+    for group in rows::gather(rows.iter().enumerate(), |(_, row)| &row.group) {
+        let mut shares: HashMap<u64, usize> = HashMap::new();
+        for reading in group.iter().flat_map(|(_, row)| readings(row)) {
+            *shares.entry(hasher.hash_one(&reading)).or_default() += 1;
+        }
+        for (index, row) in group {
+            let best = readings(row).min_by_key(|r| Reverse(shares[&hasher.hash_one(r)]));
+            names[index] = best.unwrap_or_default();
+        }
+    }
+    names
+}
+
+/// The command as it stands comes first, and so wins a tie.
+fn readings(row: &Row) -> impl Iterator<Item = String> {
+    let (command, value) = (&row.measurement.id, &row.measurement.input);
+    let found: Vec<_> = match row.axis {
+        Some(_) => command.match_indices(value).map(|(at, _)| at).collect(),
+        None => Vec::new(),
+    };
+    let choices: Vec<Vec<usize>> = if found.len() <= OCCURRENCES_TRIED {
+        let subset = |mask: usize| {
+            let chosen = (0..found.len()).filter(|bit| mask >> bit & 1 == 1);
+            chosen.map(|bit| found[bit]).collect()
+        };
+        (0..1 << found.len()).map(subset).collect()
+    } else {
+        let stands_alone = |&at: &usize| {
+            !command[..at].ends_with(char::is_alphanumeric)
+                && !command[at + value.len()..].starts_with(char::is_alphanumeric)
+        };
+        let alone = found.iter().copied().filter(stands_alone).collect();
+        let mut choices = vec![Vec::new(), alone, found];
+        choices.dedup();
+        choices
+    };
+    let placeholder = escape::excerpt(row.axis.as_deref().unwrap_or_default());
+    choices.into_iter().map(move |places| {
+        let (mut reading, mut copied) = (String::new(), 0);
+        for at in places {
+            reading.extend([&command[copied..at], "{", &placeholder, "}"]);
+            copied = at + value.len();
+        }
+        reading + &command[copied..]
+    })
+}
