@@ -1,5 +1,26 @@
 //! Charts as SVG. This is the only module that uses plotters; it knows nothing of results.
 
+mod bars;
+mod canvas;
+mod frame;
+mod legend;
+mod line_ends;
+mod lines;
+mod names;
+mod output;
+mod scale;
+mod scatter;
 mod spec;
+mod style;
+mod text;
+mod ticks;
 
-pub(crate) use spec::{Axis, Bar, BarChart, Chart, LineChart, Marker, Point, Series, Unit};
+#[cfg(test)]
+mod cases;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use output::{STYLESHEET, swatch};
+pub(crate) use spec::{
+    Axis, Bar, BarChart, Chart, LineChart, Marker, Point, ScatterChart, Series, Unit,
+};

@@ -5,6 +5,7 @@ use crate::stats::Interval;
 pub(crate) enum Chart {
     Lines(LineChart),
     Bars(BarChart),
+    Scatter(ScatterChart),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,6 +16,7 @@ pub(crate) enum Unit {
     Ratio,
 }
 
+#[derive(Debug)]
 pub(crate) struct Axis {
     pub label: String,
     pub unit: Unit,
@@ -73,4 +75,16 @@ pub(crate) struct Bar {
     pub label: String,
     /// Shown on hover.
     pub tip: String,
+}
+
+/// Many unnamed points. Those at a marker's x stand out.
+pub(crate) struct ScatterChart {
+    /// The text alternative.
+    pub description: String,
+    pub x: Axis,
+    pub y: Axis,
+    pub points: Vec<(f64, f64)>,
+    /// Draws each point as a line up from zero instead of as a dot.
+    pub stems: bool,
+    pub markers: Vec<Marker>,
 }

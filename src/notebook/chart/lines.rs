@@ -1,0 +1,211 @@
+//! Line charts.
+
+use std::collections::BTreeMap;
+
+use plotters::prelude::*;
+use plotters::style::text_anchor::HPos;
+
+use super::canvas::{Canvas, Drawn, INK, Layout, Pixel};
+use super::frame::{self, Frame, Plot, Sheet};
+use super::legend::{self, Legend};
+use super::line_ends::{self, Place};
+use super::scale::{drawable_interval, is_drawable};
+use super::spec::{LineChart, Point, Series};
+use super::text::{Block, Font, LINE_HEIGHT, widest};
+use super::{names, style};
+
+/// The widest name, and the tallest column of them, beside the frame. Any more takes a legend.
+const MARGIN_WIDTH: i32 = 190;
+const MARGIN_HEIGHT: i32 = 440;
+
+/// A series and those of its points that can be drawn, of which there is at least one.
+struct Line<'a> {
+    series: &'a Series,
+    points: Vec<&'a Point>,
+}
+
+/// Gives the height used.
+pub(super) fn draw(chart: &LineChart, canvas: &Canvas, layout: Layout) -> Drawn<i32> {
+    let lines: Vec<_> = chart.series.iter().filter_map(Line::new).collect();
+    let points = || lines.iter().flat_map(|line| &line.points);
+    let given: usize = chart.series.iter().map(|series| series.points.len()).sum();
+    let omitted = given - points().count();
+    if lines.is_empty() {
+        let bottom = frame::draw_nothing(canvas, layout)?;
+        return frame::draw_omissions(canvas, layout, omitted, bottom);
+    }
+
+    let names: Vec<_> = lines.iter().map(|line| &*line.series.name).collect();
+    let at_ends = names_for_margin(&names, layout);
+    let column: i32 = at_ends.iter().flatten().map(line_ends::height).sum();
+    let baseline = chart.baseline.filter(|&y| is_drawable(y));
+    let sheet = Sheet {
+        x: &chart.x,
+        y: &chart.y,
+        xs: points().map(|point| point.x).collect(),
+        ys: points().map(|point| point.y).chain(baseline).collect(),
+        intervals: (points().filter_map(|point| drawable_interval(point.interval))).collect(),
+        markers: &chart.markers,
+        height: layout
+            .pick(if lines.len() > 6 { 400 } else { 330 }, 280)
+            .max(column),
+        margin: (at_ends.as_ref()).map_or(0, |names| line_ends::INDENT + widest(names)),
+    };
+    let (frame, mut plot) = sheet.draw(canvas, layout)?;
+    let mut bottom = frame.draw_x_title(canvas, &chart.x.label)?;
+
+    let paths: Vec<_> = lines.iter().map(|line| line.pixels(&plot)).collect();
+    let mut obstacles = paths.clone();
+    if let Some(y) = baseline {
+        let y = frame.bottom() - frame.y.offset(y);
+        let ends = [(frame.left, y), (frame.right(), y)];
+        canvas.group("bb-baseline", || canvas.path(ends))?;
+        obstacles.push(ends.into());
+    }
+    let labels: Vec<_> = match at_ends {
+        Some(names) => {
+            let places = line_ends::place(&names, &obstacles, &frame);
+            let places = places.into_iter().map(Label::AtEnd);
+            names.into_iter().zip(places).collect()
+        }
+        None => {
+            let Legend { entries, height } = Legend::new(&names, layout);
+            let top = bottom;
+            bottom += height;
+            let place = |(name, (x, y))| (name, Label::InLegend((x, top + y)));
+            entries.into_iter().map(place).collect()
+        }
+    };
+
+    let targets = targets(&lines, &paths);
+    for (i, line) in lines.iter().enumerate() {
+        let classes = format!("bb-series {}", style::classes(line.series.style));
+        canvas.group_with_tip(&classes, &line.series.name, || {
+            line.draw(canvas, &mut plot)?;
+            let symbols = spaced(&paths[i], lines.len());
+            style::draw_symbols(canvas, line.series.style, &symbols)?;
+            let (name, label) = &labels[i];
+            label.draw(canvas, &frame, name, line.series.style, &paths[i])?;
+            canvas.group("bb-targets", || {
+                (targets[i].iter()).for_each(|(at, tip)| canvas.target(*at, tip));
+                Ok(())
+            })
+        })?;
+    }
+    frame::draw_omissions(canvas, layout, omitted, bottom)
+}
+
+/// None unless all the names fit beside the frame, whole and on two lines at most.
+fn names_for_margin(names: &[&str], layout: Layout) -> Option<Vec<Block>> {
+    let is_short = |name: &&str| Font::Name.width(name) <= MARGIN_WIDTH * 3 / 2;
+    if layout == Layout::Narrow || !names.iter().all(is_short) {
+        return None;
+    }
+    let blocks = names::fit(names, MARGIN_WIDTH, 2);
+    (blocks.iter().map(line_ends::height).sum::<i32>() <= MARGIN_HEIGHT).then_some(blocks)
+}
+
+impl<'a> Line<'a> {
+    fn new(series: &'a Series) -> Option<Self> {
+        let mut points: Vec<_> = series.points.iter().collect();
+        points.retain(|point| is_drawable(point.x) && is_drawable(point.y));
+        (!points.is_empty()).then_some(Self { series, points })
+    }
+
+    fn pixels(&self, plot: &Plot) -> Vec<Pixel> {
+        let pixel = |point: &&Point| plot.backend_coord(&(point.x, point.y));
+        self.points.iter().map(pixel).collect()
+    }
+
+    /// The interval band and the line over it.
+    fn draw(&self, canvas: &Canvas, plot: &mut Plot) -> Drawn {
+        let spans: Vec<_> = (self.points.iter())
+            .map(|point| Some((point.x, drawable_interval(point.interval)?)))
+            .collect();
+        for run in spans.split(Option::is_none) {
+            let highs = run.iter().flatten().map(|(x, span)| (*x, span.high));
+            let lows = run.iter().flatten().map(|(x, span)| (*x, span.low));
+            let outline: Vec<_> = highs.chain(lows.rev()).collect();
+            // A band over one point has no width, so it is stroked instead.
+            let class = if run.len() == 1 { "bb-span" } else { "bb-band" };
+            canvas.group(class, || {
+                plot.draw_series([Polygon::new(outline, INK)]).map(drop)
+            })?;
+        }
+        let points = self.points.iter().map(|point| (point.x, point.y));
+        canvas.group("bb-line", || {
+            plot.draw_series(LineSeries::new(points, INK)).map(drop)
+        })
+    }
+}
+
+/// The points that get a symbol: all of a short line, and of a dense one few enough to see it by.
+fn spaced(path: &[Pixel], lines: usize) -> Vec<Pixel> {
+    let gap = match (path.len(), lines) {
+        (..=30, _) => 0,
+        (_, ..=12) => 40,
+        _ => 100,
+    };
+    let mut kept: Vec<_> = path.iter().rev().copied().collect();
+    kept.dedup_by(|next, last| (last.0 - next.0).abs() < gap);
+    kept
+}
+
+/// Each line's hover targets. Points too close to aim at apart share one target, which lists their tips.
+fn targets(lines: &[Line], paths: &[Vec<Pixel>]) -> Vec<Vec<(Pixel, String)>> {
+    const MOST_TIPS: usize = 12;
+    let points: usize = paths.iter().map(Vec::len).sum();
+    let cell = if points > 2000 { 12 } else { 4 };
+    let mut cells = BTreeMap::new();
+    for (owner, (line, path)) in lines.iter().zip(paths).enumerate() {
+        for (point, &at) in line.points.iter().zip(path) {
+            let shared = cells.entry((at.0 / cell, at.1 / cell));
+            let (_, _, tips) = shared.or_insert((owner, at, Vec::new()));
+            tips.push(point.tip.as_str());
+        }
+    }
+    let most = if points > 2000 { 1 } else { MOST_TIPS };
+    let mut targets = vec![Vec::new(); lines.len()];
+    for (owner, at, tips) in cells.into_values() {
+        let mut tip = tips[..tips.len().min(most)].join("\n");
+        if tips.len() > most {
+            tip += &format!("\nand {} more", tips.len() - most);
+        }
+        targets[owner].push((at, tip));
+    }
+    targets
+}
+
+enum Label {
+    AtEnd(Place),
+    InLegend(Pixel),
+}
+
+impl Label {
+    fn draw(
+        &self,
+        canvas: &Canvas,
+        frame: &Frame,
+        name: &Block,
+        style: usize,
+        path: &[Pixel],
+    ) -> Drawn {
+        match *self {
+            Self::AtEnd(Place::Inside(at)) => canvas.text(name, HPos::Left, at),
+            Self::AtEnd(Place::Margin((left, top))) => {
+                let symbol = (left - 10, top + LINE_HEIGHT / 2);
+                // A leader across the frame would pass for data.
+                if let Some(&(x, y)) = path.last().filter(|end| end.0 >= frame.right() - 40) {
+                    let leader = [(x + 7, y), (symbol.0 - 8, symbol.1)];
+                    canvas.group("bb-leader", || canvas.path(leader))?;
+                }
+                style::draw_symbols(canvas, style, &[symbol])?;
+                canvas.text(name, HPos::Left, (left, top))
+            }
+            Self::InLegend((left, top)) => {
+                style::draw_key(canvas, style, (left, top + LINE_HEIGHT / 2))?;
+                canvas.text(name, HPos::Left, (left + legend::INDENT, top))
+            }
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! The forms in which a chart leaves this module.
+
+use super::canvas::{Canvas, Drawn, Layout};
+use super::spec::Chart;
+use super::{bars, lines, scatter, style};
+use crate::text::escape;
+
+/// What every page with a chart, a swatch or a picture needs.
+pub(crate) const STYLESHEET: &str = include_str!("../../../book/theme/charts.css");
+
+/// The rules before this comment are enough for a chart that stands alone.
+const PAGE_RULES: &str = "/* In a page */";
+
+impl Chart {
+    /// One line of HTML with a wide and a narrow drawing; the stylesheet shows the one that fits.
+    pub(crate) fn inline(&self) -> String {
+        let drawings = [(Layout::Wide, "bb-wide"), (Layout::Narrow, "bb-narrow")];
+        let drawings = drawings.map(|(layout, class)| {
+            let (shapes, height) = Canvas::record(|canvas| self.draw(canvas, layout));
+            format!(
+                r#"<svg class="bb-svg {class}" viewBox="0 0 {} {height}" role="img" aria-label="{}">{shapes}</svg>"#,
+                layout.width(),
+                self.description(),
+            )
+        });
+        format!(r#"<div class="bb-chart">{}</div>"#, drawings.concat())
+    }
+
+    /// An SVG file. It paints its own background, since the page behind it may be of any colour.
+    pub(crate) fn standalone(&self) -> String {
+        const MARGIN: i32 = 16;
+        let (shapes, height) = Canvas::record(|canvas| self.draw(canvas, Layout::Wide));
+        let (width, height) = (Layout::Wide.width() + 2 * MARGIN, height + 2 * MARGIN);
+        let size = format!(r#"width="{width}" height="{height}""#);
+        let rules = STYLESHEET.split(PAGE_RULES).next().unwrap_or_default();
+        let description = self.description();
+        format!(
+            r#"<svg xmlns="http://www.w3.org/2000/svg" class="bb-svg bb-alone" {size} viewBox="0 0 {width} {height}" role="img" aria-label="{description}">
+<desc>{description}</desc>
+<style>{rules}</style>
+<rect class="bb-paper" {size} rx="8" fill="white"/>
+<g transform="translate({MARGIN} {MARGIN})">{shapes}</g>
+</svg>
+"#
+        )
+    }
+
+    /// Gives the height used.
+    fn draw(&self, canvas: &Canvas, layout: Layout) -> Drawn<i32> {
+        match self {
+            Self::Lines(chart) => lines::draw(chart, canvas, layout),
+            Self::Bars(chart) => bars::draw(chart, canvas, layout),
+            Self::Scatter(chart) => scatter::draw(chart, canvas, layout),
+        }
+    }
+
+    fn description(&self) -> String {
+        escape::html(match self {
+            Self::Lines(chart) => &chart.description,
+            Self::Bars(chart) => &chart.description,
+            Self::Scatter(chart) => &chart.description,
+        })
+    }
+}
+
+/// A series' colour, dashes and symbol, to stand before its name in a line of text.
+pub(crate) fn swatch(style: usize) -> String {
+    let (shapes, ()) = Canvas::record(|canvas| style::draw_key(canvas, style, (0, 6)));
+    format!(
+        r#"<svg class="bb-svg bb-swatch {}" viewBox="0 0 {} 12" aria-hidden="true">{shapes}</svg>"#,
+        style::classes(style),
+        style::KEY_WIDTH,
+    )
+}
