@@ -3,6 +3,8 @@
 mod deck;
 mod input;
 mod lanes;
+#[cfg(test)]
+mod tests;
 mod turning;
 
 use std::{env, thread};
@@ -20,13 +22,13 @@ const LITTLE: u64 = 1 << 16;
 
 implementations! { Deck;
     seen_set: "remembers every number already shown, as strings in a hash set",
-        limit(7, "it keeps every number in memory"), sweep_to(7), memory(set_of_faces);
+        limit(7, "it keeps every number in memory"), sweep_to(6), memory(set_of_faces);
     half_count: "counts half a card for a number with a twin, on strings",
-        limit(8, TENFOLD), sweep_to(7), memory(|_| LITTLE);
+        limit(8, TENFOLD), sweep_to(6), memory(|_| LITTLE);
     smaller_twin: "counts a number unless its twin is smaller, on strings",
-        limit(8, TENFOLD), sweep_to(7), memory(|_| LITTLE);
+        limit(8, TENFOLD), sweep_to(6), memory(|_| LITTLE);
     digit_arithmetic: "counts halves on integers, with no strings",
-        limit(10, TENFOLD), sweep_to(9), memory(|_| LITTLE);
+        limit(9, TENFOLD), sweep_to(9), memory(|_| LITTLE);
     vector_scan: "one 16-bit comparison a number: sixteen at once with AVX2, else a portable loop",
         limit(12, TENFOLD), sweep_to(10), memory(|_| LITTLE);
     parallel_scan: "the same scan, shared between all cores",

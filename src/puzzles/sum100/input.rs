@@ -4,6 +4,9 @@ use super::riddle::Riddle;
 use crate::error::{Error, Result};
 use crate::text::{count, escape};
 
+/// No riddle within the limits makes this much, so a target beyond it has the same answer: none.
+const OUT_OF_REACH: i128 = 10i128.pow(37);
+
 pub(super) fn riddle(digits: &str, target: i128, leading_sign: bool) -> Result<Riddle> {
     const WAY_OUT: &str = "give a run of digits such as 123456789";
     if digits.is_empty() {
@@ -20,7 +23,7 @@ pub(super) fn riddle(digits: &str, target: i128, leading_sign: bool) -> Result<R
     }
     Ok(Riddle {
         digits: digits.bytes().map(|digit| digit - b'0').collect(),
-        target,
+        target: target.clamp(-OUT_OF_REACH, OUT_OF_REACH),
         leading_sign,
     })
 }

@@ -1,11 +1,14 @@
 //! Put +, − or nothing between some digits so that the expression makes a target.
 
+mod footprint;
 mod input;
 mod retrace;
 mod riddle;
 mod sink;
 mod survey;
 mod tally;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeMap;
 use std::io::{BufWriter, Write};
@@ -13,26 +16,28 @@ use std::io::{BufWriter, Write};
 use super::options::{Options, Parameter};
 use super::puzzle::{About, Implementation, Puzzle, implementations};
 use crate::error::{Error, Result};
+use footprint::LITTLE;
 use riddle::Operator;
 pub(crate) use riddle::Riddle;
+use sink::{Flow, GO_ON};
 use survey::Survey;
 
 const THREEFOLD: &str = "each further digit takes three times as long";
-/// Covers a few values a digit.
-const LITTLE: u64 = 1 << 12;
 /// Up to here, searching is quicker than tallying.
-const LONGEST_FOR_PRUNED: u64 = 9;
+const SHORT: u64 = 7;
+/// Up to here `pruned` lists at once too, and in the order that reads best: shortest terms first.
+const SHORT_TO_LIST: u64 = 15;
 
 implementations! { Riddle;
     recursive: "rotates each gap recursively, and evaluates every expression as a string",
-        limit(18, THREEFOLD), sweep_to(15), memory(|_| LITTLE);
+        limit(17, THREEFOLD), sweep_to(15), memory(|_| LITTLE);
     odometer: "ticks through the gaps as a base-3 counter, with no strings",
         limit(18, THREEFOLD), sweep_to(18), memory(|_| LITTLE);
     pruned: "searches depth-first, cutting branches that can't reach the target",
         limit(21, "each further digit can take three times as long"), sweep_to(18), memory(|_| LITTLE);
     meet_in_middle: "tallies the sums of each half and joins them",
-        limit(30, "the memory for its tallies can triple with every two digits"), sweep_to(30),
-        memory(|digits| tally::most_bytes(digits / 2) + tally::most_bytes(digits.saturating_sub(1) / 2));
+        limit(30, "the memory for its tallies doubles with every two digits"), sweep_to(30),
+        memory(footprint::both_sides);
 }
 
 /// In how many ways +, − or nothing can go between `digits` so that the expression makes `target`.
@@ -154,7 +159,7 @@ impl Puzzle for Riddle {
     }
 
     fn fastest(&self) -> &'static str {
-        if self.size() <= LONGEST_FOR_PRUNED {
+        if self.size() <= SHORT {
             "pruned"
         } else {
             "meet-in-middle"
@@ -177,18 +182,30 @@ impl Puzzle for Riddle {
 impl Riddle {
     /// Hands over each solution as it is found, in an order of the implementation's own.
     fn list(&self, using: Option<&str>, mut take: impl FnMut(String) -> Result<()>) -> Result<()> {
+        let using = using.or((self.size() <= SHORT_TO_LIST).then_some("pruned"));
         let facts = &self.choose(using)?.facts;
-        let sink = &mut |solution: &[Operator]| take(self.spell(solution));
-        match facts.module {
+        let mut outcome = Ok(());
+        let sink = &mut |solution: &[Operator]| {
+            outcome = take(self.spell(solution));
+            if outcome.is_ok() {
+                GO_ON
+            } else {
+                Flow::Break(())
+            }
+        };
+        let _told_by_outcome = match facts.module {
             "recursive" => recursive::search(self, sink),
             "odometer" => odometer::search(self, sink),
             "pruned" => pruned::search(self, sink),
             "meet_in_middle" => retrace::search(self, sink),
-            _ => Err(Error::input(format!(
-                "{} counts solutions but can't list them; add --count or leave out --using",
-                facts.name()
-            ))),
-        }
+            _ => {
+                return Err(Error::input(format!(
+                    "{} counts solutions but can't list them; add --count or leave out --using",
+                    facts.name()
+                )));
+            }
+        };
+        outcome
     }
 
     fn survey(&self, using: Option<&str>) -> Result<Survey<'_>> {

@@ -4,13 +4,13 @@
 
 use super::riddle::Operator::{self, Minus, Nothing, Plus};
 use super::riddle::Riddle;
-use super::sink::{Flow, Sink, count};
+use super::sink::{Flow, GO_ON, Sink, count};
 
 pub(super) fn solve(riddle: &Riddle) -> u64 {
     count(|sink| search(riddle, sink))
 }
 
-pub(super) fn search<S: Sink>(riddle: &Riddle, sink: &mut S) -> Flow<S> {
+pub(super) fn search(riddle: &Riddle, sink: &mut impl Sink) -> Flow {
     let mut gaps = vec![Plus; riddle.digits.len()];
     for &sign in riddle.signs(0) {
         gaps[0] = sign;
@@ -23,7 +23,7 @@ pub(super) fn search<S: Sink>(riddle: &Riddle, sink: &mut S) -> Flow<S> {
             }
         }
     }
-    Ok(())
+    GO_ON
 }
 
 /// False once every wheel has rolled over.

@@ -3,20 +3,20 @@
 //! they do as one number, so a branch that misses
 //! more than that is cut with all its expressions.
 
-use super::riddle::Operator::{self, Minus, Nothing};
+use super::riddle::Operator::{self, Minus, Nothing, Plus};
 use super::riddle::Riddle;
-use super::sink::{Flow, Sink, count};
+use super::sink::{Flow, GO_ON, Sink, count};
 
 pub(super) fn solve(riddle: &Riddle) -> u64 {
     count(|sink| search(riddle, sink))
 }
 
-pub(super) fn search<S: Sink>(riddle: &Riddle, sink: &mut S) -> Flow<S> {
+pub(super) fn search(riddle: &Riddle, sink: &mut impl Sink) -> Flow {
     let len = riddle.digits.len();
-    let rest = |at| riddle.number(at..len).unsigned_abs();
+    let reach = (0..=len).map(|at| riddle.number(at..len));
     let mut walk = Walk {
         riddle,
-        reach: (0..=len).map(rest).collect(),
+        reach: reach.collect(),
         gaps: vec![Nothing; len],
         sink,
     };
@@ -26,16 +26,17 @@ pub(super) fn search<S: Sink>(riddle: &Riddle, sink: &mut S) -> Flow<S> {
 struct Walk<'a, S> {
     riddle: &'a Riddle,
     /// The most that the digits from here on can make.
-    reach: Vec<u128>,
+    reach: Vec<i128>,
     gaps: Vec<Operator>,
     sink: &'a mut S,
 }
 
 impl<S: Sink> Walk<'_, S> {
+    /// Inlined, so that a cut costs no call.
     #[inline(always)]
-    fn visit(&mut self, at: usize, missing: i128) -> Flow<S> {
-        if missing.unsigned_abs() > self.reach[at] {
-            Ok(())
+    fn visit(&mut self, at: usize, missing: i128) -> Flow {
+        if missing.abs() > self.reach[at] {
+            GO_ON
         } else if at == self.gaps.len() {
             self.sink.take(&self.gaps)
         } else {
@@ -43,17 +44,23 @@ impl<S: Sink> Walk<'_, S> {
         }
     }
 
-    fn branch(&mut self, at: usize, missing: i128) -> Flow<S> {
+    fn branch(&mut self, at: usize, missing: i128) -> Flow {
+        let digits = &self.riddle.digits[at..];
         let mut term = 0;
-        for last in at..self.gaps.len() {
-            term = term * 10 + i128::from(self.riddle.digits[last]);
-            for &sign in self.riddle.signs(at) {
-                self.gaps[at] = sign;
-                let value = if sign == Minus { -term } else { term };
-                self.visit(last + 1, missing - value)?;
+        for (end, &digit) in (at + 1..).zip(digits) {
+            term = term * 10 + i128::from(digit);
+            if term - missing.abs() > self.reach[end] {
+                // A longer term only overshoots further.
+                break;
+            }
+            self.gaps[at] = Plus;
+            self.visit(end, missing - term)?;
+            if at > 0 || self.riddle.leading_sign {
+                self.gaps[at] = Minus;
+                self.visit(end, missing + term)?;
             }
         }
         self.gaps[at] = Nothing;
-        Ok(())
+        GO_ON
     }
 }

@@ -3,31 +3,36 @@
 //! expression, and read it back to get its sum.
 
 use super::riddle::{Operator, Riddle};
-use super::sink::{Flow, Sink, count};
+use super::sink::{Flow, GO_ON, Sink, count};
 
 pub(super) fn solve(riddle: &Riddle) -> u64 {
     count(|sink| search(riddle, sink))
 }
 
-pub(super) fn search<S: Sink>(riddle: &Riddle, sink: &mut S) -> Flow<S> {
+pub(super) fn search(riddle: &Riddle, sink: &mut impl Sink) -> Flow {
+    let mut judge = |gaps: &[Operator]| {
+        if evaluate(&riddle.spell(gaps)) == riddle.target {
+            sink.take(gaps)?;
+        }
+        GO_ON
+    };
     let mut gaps = vec![Operator::Plus; riddle.digits.len()];
     for &sign in riddle.signs(0) {
         gaps[0] = sign;
-        rotate(riddle, &mut gaps, 1, sink)?;
+        rotate(&mut gaps, 1, &mut judge)?;
     }
-    Ok(())
+    GO_ON
 }
 
-fn rotate<S: Sink>(riddle: &Riddle, gaps: &mut [Operator], at: usize, sink: &mut S) -> Flow<S> {
-    if at < gaps.len() {
-        for _ in 0..3 {
-            rotate(riddle, gaps, at + 1, sink)?;
-            gaps[at] = gaps[at].next();
-        }
-    } else if evaluate(&riddle.spell(gaps)) == riddle.target {
-        sink.take(gaps)?;
+fn rotate(gaps: &mut [Operator], at: usize, to: &mut impl Sink) -> Flow {
+    if at == gaps.len() {
+        return to.take(gaps);
     }
-    Ok(())
+    for _ in 0..3 {
+        rotate(gaps, at + 1, to)?;
+        gaps[at] = gaps[at].next();
+    }
+    GO_ON
 }
 
 fn evaluate(expression: &str) -> i128 {

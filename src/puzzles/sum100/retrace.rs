@@ -1,54 +1,65 @@
 //! Listing by meeting in the middle. A tally keeps sums and no expressions, but the shorter
 //! tallies tell which terms lead to a sum, so walking back through them meets no dead end.
 
-use super::meet_in_middle::Halves;
+use super::meet_in_middle::{bridges, sides};
 use super::riddle::{Operator, Riddle};
-use super::sink::{Flow, Sink};
+use super::sink::{Flow, GO_ON, Sink};
 use super::tally::{Side, find};
 
-pub(super) fn search<S: Sink>(riddle: &Riddle, sink: &mut S) -> Flow<S> {
-    let halves = Halves::new(riddle);
-    let mut operators = vec![Operator::Nothing; riddle.digits.len()];
-    for bridge in halves.bridges() {
-        bridge.place(&mut operators);
-        let (before, after) = (bridge.span.start, operators.len() - bridge.span.end);
-        for (left, right) in halves.meetings(&bridge) {
-            retrace(
-                &halves.left,
-                before,
-                left.sum,
-                &mut operators,
-                &mut |operators| {
-                    retrace(
-                        &halves.right,
-                        after,
-                        right.sum,
-                        operators,
-                        &mut |solution| sink.take(solution),
-                    )
-                },
-            )?;
+pub(super) fn search(riddle: &Riddle, sink: &mut impl Sink) -> Flow {
+    let sides = sides(riddle);
+    let mut gaps = vec![Operator::Nothing; riddle.digits.len()];
+    for bridge in bridges(riddle) {
+        bridge.place(&mut gaps);
+        let mut parts = sides.each_ref().map(|side| Part {
+            side,
+            digits: side.digits_beside(&bridge),
+        });
+        parts.sort_by_key(|part| part.side.tally(part.digits).len());
+        let [few, many] = parts;
+
+        for one in few.side.tally(few.digits) {
+            let sum = i128::from(one.sum);
+            let missing = riddle.target - bridge.value - sum;
+            if many.makes(missing) {
+                few.retrace(sum, &mut gaps, &mut |gaps| {
+                    many.retrace(missing, gaps, &mut |solution| sink.take(solution))
+                })?;
+            }
         }
     }
-    Ok(())
+    GO_ON
 }
 
-/// Calls `then` with each way in which that many of the side's digits make `sum`.
-fn retrace<Stop>(
-    side: &Side,
+/// The outermost digits of a side.
+#[derive(Clone, Copy)]
+struct Part<'a> {
+    side: &'a Side<'a>,
     digits: usize,
-    sum: i64,
-    operators: &mut [Operator],
-    then: &mut impl FnMut(&mut [Operator]) -> Result<(), Stop>,
-) -> Result<(), Stop> {
-    if digits == 0 {
-        return then(operators);
+}
+
+impl Part<'_> {
+    fn makes(self, sum: i128) -> bool {
+        find(self.side.tally(self.digits), sum).is_some()
     }
-    for (term, rest) in side.inner_terms(digits) {
-        if let Some(entry) = find(side.tally(rest), sum - term.value as i64) {
-            term.place(operators);
-            retrace(side, rest, entry.sum, operators, then)?;
+
+    /// Calls `then` with each way to a sum that these digits are known to make.
+    fn retrace(
+        self,
+        sum: i128,
+        gaps: &mut [Operator],
+        then: &mut impl FnMut(&mut [Operator]) -> Flow,
+    ) -> Flow {
+        if self.digits == 0 {
+            return then(gaps);
         }
+        for (term, digits) in self.side.inner_terms(self.digits) {
+            let rest = Self { digits, ..self };
+            if rest.makes(sum - term.value) {
+                term.place(gaps);
+                rest.retrace(sum - term.value, gaps, then)?;
+            }
+        }
+        GO_ON
     }
-    Ok(())
 }

@@ -3,9 +3,11 @@
 use std::ops::Range;
 
 /// Digits to put signs between, and the sum to make.
+#[derive(Debug)]
 pub(crate) struct Riddle {
     /// At least one, each from 0 to 9.
     pub(super) digits: Vec<u8>,
+    /// Small enough that adding terms to it can't overflow.
     pub(super) target: i128,
     /// Whether the first term may be negative.
     pub(super) leading_sign: bool,
@@ -13,7 +15,7 @@ pub(crate) struct Riddle {
 
 /// What stands before a digit. An expression has one for
 /// each digit; the first is never `Nothing`.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Operator {
     Plus,
     Minus,
@@ -40,9 +42,9 @@ pub(super) struct Term {
 
 impl Term {
     /// Puts this term into an expression.
-    pub(super) fn place(&self, operators: &mut [Operator]) {
-        operators[self.span.clone()].fill(Operator::Nothing);
-        operators[self.span.start] = self.sign;
+    pub(super) fn place(&self, gaps: &mut [Operator]) {
+        gaps[self.span.clone()].fill(Operator::Nothing);
+        gaps[self.span.start] = self.sign;
     }
 }
 
@@ -77,9 +79,9 @@ impl Riddle {
     }
 
     /// An expression as it is written: `123-45-67+89`.
-    pub(super) fn spell(&self, operators: &[Operator]) -> String {
+    pub(super) fn spell(&self, gaps: &[Operator]) -> String {
         let mut text = String::with_capacity(2 * self.digits.len());
-        for (operator, digit) in operators.iter().zip(&self.digits) {
+        for (operator, digit) in gaps.iter().zip(&self.digits) {
             match operator {
                 Operator::Plus if !text.is_empty() => text.push('+'),
                 Operator::Minus => text.push('-'),

@@ -1,23 +1,19 @@
 //! Where solutions go, so that one search both counts and lists.
 
-use std::convert::Infallible;
+use std::ops::ControlFlow;
 
 use super::riddle::Operator;
 
-pub(super) trait Sink {
-    /// Why it takes no more, such as a closed pipe.
-    type Stop;
+/// Whether a search goes on: a closed pipe stops it.
+pub(super) type Flow = ControlFlow<()>;
+pub(super) const GO_ON: Flow = Flow::Continue(());
 
-    fn take(&mut self, solution: &[Operator]) -> Flow<Self>;
+pub(super) trait Sink {
+    fn take(&mut self, solution: &[Operator]) -> Flow;
 }
 
-/// Whether a search goes on.
-pub(super) type Flow<S> = Result<(), <S as Sink>::Stop>;
-
-impl<F: FnMut(&[Operator]) -> Result<(), Stop>, Stop> Sink for F {
-    type Stop = Stop;
-
-    fn take(&mut self, solution: &[Operator]) -> Flow<Self> {
+impl<F: FnMut(&[Operator]) -> Flow> Sink for F {
+    fn take(&mut self, solution: &[Operator]) -> Flow {
         self(solution)
     }
 }
@@ -25,17 +21,15 @@ impl<F: FnMut(&[Operator]) -> Result<(), Stop>, Stop> Sink for F {
 pub(super) struct Counter(u64);
 
 impl Sink for Counter {
-    type Stop = Infallible;
-
-    fn take(&mut self, _: &[Operator]) -> Flow<Self> {
+    fn take(&mut self, _: &[Operator]) -> Flow {
         self.0 += 1;
-        Ok(())
+        GO_ON
     }
 }
 
 /// How many solutions a search finds.
-pub(super) fn count(search: impl FnOnce(&mut Counter) -> Flow<Counter>) -> u64 {
+pub(super) fn count(search: impl FnOnce(&mut Counter) -> Flow) -> u64 {
     let mut counter = Counter(0);
-    let Ok(()) = search(&mut counter);
+    let _never_stops = search(&mut counter);
     counter.0
 }

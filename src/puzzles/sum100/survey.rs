@@ -2,14 +2,15 @@
 
 use std::{cmp::Reverse, fmt};
 
+use super::footprint;
 use super::riddle::Riddle;
-use super::tally::{End, Entry, Side, find, most_bytes};
+use super::tally::{End, Entry, Side, find};
 use crate::error::{Error, Result};
 use crate::puzzles::memory;
 use crate::text::units;
 
-/// As many as one half of the longest riddle has.
-pub(super) const MOST_DIGITS: usize = 15;
+/// The most whose sums fit a tally's 64 bits.
+const MOST_DIGITS: usize = 18;
 
 /// Every sum that a riddle's digits can make, whatever its target.
 pub(super) struct Survey<'a> {
@@ -26,7 +27,7 @@ impl<'a> Survey<'a> {
                  give fewer digits, or --count the ways to one --target"
             )));
         }
-        let needed = most_bytes(digits as u64);
+        let needed = footprint::side(digits as u64);
         if !memory::can_hold(needed) {
             return Err(Error::input(format!(
                 "--survey needs {} of memory for {digits} digits, more than this process can have; \

@@ -43,6 +43,19 @@ impl<'a> Side<'a> {
         &self.tallies[digits]
     }
 
+    /// How many digits lie between this end and a term.
+    pub(super) fn digits_beside(&self, term: &Term) -> usize {
+        match self.end {
+            End::Left => term.span.start,
+            End::Right => self.riddle.digits.len() - term.span.end,
+        }
+    }
+
+    /// The sums of those digits.
+    pub(super) fn beside(&self, term: &Term) -> &[Entry] {
+        self.tally(self.digits_beside(term))
+    }
+
     /// The terms that can be innermost among that many digits,
     /// each with the number of digits that it leaves.
     pub(super) fn inner_terms(&self, digits: usize) -> impl Iterator<Item = (Term, usize)> {
@@ -75,21 +88,14 @@ impl<'a> Side<'a> {
             }
             same
         });
+        tally.shrink_to_fit();
         tally
     }
 }
 
 /// The entry for this sum, if the tally has one.
-pub(super) fn find(tally: &[Entry], sum: i64) -> Option<Entry> {
+pub(super) fn find(tally: &[Entry], sum: i128) -> Option<Entry> {
+    let sum = i64::try_from(sum).ok()?;
     let at = tally.binary_search_by_key(&sum, |entry| entry.sum);
     at.ok().map(|at| tally[at])
-}
-
-/// An upper bound on the memory of a side. Its last tally has
-/// at most an entry an expression; the shorter tallies, and
-/// the sort's buffer beyond 8 MB, each take half that again.
-pub(super) fn most_bytes(digits: u64) -> u64 {
-    let expressions = 2 * 3u64.pow(digits as u32) / 3;
-    let last = expressions * size_of::<Entry>() as u64;
-    2 * last + last.min(8_000_000) + 4096
 }
