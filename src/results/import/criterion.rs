@@ -114,7 +114,7 @@ fn row(record: &Record, root: &Path) -> Result<Row> {
 }
 
 fn outcome(record: &Record) -> Result<Outcome> {
-    if !record.has_sample {
+    if !record.has_sample && record.folder.join(ESTIMATES).is_file() {
         let Estimates { median, .. } = read(record, ESTIMATES)?;
         let comparable = median.confidence_interval.confidence_level >= 0.95;
         let interval = comparable.then(|| median.interval());

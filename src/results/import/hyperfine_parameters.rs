@@ -12,6 +12,8 @@ pub(super) type Parameters<'a> = BTreeMap<&'a str, String>;
 
 /// Each subset of this many occurrences of a value is tried as the places of its parameter.
 const OCCURRENCES_TRIED: usize = 5;
+/// Later occurrences stay as they are, which bounds how much a name can grow.
+const OCCURRENCE_LIMIT: usize = 100;
 
 /// The parameter with the most sizes is the input, and others that hold sizes tell groups apart.
 /// The rest stay in the command, which names the implementation.
@@ -92,7 +94,9 @@ fn templates(rows: &[Row]) -> Vec<String> {
 fn readings(row: &Row) -> impl Iterator<Item = String> {
     let (command, value) = (&row.measurement.id, &row.measurement.input);
     let found: Vec<_> = match row.axis {
-        Some(_) => command.match_indices(value).map(|(at, _)| at).collect(),
+        Some(_) => (command.match_indices(value).map(|(at, _)| at))
+            .take(OCCURRENCE_LIMIT)
+            .collect(),
         None => Vec::new(),
     };
     let choices: Vec<Vec<usize>> = if found.len() <= OCCURRENCES_TRIED {

@@ -16,7 +16,7 @@ pub(super) fn read(text: &str) -> Parsed<Option<Suite>> {
     for (line, number) in text.split_inclusive('\n').zip(1usize..) {
         let at_line = |cause| format!("it is cut or damaged at line {number}: {cause}");
         // A progress bar ends with a carriage return alone.
-        for piece in line.split('\r') {
+        for piece in line.trim_end().split('\r') {
             reader
                 .line(clean(&without_colour(piece)))
                 .map_err(at_line)?;

@@ -11,6 +11,8 @@ mod json;
 mod libtest;
 mod libtest_names;
 mod rows;
+#[cfg(test)]
+mod tests;
 
 use std::path::Path;
 
