@@ -53,7 +53,7 @@ pub(super) fn draw(chart: &BarChart, canvas: &Canvas, layout: Layout) -> Drawn<i
         left,
         top: if is_tall { AXIS_HEIGHT } else { 2 },
         x,
-        y: Scale::pixels(height),
+        y: Scale::pixels(height), markers: Vec::new(),
     };
     let mut plot = frame.draw(canvas, is_tall)?;
     for row in &rows {
@@ -63,7 +63,8 @@ pub(super) fn draw(chart: &BarChart, canvas: &Canvas, layout: Layout) -> Drawn<i
             row.draw_value(canvas, &frame, &mut plot)
         })?;
     }
-    frame.draw_x_title(canvas, &chart.axis_label)
+    if extent.values.is_empty() { return Ok(frame.bottom() + 2); }
+frame.draw_x_title(canvas, &chart.axis_label)
 }
 
 fn value(bar: &Bar) -> Option<f64> {
@@ -86,7 +87,7 @@ fn extent(chart: &BarChart) -> Extent {
 /// A name stands left of its bar, or above it where the page is narrow.
 fn rows<'a>(bars: &'a [Bar], layout: Layout) -> Vec<Row<'a>> {
     let names: Vec<_> = bars.iter().map(|bar| &*bar.name).collect();
-    let names = names::fit(&names, layout.pick(260, layout.width() - 2 * OVERHANG), 2);
+    let names = names::fit(&names, layout.pick(260, layout.width() - 2 * OVERHANG), 3);
     let mut bottom = 0;
     let row = |(bar, name): (&'a Bar, Block)| {
         let height = layout.pick(name.height().max(LINE_HEIGHT), name.height() + LINE_HEIGHT) + GAP;

@@ -117,7 +117,7 @@ pub fn all() -> Vec<(&'static str, Chart)> {
         series("dense", style, (1..=500).map(f64::from).map(point))
     };
     let far = [("fast", 10.0), ("slow", 1e9)];
-    let far = far.map(|(name, y)| series(name, name.len() % 3, [(1.0, y), (8.0, y * 1.1)]));
+    let far = far.map(|(name, y)| series(name, usize::from(y > 10.0), [(1.0, y), (8.0, y * 1.1)]));
 
     let line_charts = [
         ("twelve lines", family(12, total)),

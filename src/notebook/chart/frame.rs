@@ -22,6 +22,8 @@ pub(super) struct Frame {
     pub top: i32,
     pub x: Scale,
     pub y: Scale,
+/// The x of each marker's line.
+pub markers: Vec<i32>,
 }
 
 impl Frame {
@@ -122,10 +124,10 @@ impl Sheet<'_> {
         let rows = flags.iter().filter_map(|flag| Some(flag.row? + 1)).max();
         let top = title.height() + 16 + rows.unwrap_or(0) * LINE_HEIGHT;
 
-        let frame = Frame { left, top, x, y };
+        let markers = flags.iter().map(|flag| flag.x).collect();
+let frame = Frame { left, top, x, y, markers };
         let plot = frame.draw(canvas, false)?;
-        for flag in flags {
-            flag.draw(canvas, &frame)?;
+        for flag in &flags { flag.draw(canvas, &frame, &flags)?;
         }
         Ok((frame, plot))
     }
@@ -149,15 +151,13 @@ fn place_flags<'a>(
     for (x, marker) in markers {
         let label = Font::Prose.fit(&marker.label, layout.pick(240, 180), 1);
         let width = label.width();
-        let label_left = (x - width / 2).clamp(0, layout.width() - width);
-        let is_clear_of = |other: &Flag| {
-            label_left >= other.label_left + other.label.width() + 4
-                || other.label_left >= label_left + width + 4
-        };
-        let row = (0..MARKER_ROWS).find(|&row| {
-            let mut neighbours = flags.iter().filter(|other| other.row == Some(row));
-            neighbours.all(is_clear_of)
-        });
+// Centred on the line, starting at it or ending at it.
+let lefts = [x - width / 2, x - 6, x + 6 - width].map(|left| left.clamp(0, layout.width() - width));
+let mut spots = (0..MARKER_ROWS).flat_map(|row| lefts.map(|left| (Some(row), left)));
+let is_free = |&(row, left): &(_, i32)| {
+    !(flags.iter()).any(|other| other.row == row && other.is_near(left, left + width))
+};
+let (row, label_left) = spots.find(is_free).unwrap_or_default();
         flags.push(Flag {
             marker,
             x,
@@ -170,9 +170,17 @@ fn place_flags<'a>(
 }
 
 impl Flag<'_> {
-    fn draw(&self, canvas: &Canvas, frame: &Frame) -> Drawn {
+    fn is_near(&self, left: i32, right: i32) -> bool {
+left < self.label_left + self.label.width() + 6 && self.label_left < right + 6
+}
+
+fn draw(&self, canvas: &Canvas, frame: &Frame, all: &[Self]) -> Drawn {
+// The line reaches up to its label, or to one that is in the way.
+let in_the_way = all.iter().filter(|flag| flag.is_near(self.x + 6, self.x - 6));
+let rise = in_the_way.filter_map(|flag| flag.row).min().min(self.row);
+let line_top = frame.top - 5 - rise.unwrap_or(0) * LINE_HEIGHT;
         canvas.group_with_tip("bb-marker", &self.marker.label, || {
-            canvas.path([(self.x, frame.top - 5), (self.x, frame.bottom())])?;
+            canvas.path([(self.x, line_top), (self.x, frame.bottom())])?;
             let Some(row) = self.row else {
                 return Ok(());
             };

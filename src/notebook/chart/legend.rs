@@ -17,7 +17,7 @@ pub(super) struct Legend {
 
 impl Legend {
     pub fn new(names: &[&str], layout: Layout) -> Self {
-        let blocks = names::fit(names, layout.width() - INDENT - COLUMN_GAP, 2);
+        let blocks = names::fit(names, layout.width() - INDENT - COLUMN_GAP, 3);
         let column_width = INDENT + widest(&blocks) + COLUMN_GAP;
         let most_columns = (layout.width() / column_width).max(1) as usize;
         let rows = blocks.len().div_ceil(most_columns).max(1);

@@ -23,6 +23,7 @@ pub(super) fn height(name: &Block) -> i32 {
 }
 
 /// Finds a place for each line's name. Together the names must be no taller than the frame.
+/// Lines past the last name are only obstacles.
 pub(super) fn place(names: &[Block], lines: &[Vec<Pixel>], frame: &Frame) -> Vec<Place> {
     let end = |i: usize| lines[i].last().copied().unwrap_or_default();
     let mut places = Vec::new();

@@ -56,6 +56,8 @@ pub(super) fn draw(chart: &LineChart, canvas: &Canvas, layout: Layout) -> Drawn<
 
     let paths: Vec<_> = lines.iter().map(|line| line.pixels(&plot)).collect();
     let mut obstacles = paths.clone();
+let upright = |&x: &i32| vec![(x, frame.top), (x, frame.bottom())];
+obstacles.extend(frame.markers.iter().map(upright));
     if let Some(y) = baseline {
         let y = frame.bottom() - frame.y.offset(y);
         let ends = [(frame.left, y), (frame.right(), y)];
@@ -194,11 +196,10 @@ impl Label {
             Self::AtEnd(Place::Inside(at)) => canvas.text(name, HPos::Left, at),
             Self::AtEnd(Place::Margin((left, top))) => {
                 let symbol = (left - 10, top + LINE_HEIGHT / 2);
-                // A leader across the frame would pass for data.
-                if let Some(&(x, y)) = path.last().filter(|end| end.0 >= frame.right() - 40) {
-                    let leader = [(x + 7, y), (symbol.0 - 8, symbol.1)];
-                    canvas.group("bb-leader", || canvas.path(leader))?;
-                }
+if let Some(&(x, y)) = path.last() {
+let leader = [(x + 6, y), ((frame.right() - 6).max(x + 6), y), (symbol.0 - 7, symbol.1)];
+canvas.group("bb-leader", || canvas.path(leader))?;
+}
                 style::draw_symbols(canvas, style, &[symbol])?;
                 canvas.text(name, HPos::Left, (left, top))
             }

@@ -55,7 +55,8 @@ pub(super) fn labels(values: &[f64], unit: Unit) -> Vec<String> {
         Unit::Count if in_thousands && (1e3..1e4).contains(&size) && size % 100.0 == 0.0 => {
             format!("{}k", size / 1e3)
         }
-        Unit::Count => units::count(size),
+        Unit::Count if size >= 1e15 => format!("{:e}", units::round(size, 3)),
+Unit::Count => units::count(size),
     };
     let full = |size: f64| match unit {
         Unit::Nanoseconds => in_full(size) + " ns",
