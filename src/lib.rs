@@ -6,6 +6,8 @@ mod puzzles;
 mod text;
 
 #[cfg(feature = "notebook")]
+mod figures;
+#[cfg(feature = "notebook")]
 mod notebook;
 #[cfg(feature = "notebook")]
 mod results;

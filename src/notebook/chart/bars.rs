@@ -53,7 +53,8 @@ pub(super) fn draw(chart: &BarChart, canvas: &Canvas, layout: Layout) -> Drawn<i
         left,
         top: if is_tall { AXIS_HEIGHT } else { 2 },
         x,
-        y: Scale::pixels(height), markers: Vec::new(),
+        y: Scale::pixels(height),
+        markers: Vec::new(),
     };
     let mut plot = frame.draw(canvas, is_tall)?;
     for row in &rows {
@@ -63,8 +64,10 @@ pub(super) fn draw(chart: &BarChart, canvas: &Canvas, layout: Layout) -> Drawn<i
             row.draw_value(canvas, &frame, &mut plot)
         })?;
     }
-    if extent.values.is_empty() { return Ok(frame.bottom() + 2); }
-frame.draw_x_title(canvas, &chart.axis_label)
+    if extent.values.is_empty() {
+        return Ok(frame.bottom() + 2);
+    }
+    frame.draw_x_title(canvas, &chart.axis_label)
 }
 
 fn value(bar: &Bar) -> Option<f64> {

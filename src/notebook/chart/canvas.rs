@@ -72,8 +72,9 @@ impl Canvas {
     }
 
     /// A circle that shows `tip` on hover.
-    pub fn target(&self, (x, y): Pixel, tip: &str) {
-        let circle = format!(r#"<circle cx="{x}" cy="{y}" r="7">{}</circle>"#, title(tip));
+    pub fn target(&self, (x, y): Pixel, radius: i32, tip: &str) {
+        let title = title(tip);
+        let circle = format!(r#"<circle cx="{x}" cy="{y}" r="{radius}">{title}</circle>"#);
         self.svg.borrow_mut().push(&circle);
     }
 
@@ -127,8 +128,10 @@ impl Svg {
             self.markup.push_str(r#"<path d=""#);
         }
         let _ = write!(self.markup, "M{} {}", from.0, from.1);
-        for to in points {
+        for (step, to) in points.enumerate() {
             let _ = match (to.0 - from.0, to.1 - from.1) {
+                // A dot needs one step to be drawn at all.
+                (0, 0) if step > 0 => Ok(()),
                 (across, 0) => write!(self.markup, "h{across}"),
                 (0, down) => write!(self.markup, "v{down}"),
                 (across, down) => write!(self.markup, "l{across} {down}"),

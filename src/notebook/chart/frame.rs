@@ -22,8 +22,8 @@ pub(super) struct Frame {
     pub top: i32,
     pub x: Scale,
     pub y: Scale,
-/// The x of each marker's line.
-pub markers: Vec<i32>,
+    /// The x of each marker's line.
+    pub markers: Vec<i32>,
 }
 
 impl Frame {
@@ -125,9 +125,16 @@ impl Sheet<'_> {
         let top = title.height() + 16 + rows.unwrap_or(0) * LINE_HEIGHT;
 
         let markers = flags.iter().map(|flag| flag.x).collect();
-let frame = Frame { left, top, x, y, markers };
+        let frame = Frame {
+            left,
+            top,
+            x,
+            y,
+            markers,
+        };
         let plot = frame.draw(canvas, false)?;
-        for flag in &flags { flag.draw(canvas, &frame, &flags)?;
+        for flag in &flags {
+            flag.draw(canvas, &frame, &flags)?;
         }
         Ok((frame, plot))
     }
@@ -147,17 +154,26 @@ fn place_flags<'a>(
     markers: impl Iterator<Item = (i32, &'a Marker)>,
     layout: Layout,
 ) -> Vec<Flag<'a>> {
+    let markers: Vec<_> = markers.collect();
     let mut flags: Vec<Flag> = Vec::new();
-    for (x, marker) in markers {
+    for &(x, marker) in &markers {
         let label = Font::Prose.fit(&marker.label, layout.pick(240, 180), 1);
         let width = label.width();
-// Centred on the line, starting at it or ending at it.
-let lefts = [x - width / 2, x - 6, x + 6 - width].map(|left| left.clamp(0, layout.width() - width));
-let mut spots = (0..MARKER_ROWS).flat_map(|row| lefts.map(|left| (Some(row), left)));
-let is_free = |&(row, left): &(_, i32)| {
-    !(flags.iter()).any(|other| other.row == row && other.is_near(left, left + width))
-};
-let (row, label_left) = spots.find(is_free).unwrap_or_default();
+        // Centred on the line, starting at it or ending at it.
+        let lefts =
+            [x - width / 2, x - 6, x + 6 - width].map(|left| left.clamp(0, layout.width() - width));
+        let spots = (0..MARKER_ROWS).flat_map(|row| lefts.map(|left| (Some(row), left)));
+        let is_free = |&(row, left): &(_, i32)| {
+            !(flags.iter()).any(|other| other.row == row && other.is_near(left, left + width))
+        };
+        // A label that sits on another marker's line seems to name that one.
+        let is_ambiguous = |&(row, left): &(_, i32)| {
+            let is_covered =
+                |&(other, _): &(i32, _)| other != x && (left..left + width).contains(&other);
+            row == Some(0) && markers.iter().any(is_covered)
+        };
+        let spot = spots.filter(is_free).min_by_key(is_ambiguous);
+        let (row, label_left) = spot.unwrap_or_default();
         flags.push(Flag {
             marker,
             x,
@@ -171,14 +187,16 @@ let (row, label_left) = spots.find(is_free).unwrap_or_default();
 
 impl Flag<'_> {
     fn is_near(&self, left: i32, right: i32) -> bool {
-left < self.label_left + self.label.width() + 6 && self.label_left < right + 6
-}
+        left < self.label_left + self.label.width() + 6 && self.label_left < right + 6
+    }
 
-fn draw(&self, canvas: &Canvas, frame: &Frame, all: &[Self]) -> Drawn {
-// The line reaches up to its label, or to one that is in the way.
-let in_the_way = all.iter().filter(|flag| flag.is_near(self.x + 6, self.x - 6));
-let rise = in_the_way.filter_map(|flag| flag.row).min().min(self.row);
-let line_top = frame.top - 5 - rise.unwrap_or(0) * LINE_HEIGHT;
+    fn draw(&self, canvas: &Canvas, frame: &Frame, all: &[Self]) -> Drawn {
+        // The line reaches up to its label, or to one that is in the way.
+        let in_the_way = all
+            .iter()
+            .filter(|flag| flag.is_near(self.x + 6, self.x - 6));
+        let rise = in_the_way.filter_map(|flag| flag.row).min().min(self.row);
+        let line_top = frame.top - 5 - rise.unwrap_or(0) * LINE_HEIGHT;
         canvas.group_with_tip("bb-marker", &self.marker.label, || {
             canvas.path([(self.x, line_top), (self.x, frame.bottom())])?;
             let Some(row) = self.row else {

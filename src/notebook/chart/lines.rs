@@ -1,7 +1,5 @@
 //! Line charts.
 
-use std::collections::BTreeMap;
-
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
@@ -12,7 +10,7 @@ use super::line_ends::{self, Place};
 use super::scale::{drawable_interval, is_drawable};
 use super::spec::{LineChart, Point, Series};
 use super::text::{Block, Font, LINE_HEIGHT, widest};
-use super::{names, style};
+use super::{names, style, targets};
 
 /// The widest name, and the tallest column of them, beside the frame. Any more takes a legend.
 const MARGIN_WIDTH: i32 = 190;
@@ -56,8 +54,8 @@ pub(super) fn draw(chart: &LineChart, canvas: &Canvas, layout: Layout) -> Drawn<
 
     let paths: Vec<_> = lines.iter().map(|line| line.pixels(&plot)).collect();
     let mut obstacles = paths.clone();
-let upright = |&x: &i32| vec![(x, frame.top), (x, frame.bottom())];
-obstacles.extend(frame.markers.iter().map(upright));
+    let upright = |&x: &i32| vec![(x, frame.top), (x, frame.bottom())];
+    obstacles.extend(frame.markers.iter().map(upright));
     if let Some(y) = baseline {
         let y = frame.bottom() - frame.y.offset(y);
         let ends = [(frame.left, y), (frame.right(), y)];
@@ -79,7 +77,11 @@ obstacles.extend(frame.markers.iter().map(upright));
         }
     };
 
-    let targets = targets(&lines, &paths);
+    let tips = lines.iter().zip(&paths).map(|(line, path)| {
+        let tips = line.points.iter().map(|point| point.tip.as_str());
+        path.iter().copied().zip(tips).collect()
+    });
+    let targets = targets::place(&tips.collect::<Vec<_>>());
     for (i, line) in lines.iter().enumerate() {
         let classes = format!("bb-series {}", style::classes(line.series.style));
         canvas.group_with_tip(&classes, &line.series.name, || {
@@ -88,10 +90,7 @@ obstacles.extend(frame.markers.iter().map(upright));
             style::draw_symbols(canvas, line.series.style, &symbols)?;
             let (name, label) = &labels[i];
             label.draw(canvas, &frame, name, line.series.style, &paths[i])?;
-            canvas.group("bb-targets", || {
-                (targets[i].iter()).for_each(|(at, tip)| canvas.target(*at, tip));
-                Ok(())
-            })
+            targets::draw(canvas, &targets[i])
         })?;
     }
     frame::draw_omissions(canvas, layout, omitted, bottom)
@@ -153,31 +152,6 @@ fn spaced(path: &[Pixel], lines: usize) -> Vec<Pixel> {
     kept
 }
 
-/// Each line's hover targets. Points too close to aim at apart share one target, which lists their tips.
-fn targets(lines: &[Line], paths: &[Vec<Pixel>]) -> Vec<Vec<(Pixel, String)>> {
-    const MOST_TIPS: usize = 12;
-    let points: usize = paths.iter().map(Vec::len).sum();
-    let cell = if points > 2000 { 12 } else { 4 };
-    let mut cells = BTreeMap::new();
-    for (owner, (line, path)) in lines.iter().zip(paths).enumerate() {
-        for (point, &at) in line.points.iter().zip(path) {
-            let shared = cells.entry((at.0 / cell, at.1 / cell));
-            let (_, _, tips) = shared.or_insert((owner, at, Vec::new()));
-            tips.push(point.tip.as_str());
-        }
-    }
-    let most = if points > 2000 { 1 } else { MOST_TIPS };
-    let mut targets = vec![Vec::new(); lines.len()];
-    for (owner, at, tips) in cells.into_values() {
-        let mut tip = tips[..tips.len().min(most)].join("\n");
-        if tips.len() > most {
-            tip += &format!("\nand {} more", tips.len() - most);
-        }
-        targets[owner].push((at, tip));
-    }
-    targets
-}
-
 enum Label {
     AtEnd(Place),
     InLegend(Pixel),
@@ -196,10 +170,14 @@ impl Label {
             Self::AtEnd(Place::Inside(at)) => canvas.text(name, HPos::Left, at),
             Self::AtEnd(Place::Margin((left, top))) => {
                 let symbol = (left - 10, top + LINE_HEIGHT / 2);
-if let Some(&(x, y)) = path.last() {
-let leader = [(x + 6, y), ((frame.right() - 6).max(x + 6), y), (symbol.0 - 7, symbol.1)];
-canvas.group("bb-leader", || canvas.path(leader))?;
-}
+                if let Some(&(x, y)) = path.last() {
+                    let leader = [
+                        (x + 6, y),
+                        ((frame.right() - 6).max(x + 6), y),
+                        (symbol.0 - 7, symbol.1),
+                    ];
+                    canvas.group("bb-leader", || canvas.path(leader))?;
+                }
                 style::draw_symbols(canvas, style, &[symbol])?;
                 canvas.text(name, HPos::Left, (left, top))
             }

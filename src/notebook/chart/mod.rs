@@ -12,6 +12,7 @@ mod scale;
 mod scatter;
 mod spec;
 mod style;
+mod targets;
 mod text;
 mod ticks;
 

@@ -143,7 +143,7 @@ impl Scale {
         };
         let ends = extent.intervals.iter().flat_map(|i| [i.low, i.high]);
         let ends = ends.filter(|&end| !self.logarithmic || end > 0.0);
-let ends = ends.map(|end| self.transform(end).clamp(floor, high + reach));
+        let ends = ends.map(|end| self.transform(end).clamp(floor, high + reach));
         (low, high) = bounds(ends.chain([low, high]));
 
         // A narrower range would magnify noise, or be lost in rounding.
@@ -183,9 +183,14 @@ let ends = ends.map(|end| self.transform(end).clamp(floor, high + reach));
         let own = (extent.role == Role::Input && own.len() <= 20).then_some((own, 8));
 
         // Over many decades, skipping one is worse than standing close.
-let gap = if self.logarithmic && end - start > 6.0 { 14 } else { 22 };
+        let gap = if self.logarithmic && end - start > 6.0 {
+            14
+        } else {
+            22
+        };
 
-(own.into_iter()).chain(round.into_iter().map(|values| (values, gap)))
+        (own.into_iter())
+            .chain(round.into_iter().map(|values| (values, gap)))
             .chain(last_resort)
             .filter(|(values, _)| !values.is_empty())
             .find_map(|(values, gap)| self.label(&values, extent, gap))

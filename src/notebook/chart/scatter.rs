@@ -1,9 +1,9 @@
-//! Scatter and stem charts.
+//! Many points, as dots or as columns.
 
 use plotters::prelude::*;
 
 use super::canvas::{Canvas, Drawn, INK, Layout};
-use super::frame::{self, Sheet};
+use super::frame::{self, Plot, Sheet};
 use super::scale::is_drawable;
 use super::spec::ScatterChart;
 
@@ -29,24 +29,31 @@ pub(super) fn draw(chart: &ScatterChart, canvas: &Canvas, layout: Layout) -> Dra
     };
     let (frame, mut plot) = sheet.draw(canvas, layout)?;
 
-    let mut draw = |classes, points: &[(f64, f64)], stems: bool| {
-        // A path of no length with round caps is the shortest way to write a dot.
-        let stroke =
-            |&(x, y): &_| PathElement::new([(x, if stems { 0.0 } else { y }), (x, y)], INK);
-        canvas.group(classes, || {
-            plot.draw_series(points.iter().map(stroke)).map(drop)
-        })
-    };
     let (marked, plain): (Vec<_>, Vec<_>) =
         (points.iter()).partition(|(x, _)| chart.markers.iter().any(|marker| marker.x == *x));
-    if chart.stems {
-        draw("bb-stems bb-colour0", &plain, true)?;
-        draw("bb-stems bb-colour1", &marked, true)?;
+    if chart.columns {
+        draw_columns(canvas, &mut plot, "bb-columns bb-colour0", &plain)?;
+        draw_columns(canvas, &mut plot, "bb-columns bb-colour1", &marked)?;
     } else {
-        draw("bb-dots bb-colour0", &plain, false)?;
+        draw_dots(canvas, &mut plot, "bb-dots bb-colour0", &plain)?;
     }
-    draw("bb-marked bb-colour1", &marked, false)?;
+    draw_dots(canvas, &mut plot, "bb-marked bb-colour1", &marked)?;
 
     let bottom = frame.draw_x_title(canvas, &chart.x.label)?;
     frame::draw_omissions(canvas, layout, omitted, bottom)
+}
+
+fn draw_columns(canvas: &Canvas, plot: &mut Plot, classes: &str, tops: &[(f64, f64)]) -> Drawn {
+    let column = |&(x, y): &(f64, f64)| Rectangle::new([(x - 0.5, 0.0), (x + 0.5, y)], INK);
+    canvas.group(classes, || {
+        plot.draw_series(tops.iter().map(column)).map(drop)
+    })
+}
+
+/// A path of no length with round caps is the shortest way to write a dot.
+fn draw_dots(canvas: &Canvas, plot: &mut Plot, classes: &str, centres: &[(f64, f64)]) -> Drawn {
+    let dot = |&centre: &(f64, f64)| PathElement::new([centre, centre], INK);
+    canvas.group(classes, || {
+        plot.draw_series(centres.iter().map(dot)).map(drop)
+    })
 }

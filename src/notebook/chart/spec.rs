@@ -84,7 +84,7 @@ pub(crate) struct ScatterChart {
     pub x: Axis,
     pub y: Axis,
     pub points: Vec<(f64, f64)>,
-    /// Draws each point as a line up from zero instead of as a dot.
-    pub stems: bool,
+    /// Draws each point as a column, one unit wide, instead of as a dot.
+    pub columns: bool,
     pub markers: Vec<Marker>,
 }

@@ -175,6 +175,16 @@ fn points_on_top_of_each_other_keep_both_tips() {
 }
 
 #[test]
+fn forty_dense_lines_stay_compact() {
+    let line = |style| {
+        let point = |x| (f64::from(x), f64::from(x + 50) * 1.2_f64.powi(style as i32));
+        series("dense", style, (1..=500).map(point))
+    };
+    let html = Chart::Lines(lines((0..40).map(line).collect())).inline();
+    assert!(html.len() < 600_000, "{}", html.len());
+}
+
+#[test]
 fn bars_are_proportional_or_not_bars_at_all() {
     let svg = |slow| bars([("a", Some(10.0)), ("b", Some(slow))]).standalone();
     let near = svg(40.0);
@@ -366,11 +376,11 @@ proptest! {
 
     #[test]
     fn any_scatter_is_drawn_tidily(
-        (x, y, stems) in (axis(), axis(), any::<bool>()),
+        (x, y, columns) in (axis(), axis(), any::<bool>()),
         points in proptest::collection::vec((number(), number()), 0..4),
     ) {
         let (description, markers) = Default::default();
-        let chart = ScatterChart { description, x, y, points, stems, markers };
+        let chart = ScatterChart { description, x, y, points, columns, markers };
         assert_tidy("scatter", &Chart::Scatter(chart));
     }
 }
