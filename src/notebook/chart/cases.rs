@@ -69,7 +69,7 @@ pub fn bars(rows: impl IntoIterator<Item = (impl Into<String>, Option<f64>)>) ->
 
 const SIZES: [f64; 9] = [10.0, 100.0, 2020.0, 1e4, 1e5, 1e6, 3e6, 1e7, 3e7];
 
-const AWKWARD_NAMES: [&str; 6] = [
+pub const AWKWARD_NAMES: [&str; 6] = [
     "BM_Sort<std::vector<std::pair<std::string, int>>, Quick, std::less<void>, Allocator>/threads:1",
     "BM_Sort<std::vector<std::pair<std::string, int>>, Merge, std::less<void>, Allocator>/threads:1",
     "BM_Sort<std::vector<std::pair<std::string, int>>, Merge, std::less<void>, Allocator>/threads:8",

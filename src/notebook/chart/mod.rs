@@ -19,6 +19,8 @@ mod ticks;
 #[cfg(test)]
 mod cases;
 #[cfg(test)]
+mod properties;
+#[cfg(test)]
 mod tests;
 
 pub(crate) use output::{STYLESHEET, swatch};

@@ -8,11 +8,15 @@ const FONT: Font = Font::Name;
 pub(super) fn fit(names: &[&str], width: i32, lines: i32) -> Vec<Block> {
     // Breaking at separators leaves lines part empty.
     let room = width + (lines - 1) * width * 2 / 3;
-    let plain: Vec<_> = names.iter().map(|name| FONT.shorten(name, room)).collect();
+    // Judging by a harsher cut also catches names that would differ by one letter at the ellipsis.
+    let outlines: Vec<_> = names
+        .iter()
+        .map(|name| FONT.shorten(name, room * 3 / 4))
+        .collect();
     let focused: Vec<_> = (0..names.len())
-        .map(|i| match first_difference(names, &plain, i) {
-            Some(at) => shorten_around(names[i], at, room),
-            None => plain[i].clone(),
+        .map(|i| match first_difference(names, &outlines, i) {
+            Some(at) if FONT.width(names[i]) > room => shorten_around(names[i], at, room),
+            _ => FONT.shorten(names[i], room),
         })
         .collect();
     (0..names.len())
