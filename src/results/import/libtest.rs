@@ -17,12 +17,10 @@ pub(super) fn read(text: &str) -> Parsed<Option<Suite>> {
         let at_line = |cause| format!("it is cut or damaged at line {number}: {cause}");
         // A progress bar ends with a carriage return alone.
         for piece in line.trim_end().split('\r') {
-            reader
-                .line(clean(&without_colour(piece)))
-                .map_err(at_line)?;
+            reader.line(clean(&plain(piece))).map_err(at_line)?;
         }
         fault::check_count(reader.rows.len() + reader.binary.rows.len())?;
-        if !line.ends_with('\n') && reader.recognised && is_partial(clean(&without_colour(line))) {
+        if !line.ends_with('\n') && reader.recognised && is_partial(clean(&plain(line))) {
             return Err(at_line("the line is incomplete".into()));
         }
     }
@@ -177,9 +175,10 @@ impl Binary {
     }
 }
 
-fn without_colour(line: &str) -> Cow<'_, str> {
-    if line.contains('\u{1b}') {
-        strip_ansi_escapes::strip_str(line).into()
+/// Without colour codes, or the no-break spaces of text copied from a web page.
+fn plain(line: &str) -> Cow<'_, str> {
+    if line.contains(['\u{1b}', '\u{a0}']) {
+        strip_ansi_escapes::strip_str(line.replace(['\u{a0}', '\t'], " ")).into()
     } else {
         line.into()
     }

@@ -54,6 +54,7 @@ fn noise_around_the_lines_changes_nothing() {
     let clean = fixture_text("libtest/plain.txt");
     for noisy in [
         clean.replace(" bench:", " \u{1b}[36mbench\u{1b}[0m:"),
+        clean.replace(' ', "\u{a0}"),
         clean.replace("running", "Building [=>  ] 1/2\r\u{1b}[Krunning"),
         clean.replace(
             "... bench:",
