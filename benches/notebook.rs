@@ -1,3 +1,5 @@
-//! The `benchbook` program.
+//! What `cargo bench` runs: it measures the puzzles and builds the book.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    benchbook::run_bench()
+}

@@ -40,7 +40,8 @@ impl Error {
 
     /// A fault in, or while reading or writing, the file at `path`.
     pub(crate) fn file(path: &Path, cause: impl Display) -> Self {
-        Self::input(format!("{}: {cause}", path.display()))
+        let path = crate::text::escape::terminal(&path.to_string_lossy());
+        Self::input(format!("{path}: {cause}"))
     }
 
     /// A failed write to standard output.

@@ -1,3 +1,5 @@
 //! The `benchbook` program.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    benchbook::run_cli()
+}

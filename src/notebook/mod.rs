@@ -1,3 +1,22 @@
-//! Turns directives and results into a book.
+//! Turns directives and results into a book. It knows no puzzle, so it serves anyone's benchmarks.
 
 pub(crate) mod chart;
+pub(crate) mod claim;
+mod directive;
+mod excerpt;
+pub(crate) mod expand;
+pub(crate) mod library;
+pub(crate) mod location;
+pub(crate) mod mdbook;
+pub(crate) mod readme;
+mod render;
+mod scope;
+pub(crate) mod starter;
+#[cfg(test)]
+mod tests;
+
+/// A directive's outcome. The error is the cause; whoever knows the file and line adds them.
+type Resolved<T> = Result<T, String>;
+
+/// Pictures that `{{#figure}}` can show: a name, and the code that draws it as one line of HTML.
+pub(crate) type Figures = &'static [(&'static str, fn() -> crate::error::Result<String>)];

@@ -20,11 +20,8 @@ fn can_reserve(bytes: u64) -> bool {
 /// Linux grants more than it has and kills the process later, so ask what is really there.
 fn available() -> Option<u64> {
     let meminfo = fs::read_to_string("/proc/meminfo").ok()?;
-    let bytes_of = |key: &str| -> Option<u64> {
-        let line = meminfo.lines().find_map(|line| line.strip_prefix(key))?;
-        Some(line.split_whitespace().next()?.parse::<u64>().ok()? * 1024)
-    };
-    let machine = bytes_of("MemAvailable:")? + bytes_of("SwapFree:").unwrap_or(0);
+    let machine =
+        bytes_in(&meminfo, "MemAvailable:")? + bytes_in(&meminfo, "SwapFree:").unwrap_or(0);
     let container = fs::read_to_string("/sys/fs/cgroup/memory.max").ok();
     Some(
         machine.min(
@@ -33,4 +30,10 @@ fn available() -> Option<u64> {
                 .unwrap_or(u64::MAX),
         ),
     )
+}
+
+/// A figure from one of `/proc`'s tables, whose lines read `Key: 123 kB`.
+pub(crate) fn bytes_in(table: &str, key: &str) -> Option<u64> {
+    let line = table.lines().find_map(|line| line.strip_prefix(key))?;
+    Some(line.split_whitespace().next()?.parse::<u64>().ok()? * 1024)
 }

@@ -2,7 +2,7 @@
 
 pub(crate) mod cards;
 pub(crate) mod catalog;
-mod memory;
+pub(crate) mod memory;
 pub(crate) mod options;
 pub(crate) mod puzzle;
 pub(crate) mod recitation;
@@ -10,6 +10,8 @@ pub(crate) mod sum100;
 #[cfg(test)]
 mod tests;
 
+use crate::error::{Error, Result};
+use crate::text::{escape, suggest};
 use catalog::Listing;
 
 /// Every puzzle, in the book's order.
@@ -19,4 +21,17 @@ pub(crate) fn all() -> Vec<Listing> {
         Listing::of::<recitation::Game>(),
         Listing::of::<sum100::Riddle>(),
     ]
+}
+
+pub(crate) fn find(name: &str) -> Result<Listing> {
+    all()
+        .into_iter()
+        .find(|each| each.about.name == name)
+        .ok_or_else(|| {
+            let hint = suggest::nearest(name, all().iter().map(|each| each.about.name));
+            Error::input(format!(
+                "there is no puzzle `{}`; {hint}",
+                escape::excerpt(name)
+            ))
+        })
 }

@@ -1,6 +1,11 @@
 //! Results in memory, whichever tool measured them. Ratios are derived, never stored.
+//!
+//! The records that derive `Serialize` are written to results files as they are, so their field
+//! names are part of the format.
 
 use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
 
 use crate::stats::Interval;
 
@@ -29,21 +34,26 @@ pub(crate) struct Group {
     pub measurements: Vec<Measurement>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Implementation {
     pub name: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub summary: Option<String>,
     /// From the notebook's root, with forward slashes.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub source: Option<String>,
     /// The other files whose code it runs.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub helpers: Vec<String>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Input {
     /// As the measuring tool wrote it; empty for a benchmark without a parameter.
     pub label: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub work: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub answer: Option<String>,
 }
 
@@ -94,22 +104,28 @@ pub(crate) enum Throughput {
 }
 
 /// One sitting of measurements. Only rounds of the same run are paired.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Run {
     pub tool: String,
     /// When it began, in ISO 8601.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub date: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub commit: Option<String>,
     pub method: String,
+    #[serde(default)]
     pub quick: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub machine: Option<Machine>,
     /// The digest of each implementation's code, by name.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub digests: BTreeMap<String, String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub control: Option<Control>,
 }
 
 /// One benchmark entered twice, whose ratio to itself is the run's noise.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Control {
     pub id: String,
     pub first: Vec<f64>,
@@ -117,26 +133,78 @@ pub(crate) struct Control {
 }
 
 /// Never a host name, user name or home path.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Machine {
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub cpu: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub cores: Option<u32>,
     /// Data caches from the smallest up.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub caches: Vec<Cache>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub os: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub rustc: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub profile: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub flags: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub huge_pages: Option<String>,
+    /// The vector instructions that the puzzles chose at run time.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub instructions: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Cache {
     pub level: u8,
     pub bytes: u64,
 }
 
+impl Suite {
+    pub(crate) fn measurements(&self) -> impl Iterator<Item = &Measurement> {
+        self.groups.iter().flat_map(|group| &group.measurements)
+    }
+
+    /// A group's name, or the suite's where it has none.
+    pub(crate) fn title_of<'a>(&'a self, group: &'a Group) -> &'a str {
+        if group.name.is_empty() {
+            &self.name
+        } else {
+            &group.name
+        }
+    }
+}
+
+impl Outcome {
+    /// `ok`, `failed` or `skipped`.
+    pub(crate) fn status(&self) -> &'static str {
+        match self {
+            Self::Timed(_) => "ok",
+            Self::Failed(_) => "failed",
+            Self::Skipped(_) | Self::LeftOut(_) => "skipped",
+        }
+    }
+
+    /// Why there is no time.
+    pub(crate) fn reason(&self) -> Option<&str> {
+        match self {
+            Self::Timed(_) => None,
+            Self::Failed(reason) | Self::Skipped(reason) | Self::LeftOut(reason) => Some(reason),
+        }
+    }
+}
+
 impl Timing {
+    pub(crate) fn interval(&self) -> Option<Interval> {
+        match self {
+            Self::Rounds { medians, .. } => crate::stats::rounds_interval(medians),
+            Self::OneRun { interval, .. } => *interval,
+        }
+    }
+
     pub(crate) fn median(&self) -> f64 {
         match self {
             Self::Rounds { medians, .. } => crate::stats::median(medians),
@@ -146,6 +214,19 @@ impl Timing {
 }
 
 impl Measurement {
+    /// In a suite's first run, with neither memory nor throughput.
+    pub(crate) fn new(id: String, name: String, input: String, outcome: Outcome) -> Self {
+        Self {
+            id,
+            name,
+            input,
+            run: 0,
+            outcome,
+            peak_bytes: None,
+            throughput: None,
+        }
+    }
+
     pub(crate) fn timing(&self) -> Option<&Timing> {
         match &self.outcome {
             Outcome::Timed(timing) => Some(timing),

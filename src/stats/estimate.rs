@@ -17,6 +17,14 @@ impl Interval {
         (self.low..=self.high).contains(&value)
     }
 
+    /// Widened, if need be, so that it never excludes the figure printed beside it.
+    pub(super) fn including(self, value: f64) -> Self {
+        Self {
+            low: self.low.min(value),
+            high: self.high.max(value),
+        }
+    }
+
     /// `centre` divided and multiplied by `e^margin`, unless that leaves the finite numbers.
     pub(super) fn around(centre: f64, margin: f64) -> Option<Self> {
         let (low, high) = (centre / margin.exp(), centre * margin.exp());
@@ -38,7 +46,7 @@ pub(crate) fn median(values: &[f64]) -> f64 {
 pub(crate) fn median_interval(samples: &[f64]) -> Option<Interval> {
     let n = samples.len();
     if n < 6 {
-        return Interval::around(median(samples), margin(&logarithms(samples)?)?);
+        return rounds_interval(samples);
     }
     let below = Binomial::new(0.5, n as u64).ok()?;
     // The rank lies about √n below the middle, so start just above it and walk down.
@@ -53,16 +61,22 @@ pub(crate) fn median_interval(samples: &[f64]) -> Option<Interval> {
     })
 }
 
+/// The t-interval of the logarithms, which is how ratios of rounds are judged too.
+pub(crate) fn rounds_interval(rounds: &[f64]) -> Option<Interval> {
+    let interval = geometric_mean_interval(&logarithms(rounds)?)?;
+    Some(interval.including(median(rounds)))
+}
+
 /// The t-interval for a tool that kept only a summary of its `count` samples.
 pub(crate) fn mean_interval(centre: f64, standard_deviation: f64, count: u64) -> Option<Interval> {
     let error = standard_deviation.abs() / centre / (count as f64).sqrt();
     Interval::around(centre, critical_t(count as f64 - 1.0)? * error)
 }
 
-/// Half the width of the t-interval of the mean.
-pub(super) fn margin(values: &[f64]) -> Option<f64> {
-    let n = values.len() as f64;
-    Some(critical_t(n - 1.0)? * (values.variance() / n).sqrt())
+pub(super) fn geometric_mean_interval(logarithms: &[f64]) -> Option<Interval> {
+    let n = logarithms.len() as f64;
+    let margin = critical_t(n - 1.0)? * (logarithms.variance() / n).sqrt();
+    Interval::around(logarithms.mean().exp(), margin)
 }
 
 pub(super) fn critical_t(degrees_of_freedom: f64) -> Option<f64> {

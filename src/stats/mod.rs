@@ -1,5 +1,10 @@
 //! Statistics, as pure functions of numbers. Every interval is a 95% one.
 
 mod estimate;
+pub(crate) mod growth;
+mod ratio;
+#[cfg(test)]
+mod tests;
 
-pub(crate) use estimate::{Interval, mean_interval, median, median_interval};
+pub(crate) use estimate::{Interval, mean_interval, median, median_interval, rounds_interval};
+pub(crate) use ratio::Ratio;

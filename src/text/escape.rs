@@ -24,6 +24,22 @@ pub(crate) fn html(text: &str) -> String {
     escaped
 }
 
+/// For Markdown that people also read raw: as [`html`], but an underscore inside a word, which
+/// can't start emphasis, stays as it is.
+pub(crate) fn markdown(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    let mut parts = text.split('_').peekable();
+    while let Some(part) = parts.next() {
+        escaped += &html(part);
+        if let Some(next) = parts.peek() {
+            let in_word =
+                part.ends_with(char::is_alphanumeric) && next.starts_with(char::is_alphanumeric);
+            escaped += if in_word { "_" } else { "&#95;" };
+        }
+    }
+    escaped
+}
+
 /// For the terminal: control characters are spelt out, so a name can't move the cursor or add a line.
 pub(crate) fn terminal(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
@@ -59,6 +75,7 @@ mod tests {
             super::html("<b>{{#x}} a|b --"),
             "&lt;b&gt;&#123;&#123;&#35;x&#125;&#125; a&#124;b -&#45;"
         );
+        assert_eq!(super::markdown("a_b _c_ |"), "a_b &#95;c&#95; &#124;");
         assert_eq!(super::terminal("a\u{1b}[2J\n日本"), "a\\u{1b}[2J\\n日本");
     }
 }

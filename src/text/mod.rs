@@ -5,3 +5,14 @@ pub(crate) mod decode;
 pub(crate) mod escape;
 pub(crate) mod suggest;
 pub(crate) mod units;
+
+/// `eprintln!` that doesn't panic when nobody is reading.
+#[cfg(feature = "notebook")]
+macro_rules! say {
+    ($($message:tt)*) => {{
+        use std::io::Write;
+        let _ = writeln!(std::io::stderr(), $($message)*);
+    }};
+}
+#[cfg(feature = "notebook")]
+pub(crate) use say;

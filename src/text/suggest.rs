@@ -9,31 +9,41 @@ pub(crate) fn nearest<'a>(typed: &str, valid: impl IntoIterator<Item = &'a str>)
     // Comparing is quadratic in the lengths, and the start of a name is enough to rank by.
     let start = |name: &str| name.chars().take(100).collect::<String>().to_lowercase();
     let typed = start(typed);
-    let mut scored: Vec<(f64, &str)> = valid
-        .into_iter()
-        .map(|name| (strsim::jaro_winkler(&typed, &start(name)), name))
+    let valid: Vec<&str> = valid.into_iter().collect();
+    let scores: Vec<f64> = valid
+        .iter()
+        .map(|name| strsim::jaro_winkler(&typed, &start(name)))
         .collect();
-    let listed = |names: &[(f64, &str)], separator: &str| {
-        let quoted: Vec<String> = names
-            .iter()
-            .map(|(_, name)| format!("`{}`", escape::excerpt(name)))
-            .collect();
-        quoted.join(separator)
-    };
 
-    let best = scored.iter().map(|(score, _)| *score).fold(0.0, f64::max);
-    if best >= 0.8 {
-        scored.retain(|(score, _)| *score >= best - 0.02);
-        scored.truncate(3);
-        return format!("did you mean {}?", listed(&scored, " or "));
+    let best = scores.iter().copied().fold(0.0, f64::max);
+    if best < 0.8 {
+        return choices(&valid);
     }
-    match scored.len() {
+    let close = valid
+        .iter()
+        .zip(scores)
+        .filter(|(_, score)| *score >= best - 0.02);
+    let close: Vec<&str> = close.map(|(name, _)| *name).take(3).collect();
+    format!("did you mean {}?", quoted(&close, " or "))
+}
+
+/// "choose from `x`, `y`".
+pub(crate) fn choices(valid: &[&str]) -> String {
+    match valid.len() {
         0 => "there are none".into(),
-        1..=MOST_LISTED => format!("choose from {}", listed(&scored, ", ")),
+        1..=MOST_LISTED => format!("choose from {}", quoted(valid, ", ")),
         n => format!(
             "choose from {} and {} more",
-            listed(&scored[..MOST_LISTED], ", "),
+            quoted(&valid[..MOST_LISTED], ", "),
             n - MOST_LISTED
         ),
     }
+}
+
+fn quoted(names: &[&str], separator: &str) -> String {
+    let quoted: Vec<String> = names
+        .iter()
+        .map(|name| format!("`{}`", escape::excerpt(name)))
+        .collect();
+    quoted.join(separator)
 }

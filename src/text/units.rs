@@ -54,6 +54,12 @@ pub(crate) fn ratio(ratio: f64) -> String {
     significant(ratio) + "×"
 }
 
+/// `1 core`, `2 cores`.
+pub(crate) fn plural(count: usize, noun: &str) -> String {
+    let ending = if count == 1 { "" } else { "s" };
+    format!("{} {noun}{ending}", grouped(count as u64))
+}
+
 /// `2.50` as `2.5` and `1.00` as `1`, for round figures such as axis ticks.
 pub(crate) fn without_trailing_zeros(number: &str) -> &str {
     if number.contains('.') && !number.contains('e') {

@@ -24,7 +24,6 @@ use fault::Parsed;
 
 pub(crate) use criterion::{criterion_estimate, criterion_folder};
 pub(crate) use fault::{FILE_LIMIT, FORMATS};
-pub(crate) use rows::{Row, assemble};
 
 /// The top-level keys that tell the JSON formats apart.
 #[derive(Deserialize)]

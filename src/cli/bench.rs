@@ -1,0 +1,65 @@
+//! `benchbook bench`, and the same under `cargo bench`.
+
+use clap::{Args, Parser};
+
+use super::{build, output};
+use crate::error::{Error, Result};
+use crate::measure::plan::{Budget, Plan};
+use crate::measure::session;
+use crate::notebook::location::Location;
+use crate::report;
+
+/// Verify and measure the puzzles, store the results in results/local, and build the book
+#[derive(Args)]
+pub(super) struct Bench {
+    /// A puzzle, or part of an id such as recitation/tuned; what it leaves out is kept
+    filter: Option<String>,
+    /// Shorter rounds, without the slowest cases
+    #[arg(long)]
+    quick: bool,
+}
+
+#[derive(Parser)]
+#[command(bin_name = "cargo bench --")]
+struct FromCargo {
+    #[command(flatten)]
+    options: Bench,
+    #[arg(long, hide = true, action = clap::ArgAction::Count)]
+    bench: u8,
+}
+
+pub(super) fn run_for_cargo() -> Result<()> {
+    // Test runners start bench targets too, with flags of their own and without `--bench`.
+    let has = |flag: &str| std::env::args_os().any(|argument| argument == flag);
+    if !has("--bench") || has("--test") || has("--list") {
+        return Ok(());
+    }
+    FromCargo::parse().options.run()
+}
+
+impl Bench {
+    pub(super) fn run(self) -> Result<()> {
+        let location = Location::here()?;
+        location.book()?;
+        let plans = Plan::all(self.filter.as_deref())?;
+        let stored = location.store.names()?;
+        let is_about_puzzles = stored.is_empty()
+            || plans
+                .iter()
+                .any(|plan| stored.iter().any(|name| name == plan.name()));
+        if self.filter.is_none() && !is_about_puzzles {
+            return Err(Error::input(
+                "`bench` measures benchbook's own puzzles, and this notebook is about other results; \
+                 measure yours with `benchbook record SUITE -- cargo bench`, or use `benchbook import`",
+            ));
+        }
+        let budget = if self.quick {
+            Budget::QUICK
+        } else {
+            Budget::FULL
+        };
+        let suites = session::measure(plans, &budget, &location.store)?;
+        output::print(&format!("{}\n", report::suite::aligned(&suites)))?;
+        build::build(&location).map(drop)
+    }
+}

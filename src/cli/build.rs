@@ -1,0 +1,77 @@
+//! `benchbook build`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::output;
+use crate::error::{Error, Result};
+use crate::figures;
+use crate::notebook::claim::{Judged, Tally};
+use crate::notebook::library::Library;
+use crate::notebook::location::Location;
+use crate::notebook::mdbook::Draft;
+use crate::text::say;
+
+/// Build the book from stored results, and print the path of its front page
+#[derive(Args)]
+pub(super) struct Build {
+    /// Open it in a browser
+    #[arg(long)]
+    open: bool,
+}
+
+impl Build {
+    pub(super) fn run(self) -> Result<()> {
+        let index = build(&Location::here()?)?;
+        if self.open {
+            opener::open_browser(&index).map_err(|cause| {
+                Error::file(
+                    &index,
+                    format!("the book is built, but no browser opened: {cause}"),
+                )
+            })?;
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn build(location: &Location) -> Result<PathBuf> {
+    // A build empties its output folder first. Where nothing can be locked, build all the same.
+    let _lock = location.store.lock("building").ok();
+    let library = Library::with_local(&location.store)?;
+    let mut draft = Draft::load(location, &library, figures::ALL)?;
+    let index = draft.render(None)?;
+    for stale in library.shown().flat_map(super::check::staleness) {
+        say!("warning: {stale}");
+    }
+    report_claims(&draft.findings.claims);
+    output::print(&format!("{}\n", index.display()))?;
+    Ok(index)
+}
+
+/// How the claims fared on the results that the book shows, and which didn't hold.
+fn report_claims(claims: &[Judged]) {
+    for claim in claims {
+        if let Some(Ok(judgement)) = claim.shown() {
+            claim
+                .complaint(judgement)
+                .inspect(|complaint| say!("{complaint}"));
+        }
+    }
+    let on_reference = Tally::of(
+        claims
+            .iter()
+            .filter(|claim| claim.local.is_none())
+            .filter_map(Judged::shown),
+    );
+    let on_local = Tally::of(claims.iter().filter_map(|claim| claim.local.as_ref()));
+    for (tally, place) in [
+        (on_reference, "on the reference results"),
+        (on_local, "on your local results"),
+    ] {
+        if tally.total() > 0 {
+            say!("{}", tally.sentence(place));
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! The command line: one file a command. docs/commands.md is its reference.
+
+mod accept;
+mod bench;
+mod build;
+mod bundle;
+mod calibrate;
+mod check;
+mod compare;
+mod import;
+mod init;
+mod list;
+mod output;
+mod preprocess;
+mod problem;
+mod race;
+mod record;
+mod show;
+mod solve;
+mod waiting;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::error::{Kind, Result};
+use crate::measure::worker;
+use crate::text::say;
+
+/// A literate benchmarking notebook: the prose takes its numbers from the results, and its claims are tested.
+#[derive(Parser)]
+#[command(name = "benchbook", version, after_help = EXIT_CODES)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXIT_CODES: &str = "Exit 0: fine. Exit 1: a check, claim or gate failed, or implementations disagree. Exit 2: bad usage or input.";
+
+#[derive(Subcommand)]
+enum Command {
+    Bench(bench::Bench),
+    Build(build::Build),
+    Check(check::Check),
+    Accept(accept::Accept),
+    List(list::List),
+    Solve(solve::Solve),
+    Race(race::Race),
+    Show(show::Show),
+    Compare(compare::Compare),
+    Import(import::Import),
+    Record(record::Record),
+    Init(init::Init),
+    Preprocess(preprocess::Preprocess),
+    Calibrate(calibrate::Calibrate),
+}
+
+/// Runs the `benchbook` program on this process's arguments.
+///
+/// Call it as the whole of `main`: measuring starts the same executable again for each benchmark.
+pub fn run_cli() -> ExitCode {
+    exit(
+        worker::run_if_asked().unwrap_or_else(|| match Arguments::parse().command {
+            Command::Bench(command) => command.run(),
+            Command::Build(command) => command.run(),
+            Command::Check(command) => command.run(),
+            Command::Accept(command) => command.run(),
+            Command::List(command) => command.run(),
+            Command::Solve(command) => command.run(),
+            Command::Race(command) => command.run(),
+            Command::Show(command) => command.run(),
+            Command::Compare(command) => command.run(),
+            Command::Import(command) => command.run(),
+            Command::Record(command) => command.run(),
+            Command::Init(command) => command.run(),
+            Command::Preprocess(command) => command.run(),
+            Command::Calibrate(command) => command.run(),
+        }),
+    )
+}
+
+/// Runs `benchbook bench` on the arguments that `cargo bench` gives a bench target.
+///
+/// Under `cargo test` it does nothing. Call it as the whole of `main`, as with [`run_cli`].
+pub fn run_bench() -> ExitCode {
+    exit(worker::run_if_asked().unwrap_or_else(bench::run_for_cargo))
+}
+
+fn exit(outcome: Result<()>) -> ExitCode {
+    let Err(error) = outcome else {
+        return ExitCode::SUCCESS;
+    };
+    let code = match error.kind() {
+        Kind::ClosedPipe => return ExitCode::SUCCESS,
+        Kind::Check => 1,
+        Kind::Input => 2,
+    };
+    let message = error.to_string();
+    // Several errors are one a line, each starting with its own file.
+    say!(
+        "{}{message}",
+        if message.contains('\n') {
+            "error:\n"
+        } else {
+            "error: "
+        }
+    );
+    ExitCode::from(code)
+}

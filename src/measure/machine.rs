@@ -1,0 +1,89 @@
+//! Where and when a run takes place.
+
+use std::fs;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use sysinfo::{CpuRefreshKind, RefreshKind, System};
+
+use crate::results::model::{Cache, Machine, Run};
+
+/// A run of this program's own benchmarks, starting now.
+pub(super) fn own_run(root: &Path, method: String) -> Run {
+    let flags = env!("BENCHBOOK_FLAGS");
+    let machine = Machine {
+        rustc: Some(env!("BENCHBOOK_RUSTC").into()),
+        profile: Some(env!("BENCHBOOK_PROFILE").into()),
+        flags: Some(if flags.is_empty() { "none" } else { flags }.into()),
+        instructions: Some(crate::puzzles::cards::instruction_set().into()),
+        ..hardware()
+    };
+    Run {
+        machine: Some(machine),
+        ..run(root, method)
+    }
+}
+
+/// A run starting now, of the code in `folder`. How that code was compiled isn't known.
+pub(super) fn run(folder: &Path, method: String) -> Run {
+    Run {
+        tool: format!("benchbook {} with criterion", env!("CARGO_PKG_VERSION")),
+        date: Some(format!("{:.3}", jiff::Timestamp::now())),
+        commit: commit(folder),
+        method,
+        machine: Some(hardware()),
+        ..Run::default()
+    }
+}
+
+fn commit(folder: &Path) -> Option<String> {
+    let mut git = Command::new("git");
+    git.args([
+        "describe",
+        "--always",
+        "--dirty",
+        "--abbrev=12",
+        "--exclude=*",
+    ])
+    .current_dir(folder)
+    .stdin(Stdio::null());
+    let output = git.output().ok().filter(|output| output.status.success())?;
+    Some(String::from_utf8_lossy(&output.stdout).trim().into())
+}
+
+fn hardware() -> Machine {
+    let system =
+        System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()));
+    let modes =
+        fs::read_to_string("/sys/kernel/mm/transparent_hugepage/enabled").unwrap_or_default();
+    let os = System::long_os_version().unwrap_or_else(|| std::env::consts::OS.into());
+    Machine {
+        cpu: system
+            .cpus()
+            .first()
+            .map(|cpu| cpu.brand().trim().to_owned())
+            .filter(|brand| !brand.is_empty()),
+        cores: std::thread::available_parallelism()
+            .ok()
+            .and_then(|cores| cores.get().try_into().ok()),
+        caches: (0..8).filter_map(data_cache).collect(),
+        os: Some(format!("{os}, {}", std::env::consts::ARCH)),
+        huge_pages: modes.split(['[', ']']).nth(1).map(String::from),
+        ..Machine::default()
+    }
+}
+
+fn data_cache(index: u8) -> Option<Cache> {
+    let fact = |name: &str| {
+        fs::read_to_string(format!(
+            "/sys/devices/system/cpu/cpu0/cache/index{index}/{name}"
+        ))
+        .ok()
+    };
+    let kibibytes: u64 = fact("size")?.trim().strip_suffix('K')?.parse().ok()?;
+    let cache = Cache {
+        level: fact("level")?.trim().parse().ok()?,
+        bytes: kibibytes << 10,
+    };
+    (fact("type")?.trim() != "Instruction").then_some(cache)
+}

@@ -1,0 +1,166 @@
+//! What a run measures, and how much time it gives each case.
+
+use std::time::Duration;
+
+use super::job::{Sampling, Subject};
+use crate::error::{Error, Result};
+use crate::puzzles::catalog::Listing;
+use crate::puzzles::puzzle::Facts;
+use crate::results::model::Outcome;
+use crate::text::{escape, suggest};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Budget {
+    pub(super) quick: bool,
+    pub(super) rounds: usize,
+    pub(super) sampling: Sampling,
+    /// A longer call is timed once a round, since criterion needs ten.
+    pub(super) longest_sampled: Duration,
+    /// A longer call is left out.
+    pub(super) longest_call: Duration,
+}
+
+impl Budget {
+    pub(crate) const FULL: Self = Self {
+        quick: false,
+        rounds: 6,
+        sampling: Sampling {
+            warm_up: Duration::from_millis(15),
+            measuring: Duration::from_millis(60),
+            samples: 10,
+        },
+        longest_sampled: Duration::from_millis(150),
+        longest_call: Duration::MAX,
+    };
+
+    pub(crate) const QUICK: Self = Self {
+        quick: true,
+        rounds: 5,
+        sampling: Sampling {
+            warm_up: Duration::from_millis(2),
+            measuring: Duration::from_millis(8),
+            samples: 10,
+        },
+        longest_sampled: Duration::from_millis(4),
+        longest_call: Duration::from_millis(150),
+    };
+
+    pub(super) fn method(&self) -> String {
+        format!(
+            "{} interleaved rounds, each case in a fresh process: the median of {} criterion samples, or one call where that lasts over {} ms",
+            self.rounds,
+            self.sampling.samples,
+            self.longest_sampled.as_millis()
+        )
+    }
+}
+
+/// One puzzle's share of a run.
+pub(crate) struct Plan {
+    pub(super) listing: Listing,
+    /// Every implementation at every size, by size and then in the list's order.
+    pub(super) cases: Vec<Case>,
+    pub(super) empty_call: Option<Case>,
+}
+
+pub(super) struct Case {
+    pub subject: Subject,
+    /// Set beforehand for a case that won't run, and afterwards for the others.
+    pub outcome: Option<Outcome>,
+    /// From verification: how long one call took, and what it needed and said.
+    pub call_time: Duration,
+    pub peak_bytes: Option<u64>,
+    pub answer: Option<u128>,
+}
+
+impl Case {
+    pub(super) fn new(subject: Subject, outcome: Option<Outcome>) -> Self {
+        Self {
+            subject,
+            outcome,
+            call_time: Duration::ZERO,
+            peak_bytes: None,
+            answer: None,
+        }
+    }
+
+    pub(super) fn is_due(&self) -> bool {
+        self.outcome.is_none()
+    }
+}
+
+impl Plan {
+    /// The puzzles that have a case whose id contains `filter`.
+    pub(crate) fn all(filter: Option<&str>) -> Result<Vec<Self>> {
+        let filter = filter.unwrap_or_default();
+        let mut plans: Vec<Self> = crate::puzzles::all()
+            .into_iter()
+            .map(|each| Self::new(each, filter))
+            .collect();
+        if plans.iter().any(Self::has_work) {
+            plans.retain(Self::has_work);
+            return Ok(plans);
+        }
+        let mut names: Vec<String> = plans.iter().map(|plan| plan.name().into()).collect();
+        names.extend(
+            plans
+                .iter()
+                .flat_map(|plan| &plan.listing.implementations)
+                .map(|facts| facts.name()),
+        );
+        let hint = suggest::nearest(filter, names.iter().map(String::as_str));
+        let filter = escape::excerpt(filter);
+        Err(Error::input(format!(
+            "no benchmark that runs has `{filter}` in its id (puzzle/implementation/size); {hint}"
+        )))
+    }
+
+    pub(crate) fn name(&self) -> &'static str {
+        self.listing.about.name
+    }
+
+    fn new(listing: Listing, filter: &str) -> Self {
+        let about = &listing.about;
+        let filtered = |subject: &Subject| {
+            (!subject.id().contains(filter))
+                .then(|| Outcome::LeftOut("left out by the filter".into()))
+        };
+        let case = |facts: &Facts, size: u64| {
+            let subject = Subject::new(about.name, Some(&facts.name()), size);
+            let too_slow = || {
+                format!(
+                    "measured up to {} because {}",
+                    about.amount(facts.sweep_to),
+                    facts.because
+                )
+            };
+            let outcome = (size > facts.sweep_to)
+                .then(|| Outcome::Skipped(too_slow()))
+                .or_else(|| filtered(&subject));
+            Case::new(subject, outcome)
+        };
+        let sizes = about.sizes.iter().map(|(size, _)| *size);
+        let cases = sizes
+            .flat_map(|size| {
+                listing
+                    .implementations
+                    .iter()
+                    .map(move |facts| case(facts, size))
+            })
+            .collect();
+        let empty_call = about.times_empty_call.then(|| {
+            let subject = Subject::new(about.name, None, about.control.1);
+            let outcome = filtered(&subject);
+            Case::new(subject, outcome)
+        });
+        Self {
+            listing,
+            cases,
+            empty_call,
+        }
+    }
+
+    fn has_work(&self) -> bool {
+        self.cases.iter().chain(&self.empty_call).any(Case::is_due)
+    }
+}

@@ -1,0 +1,69 @@
+//! Parts of source files, marked the way mdBook marks them.
+
+use std::path::Path;
+
+use super::Resolved;
+use crate::text::{decode, escape, suggest};
+
+/// Far more than anyone prints in a book.
+const FILE_LIMIT: u64 = 20_000_000;
+
+pub(super) fn read(path: &Path) -> crate::error::Result<String> {
+    decode::read_file(path, FILE_LIMIT)
+}
+
+/// `file` or `file:anchor`, from `folder`, without the anchor comments and the common indent.
+pub(super) fn of(folder: &Path, target: &str) -> Resolved<String> {
+    let (file, anchor) = target
+        .split_once(':')
+        .map_or((target, None), |(file, anchor)| (file, Some(anchor)));
+    let shown = escape::excerpt(file);
+    if !folder.join(file).is_file() {
+        return Err(format!("there is no file `{shown}`"));
+    }
+    let text = read(&folder.join(file)).map_err(|cause| cause.to_string())?;
+    let mut lines: Vec<&str> = text.lines().collect();
+    if let Some(anchor) = anchor {
+        let Some(start) = lines
+            .iter()
+            .position(|line| marker(line, "ANCHOR:") == Some(anchor))
+        else {
+            let hint = suggest::nearest(
+                anchor,
+                lines.iter().filter_map(|line| marker(line, "ANCHOR:")),
+            );
+            return Err(format!(
+                "`{shown}` has no anchor `{}`; {hint}",
+                escape::excerpt(anchor)
+            ));
+        };
+        lines = lines[start..]
+            .iter()
+            .copied()
+            .take_while(|line| marker(line, "ANCHOR_END:") != Some(anchor))
+            .collect();
+    }
+    lines.retain(|line| {
+        marker(line, "ANCHOR:")
+            .or(marker(line, "ANCHOR_END:"))
+            .is_none()
+    });
+    let indents = lines.iter().filter(|line| !line.trim().is_empty());
+    let indent = indents
+        .map(|line| line.len() - line.trim_start_matches([' ', '\t']).len())
+        .min()
+        .unwrap_or(0);
+    Ok(lines
+        .iter()
+        .map(|line| line.get(indent..).unwrap_or_default())
+        .collect::<Vec<_>>()
+        .join("\n"))
+}
+
+/// The name after `ANCHOR:` or `ANCHOR_END:`.
+fn marker<'a>(line: &'a str, kind: &str) -> Option<&'a str> {
+    let rest = line.split_once(kind)?.1.trim_start();
+    rest.split(|c: char| !c.is_alphanumeric() && !"_-".contains(c))
+        .next()
+        .filter(|name| !name.is_empty())
+}

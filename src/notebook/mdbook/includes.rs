@@ -1,0 +1,81 @@
+//! Checks mdBook's own `{{#include}}`, which leaves a missing file as text and a missing anchor as
+//! an empty block.
+
+use std::path::Path;
+
+use super::config::line_at;
+use crate::notebook::location::Location;
+use crate::notebook::{Resolved, directive, excerpt};
+use crate::text::escape;
+
+/// As deep as mdBook goes.
+const DEEPEST: usize = 10;
+
+/// What is wrong with the includes in `text`, the contents of `file`.
+pub(super) fn check(file: &Path, text: &str, location: &Location) -> Vec<String> {
+    let folder = file.parent().unwrap_or(file);
+    let errors = targets(text)
+        .filter_map(|(offset, target)| Some((offset, check_target(folder, target, 0).err()?)));
+    errors
+        .map(|(offset, cause)| {
+            format!(
+                "{}:{}: {cause}",
+                location.shown(file),
+                line_at(text, offset)
+            )
+        })
+        .collect()
+}
+
+/// mdBook expands these everywhere, code blocks included, unless they are escaped.
+fn targets(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    text.match_indices("{{")
+        .filter(|(at, _)| !text[..*at].ends_with('\\'))
+        .filter_map(|(at, _)| {
+            let link = text[at + 2..].trim_start().strip_prefix('#')?;
+            let rest = ["include", "rustdoc_include", "playground"]
+                .iter()
+                .find_map(|kind| link.strip_prefix(kind))?;
+            let (arguments, after) = rest.strip_prefix(char::is_whitespace)?.split_once('}')?;
+            Some((
+                at,
+                arguments
+                    .split_whitespace()
+                    .next()
+                    .filter(|_| after.starts_with('}'))?,
+            ))
+        })
+}
+
+fn check_target(folder: &Path, target: &str, depth: usize) -> Resolved<()> {
+    let mut parts = target.split(':');
+    let (file, part) = (
+        parts.next().unwrap_or(target),
+        parts.next().unwrap_or_default(),
+    );
+    let shown = escape::excerpt(file);
+    let text = match part.parse::<usize>() {
+        _ if part.is_empty() => excerpt::of(folder, file)?,
+        Err(_) => excerpt::of(folder, &format!("{file}:{part}"))?,
+        Ok(first_line) => {
+            excerpt::of(folder, file)?;
+            let lines = excerpt::read(&folder.join(file)).map_or(0, |text| text.lines().count());
+            return if first_line <= lines {
+                Ok(())
+            } else {
+                Err(format!("`{shown}` has no line {first_line}"))
+            };
+        }
+    };
+    if file.ends_with(".md") && !directive::scan(&text).is_empty() {
+        return Err(format!(
+            "`{shown}` has benchbook directives, which an included file can't have; move them into the chapter"
+        ));
+    }
+    if depth == DEEPEST {
+        return Err(format!("`{shown}` is included more than {DEEPEST} deep"));
+    }
+    let path = folder.join(file);
+    targets(&text)
+        .try_for_each(|(_, inner)| check_target(path.parent().unwrap_or(folder), inner, depth + 1))
+}

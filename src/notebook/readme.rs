@@ -1,0 +1,76 @@
+//! The README's headline table and chart, generated from the reference results.
+
+use std::path::PathBuf;
+
+use super::library::Library;
+use super::render::headline::{self, Row};
+use super::scope::Scope;
+use crate::error::{Error, Result};
+use crate::results::store::write_atomically;
+
+const README: &str = "README.md";
+const CHART: &str = "results/headline.svg";
+const START: &str = "<!-- benchbook headline:";
+const END: &str = "<!-- benchbook end -->";
+
+/// Writes the files that differ from what the results give, and returns their names.
+pub(crate) fn update(library: &Library) -> Result<Vec<PathBuf>> {
+    let files = outdated(library)?.into_iter();
+    files
+        .map(|(name, contents)| {
+            write_atomically(&library.root.join(&name), contents.as_bytes()).map(|()| name)
+        })
+        .collect()
+}
+
+/// The files that differ from what the results give, with what they should hold. None for a README
+/// without the marker.
+pub(crate) fn outdated(library: &Library) -> Result<Vec<(PathBuf, String)>> {
+    let read = |name: &str| std::fs::read_to_string(library.root.join(name)).unwrap_or_default();
+    let readme = read(README);
+    let mut offset = 0;
+    let marker = readme
+        .split_inclusive('\n')
+        .enumerate()
+        .find_map(|(index, line)| {
+            offset += line.len();
+            Some((
+                index + 1,
+                line.strip_prefix(START)?.trim_end().strip_suffix("-->")?,
+            ))
+        });
+    let Some((line, suites)) = marker else {
+        return Ok(Vec::new());
+    };
+    let at_marker = |cause: String| Error::input(format!("{README}:{line}: {cause}"));
+
+    let length = readme[offset..]
+        .find(END)
+        .ok_or_else(|| at_marker(format!("the headline has no `{END}` after it")))?;
+    let rows = suites
+        .split(',')
+        .map(|suite| Row::of(&Scope::all(library, Some(suite.trim()))?[0]));
+    let rows = rows
+        .collect::<std::result::Result<Vec<_>, _>>()
+        .map_err(at_marker)?;
+    let mut block = format!(
+        "\n{}\n![Bar chart of the times in the table above]({CHART})\n\n",
+        headline::markdown(&rows)
+    );
+    if readme[..offset].ends_with("\r\n") {
+        block = block.replace('\n', "\r\n");
+    }
+    let wanted = [
+        (
+            README,
+            format!("{}{block}{}", &readme[..offset], &readme[offset + length..]),
+        ),
+        (CHART, headline::chart(&rows).standalone()),
+    ];
+    let differs = |(name, contents): &(&str, String)| !read(name).lines().eq(contents.lines());
+    Ok(wanted
+        .into_iter()
+        .filter(differs)
+        .map(|(name, contents)| (name.into(), contents))
+        .collect())
+}

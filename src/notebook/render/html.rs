@@ -1,0 +1,125 @@
+//! The small pieces that all directives share.
+
+use crate::notebook::chart;
+use crate::notebook::scope::View;
+use crate::results::model::{Measurement, Outcome, Timing};
+use crate::text::{escape::html, units};
+
+pub(super) fn code(name: &str) -> String {
+    format!("<code>{}</code>", html(name))
+}
+
+/// An implementation's name after its symbol in the charts.
+pub(super) fn labelled(index: usize, name: &str) -> String {
+    format!(
+        "<span class=\"bb-label\">{}{}</span>",
+        chart::swatch(index),
+        code(name)
+    )
+}
+
+/// `caption` is HTML.
+pub(super) fn figure(class: &str, body: &str, caption: &str) -> String {
+    let caption = if caption.is_empty() {
+        String::new()
+    } else {
+        format!("<figcaption>{caption}</figcaption>")
+    };
+    format!("<figure class=\"bb-figure {class}\">{body}{caption}</figure>")
+}
+
+/// Headings and rows are HTML cells. A table too wide for the page scrolls by itself.
+pub(super) fn table(headings: &str, rows: impl IntoIterator<Item = String>) -> String {
+    let rows: String = rows
+        .into_iter()
+        .map(|row| format!("<tr>{row}</tr>"))
+        .collect();
+    let head = if headings.is_empty() {
+        String::new()
+    } else {
+        format!("<thead><tr>{headings}</tr></thead>")
+    };
+    format!(
+        "<div class=\"bb-scroll\" tabindex=\"0\"><table>{head}<tbody>{rows}</tbody></table></div>"
+    )
+}
+
+/// Column headings from plain text.
+pub(super) fn headings<T: AsRef<str>>(titles: impl IntoIterator<Item = T>) -> String {
+    titles
+        .into_iter()
+        .map(|title| format!("<th scope=\"col\">{}</th>", html(title.as_ref())))
+        .collect()
+}
+
+/// Warnings about a figure made from these measurements.
+pub(super) fn marks<'a>(
+    view: &View,
+    measurements: impl IntoIterator<Item = &'a Measurement>,
+) -> String {
+    let timed: Vec<&Measurement> = measurements
+        .into_iter()
+        .filter(|each| each.timing().is_some())
+        .collect();
+    let mut marks = String::new();
+    if timed.iter().any(|each| view.edition.is_stale(each)) {
+        marks += &mark("stale", "The source has changed since this was measured.");
+    }
+    if timed.iter().any(|each| each.run != timed[0].run) {
+        marks += &mark(
+            "separate runs",
+            "These were measured in different runs, so their rounds are not paired.",
+        );
+    }
+    if view.is_fallback {
+        marks += &mark(
+            "reference",
+            "The local results lack this, so it comes from the reference results.",
+        );
+    }
+    marks
+}
+
+fn mark(word: &str, explanation: &str) -> String {
+    format!(" <span class=\"bb-mark\" title=\"{explanation}\">{word}</span>")
+}
+
+/// A time with everything known about it, for a tooltip.
+pub(super) fn time_detail(measurement: &Measurement) -> String {
+    let timing = match &measurement.outcome {
+        Outcome::Timed(timing) => timing,
+        other => return format!("{}: {}", other.status(), other.reason().unwrap_or_default()),
+    };
+    let interval = timing
+        .interval()
+        .map(|each| format!(" ({} to {})", units::time(each.low), units::time(each.high)));
+    let method = match timing {
+        Timing::Rounds {
+            medians,
+            single_call: true,
+        } => format!(
+            "median of {}, one call each",
+            units::plural(medians.len(), "round")
+        ),
+        Timing::Rounds { medians, .. } => {
+            format!("median of {}", units::plural(medians.len(), "round"))
+        }
+        Timing::OneRun { .. } => "from one run".into(),
+    };
+    format!(
+        "{}{}, {method}",
+        measurement.time_text(),
+        interval.unwrap_or_default()
+    )
+}
+
+/// `text` with its first letter in upper case.
+pub(super) fn capitalised(text: &str) -> String {
+    let mut characters = text.chars();
+    characters
+        .next()
+        .into_iter()
+        .flat_map(char::to_uppercase)
+        .chain(characters)
+        .collect()
+}

@@ -1,0 +1,87 @@
+//! A suite's comparisons for programs to read: one row a measurement, as JSON or CSV.
+
+use serde::Serialize;
+
+use crate::results::model::{Suite, Timing};
+use crate::results::ranking::{self, Standing};
+use crate::text::escape;
+
+#[derive(Serialize)]
+struct Row {
+    id: String,
+    suite: String,
+    name: String,
+    input: String,
+    status: &'static str,
+    median_ns: Option<f64>,
+    ratio: Option<f64>,
+    ratio_low: Option<f64>,
+    ratio_high: Option<f64>,
+    peak_bytes: Option<u64>,
+    reason: Option<String>,
+}
+
+pub(crate) fn json(suites: &[Suite]) -> String {
+    serde_json::to_string_pretty(&rows(suites, str::to_owned)).expect("rows have only string keys")
+        + "\n"
+}
+
+pub(crate) fn csv(suites: &[Suite]) -> String {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    for row in rows(suites, inert) {
+        writer
+            .serialize(row)
+            .expect("rows are flat and memory is writable");
+    }
+    String::from_utf8_lossy(&writer.into_inner().expect("memory is writable")).into_owned()
+}
+
+/// Spreadsheets run a cell that starts like a formula, unless an apostrophe comes first.
+fn inert(text: &str) -> String {
+    let guard = if text.trim_start().starts_with(['=', '+', '-', '@']) {
+        "'"
+    } else {
+        ""
+    };
+    format!("{guard}{}", escape::terminal(text))
+}
+
+fn rows(suites: &[Suite], text: fn(&str) -> String) -> Vec<Row> {
+    let mut rows = Vec::new();
+    for (suite, group) in suites
+        .iter()
+        .flat_map(|suite| suite.groups.iter().map(move |group| (suite, group)))
+    {
+        for ranked in ranking::rank(group, |_| true) {
+            let measurement = ranked.measurement;
+            let (ratio, bounds) = match ranked.standing {
+                Standing::Unranked => (None, None),
+                Standing::Behind(each) => (
+                    Some(each.ratio.value),
+                    each.ratio.interval.map(|it| (it.low, it.high)),
+                ),
+                Standing::Alone | Standing::Fastest | Standing::Tied => (
+                    Some(1.0),
+                    measurement
+                        .timing()
+                        .and_then(Timing::interval)
+                        .map(|_| (1.0, 1.0)),
+                ),
+            };
+            rows.push(Row {
+                id: text(&measurement.id),
+                suite: text(suite.title_of(group)),
+                name: text(&measurement.name),
+                input: text(&measurement.input),
+                status: measurement.outcome.status(),
+                median_ns: measurement.median(),
+                ratio,
+                ratio_low: bounds.map(|bounds| bounds.0),
+                ratio_high: bounds.map(|bounds| bounds.1),
+                peak_bytes: measurement.peak_bytes,
+                reason: measurement.outcome.reason().map(text),
+            });
+        }
+    }
+    rows
+}

@@ -1,0 +1,142 @@
+//! Measurements and machines in words, the same in the terminal and in the book.
+
+use super::model::{Group, Machine, Measurement, Run, Throughput};
+use crate::text::units;
+
+/// The kernel counts resident pages in batches, so smaller peaks, or gaps between two, mean nothing.
+pub(crate) const MEMORY_RESOLUTION: u64 = 200_000;
+
+impl Measurement {
+    /// `1.14 s`, `failed` or `skipped`.
+    pub(crate) fn time_text(&self) -> String {
+        self.median()
+            .map_or_else(|| self.outcome.status().into(), units::time)
+    }
+
+    /// `114 MB`, or `< 200 kB`.
+    pub(crate) fn memory_text(&self) -> Option<String> {
+        Some(match self.peak_bytes? {
+            ..MEMORY_RESOLUTION => format!("< {}", units::bytes(MEMORY_RESOLUTION as f64)),
+            peak => units::bytes(peak as f64),
+        })
+    }
+
+    /// `30.4 GB/s`.
+    pub(crate) fn throughput_text(&self) -> Option<String> {
+        let calls_a_second = 1e9 / self.median().filter(|&time| time > 0.0)?;
+        Some(match self.throughput? {
+            Throughput::Bytes(bytes) => format!("{}/s", units::bytes(bytes * calls_a_second)),
+            Throughput::Elements(count) => {
+                format!("{} elements/s", units::count(count * calls_a_second))
+            }
+        })
+    }
+}
+
+impl Group {
+    /// An input for prose: `30M turns` where we counted it ourselves, else as the tool wrote it.
+    pub(crate) fn input_text(&self, label: &str) -> String {
+        match (&self.axis, &self.work_unit) {
+            (Some(axis), Some(_)) => format!("{} {axis}", short_input(label)),
+            _ => label.into(),
+        }
+    }
+}
+
+/// `30M` for `30000000`, where that loses no digit.
+pub(crate) fn short_input(label: &str) -> String {
+    match label.parse::<u64>() {
+        Ok(size) if label.starts_with(['0', '+']) || size > 1 << 53 => label.into(),
+        Ok(size) if units::round(size as f64, 3) == size as f64 => units::count(size as f64),
+        Ok(size) => units::grouped(size),
+        Err(_) => label.into(),
+    }
+}
+
+impl Run {
+    /// The date without the time.
+    pub(crate) fn day(&self) -> Option<&str> {
+        self.date.as_deref()?.split(['T', ' ']).next()
+    }
+
+    /// Reasons to trust this run less.
+    pub(crate) fn warnings(&self) -> Vec<String> {
+        let mut warnings = Vec::new();
+        let profile = self
+            .machine
+            .as_ref()
+            .and_then(|machine| machine.profile.as_deref());
+        if let Some(profile) = profile
+            .filter(|profile| profile.starts_with("debug") || profile.ends_with("opt-level 0"))
+        {
+            warnings.push(format!(
+                "the build was unoptimised ({profile}), so the times say little"
+            ));
+        }
+        if let Some(control) = self.control.as_ref().filter(|control| control.is_noisy()) {
+            let noise = control
+                .noise()
+                .map_or("no ratio".into(), |noise| noise.figures());
+            warnings.push(format!(
+                "the run was noisy: {} against itself gave {noise}",
+                control.id
+            ));
+        }
+        warnings
+    }
+}
+
+impl Machine {
+    /// `AMD EPYC, 2 cores`.
+    pub(crate) fn summary(&self) -> Option<String> {
+        let cores = self
+            .cores
+            .map(|cores| units::plural(cores as usize, "core"));
+        let parts: Vec<String> = self.cpu.clone().into_iter().chain(cores).collect();
+        (!parts.is_empty()).then(|| parts.join(", "))
+    }
+
+    /// Whatever is recorded, with a label for each.
+    pub(crate) fn facts(&self) -> Vec<(&'static str, String)> {
+        let caches: Vec<String> = self.caches.iter().map(|cache| cache.text()).collect();
+        let facts = [
+            ("Processor", self.summary()),
+            ("Caches", (!caches.is_empty()).then(|| caches.join(", "))),
+            ("Instructions", self.instructions.clone()),
+            ("System", self.os.clone()),
+            ("Huge pages", self.huge_pages.clone()),
+            ("Compiler", self.rustc.clone()),
+            ("Profile", self.profile.clone()),
+            ("Flags", self.flags.clone()),
+        ];
+        facts
+            .into_iter()
+            .filter_map(|(label, fact)| Some((label, fact?)))
+            .collect()
+    }
+
+    /// One phrase for each fact that both record and that differs.
+    pub(crate) fn differences(&self, other: &Self) -> Vec<String> {
+        let theirs = other.facts();
+        let differing = self.facts().into_iter().filter_map(|(label, ours)| {
+            let (_, theirs) = theirs
+                .iter()
+                .find(|fact| fact.0 == label && fact.1 != ours)?;
+            Some(format!(
+                "{} `{ours}` against `{theirs}`",
+                label.to_lowercase()
+            ))
+        });
+        differing.collect()
+    }
+}
+
+impl super::model::Cache {
+    /// `L2 512 KiB`.
+    pub(crate) fn text(self) -> String {
+        match self.bytes {
+            bytes if bytes % (1 << 20) == 0 => format!("L{} {} MiB", self.level, bytes >> 20),
+            bytes => format!("L{} {} KiB", self.level, bytes >> 10),
+        }
+    }
+}

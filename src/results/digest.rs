@@ -1,0 +1,97 @@
+//! A fingerprint of Rust source that ignores comments and layout.
+//!
+//! Stored results depend on it, so what it computes is part of the results format.
+
+use std::fmt::Write;
+
+use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use sha2::{Digest, Sha256};
+
+/// The first 16 hex digits of the SHA-256 of the files' tokens, in the order given.
+pub(crate) fn of<'a>(sources: impl IntoIterator<Item = &'a str>) -> String {
+    let mut hasher = Sha256::new();
+    for source in sources {
+        for token in tokens(source) {
+            hasher.update(token);
+            hasher.update([0]);
+        }
+        hasher.update([1]);
+    }
+    hasher.finalize()[..8]
+        .iter()
+        .fold(String::new(), |mut hex, byte| {
+            let _ = write!(hex, "{byte:02x}");
+            hex
+        })
+}
+
+/// The code without comments, doc comments or trailing commas. Text that isn't Rust is its words.
+pub(crate) fn tokens(source: &str) -> Vec<String> {
+    let source = source.replace("\r\n", "\n");
+    let Ok(stream) = source.parse() else {
+        return source.split_whitespace().map(String::from).collect();
+    };
+    let mut tokens = Vec::new();
+    flatten(stream, &mut tokens);
+    tokens
+}
+
+fn flatten(stream: TokenStream, tokens: &mut Vec<String>) {
+    for tree in stream {
+        let TokenTree::Group(group) = tree else {
+            tokens.push(tree.to_string());
+            continue;
+        };
+        let (open, close) = match group.delimiter() {
+            Delimiter::Parenthesis | Delimiter::None => ("(", ")"),
+            Delimiter::Brace => ("{", "}"),
+            Delimiter::Bracket => ("[", "]"),
+        };
+        let start = tokens.len();
+        tokens.push(open.into());
+        flatten(group.stream(), tokens);
+        tokens.pop_if(|last| last == ",");
+        tokens.push(close.into());
+
+        // The lexer turns doc comments into `#[doc = …]` and `#![doc = …]`.
+        if tokens[start..].iter().take(3).eq(["[", "doc", "="].iter()) {
+            match &tokens[..start] {
+                [.., hash, bang] if hash == "#" && bang == "!" => tokens.truncate(start - 2),
+                [.., hash] if hash == "#" => tokens.truncate(start - 1),
+                _ => {}
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::of;
+
+    const SOURCE: &str = "fn f(a: u8) -> u8 { g(a, \"// x\") + 1 }";
+
+    #[test]
+    fn comments_and_layout_change_nothing() {
+        let restyled = "//! Why.\r\n/// What.\r\nfn f(\r\n  a: u8,\r\n)->u8{ /* a /* b */ */ g(a,\"// x\",)+1 // c\r\n}";
+        assert_eq!(of([SOURCE]), of([restyled]));
+    }
+
+    #[test]
+    fn any_change_of_code_shows() {
+        for (from, to) in [
+            ("+ 1", "+ 2"),
+            ("// x", "//  x"),
+            ("fn f", "#[inline] fn f"),
+            ("}", ""),
+        ] {
+            assert_ne!(of([SOURCE]), of([&*SOURCE.replace(from, to)]), "{to}");
+        }
+        assert_ne!(of([SOURCE, "a"]), of([SOURCE, "b"]));
+    }
+
+    #[test]
+    fn the_digest_is_the_documented_one() {
+        // printf 'fn\0f\0(\0)\0{\0}\0\1' | sha256sum
+        assert_eq!(of(["fn f() {}"]), "4393e1e4b2c1259e");
+    }
+}

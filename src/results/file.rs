@@ -1,0 +1,300 @@
+//! The results file, as docs/results-format.md describes it.
+
+use std::collections::HashSet;
+use std::ops::Not;
+use std::path::{Component, Path};
+
+use serde::{Deserialize, Serialize};
+
+use super::model::{
+    Group, Implementation, Input, Measurement, Outcome, Run, Suite, Throughput, Timing,
+};
+use crate::stats::Interval;
+use crate::text::{escape::excerpt, units};
+
+const FORMAT: &str = "benchbook-results";
+const VERSION: u64 = 1;
+
+/// Read first, since a newer version may have changed everything else.
+#[derive(Deserialize)]
+struct Header {
+    version: u64,
+}
+
+#[derive(Deserialize)]
+struct SuiteRecord {
+    suite: String,
+    runs: Vec<Run>,
+    groups: Vec<GroupRecord>,
+}
+
+#[derive(Deserialize)]
+struct GroupRecord {
+    name: String,
+    axis: Option<String>,
+    work_unit: Option<String>,
+    implementations: Vec<Implementation>,
+    inputs: Vec<Input>,
+    measurements: Vec<MeasurementRecord>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+struct MeasurementRecord {
+    id: String,
+    name: String,
+    input: String,
+    run: usize,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    rounds_ns: Vec<f64>,
+    #[serde(default, skip_serializing_if = "Not::not")]
+    single_call: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    median_ns: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    interval_ns: Option<[f64; 2]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    failed: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    skipped: Option<String>,
+    #[serde(default, skip_serializing_if = "Not::not")]
+    left_out: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    peak_bytes: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    bytes: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    elements: Option<f64>,
+}
+
+/// Whether the text says that it is a results file, even if it is cut further on.
+pub(super) fn is_ours(text: &str) -> bool {
+    text.trim_start().starts_with('{')
+        && text.match_indices(&json(FORMAT)).any(|(at, _)| {
+            let before = text[..at].trim_end().strip_suffix(':');
+            before.is_some_and(|key| key.trim_end().ends_with("\"format\""))
+        })
+}
+
+/// The error is the cause.
+pub(crate) fn parse(text: &str) -> Result<Suite, String> {
+    let damaged = |cause: serde_json::Error| {
+        let state = if cause.is_eof() {
+            "cut short"
+        } else {
+            "damaged"
+        };
+        format!(
+            "this results file is {state}: {}",
+            crate::text::escape::terminal(&cause.to_string())
+        )
+    };
+    match serde_json::from_str::<Header>(text)
+        .map_err(damaged)?
+        .version
+    {
+        VERSION => {}
+        0 => return Err("there is no results format version 0".into()),
+        newer => {
+            return Err(format!(
+                "its results format is version {newer}, newer than version {VERSION} that this benchbook reads; upgrade benchbook"
+            ));
+        }
+    }
+    let record: SuiteRecord = serde_json::from_str(text).map_err(damaged)?;
+    let groups: Result<_, String> = record
+        .groups
+        .into_iter()
+        .map(|group| group.into_model(record.runs.len()))
+        .collect();
+    let groups = groups.map_err(|cause| format!("this results file is damaged: {cause}"))?;
+    Ok(Suite {
+        name: record.suite,
+        runs: record.runs,
+        groups,
+    })
+}
+
+/// One record a line, so that a diff reads well.
+pub(crate) fn print(suite: &Suite) -> String {
+    let groups = suite.groups.iter().map(|group| {
+        let records: Vec<MeasurementRecord> = group.measurements.iter().map(MeasurementRecord::from).collect();
+        format!(
+            "{{\n      \"name\": {},\n      \"axis\": {},\n      \"work_unit\": {},\n      \"implementations\": {},\n      \"inputs\": {},\n      \"measurements\": {}\n    }}",
+            json(&group.name),
+            json(&group.axis),
+            json(&group.work_unit),
+            array(group.implementations.iter().map(json), 6),
+            array(group.inputs.iter().map(json), 6),
+            array(records.iter().map(json), 6),
+        )
+    });
+    let runs = suite.runs.iter().cloned().map(|mut run| {
+        if let Some(control) = &mut run.control {
+            control
+                .first
+                .iter_mut()
+                .chain(&mut control.second)
+                .for_each(|time| *time = rounded(*time));
+        }
+        json(run)
+    });
+    format!(
+        "{{\n  \"format\": \"{FORMAT}\",\n  \"version\": {VERSION},\n  \"suite\": {},\n  \"runs\": {},\n  \"groups\": {}\n}}\n",
+        json(&suite.name),
+        array(runs, 2),
+        array(groups, 2),
+    )
+}
+
+fn json(value: impl Serialize) -> String {
+    serde_json::to_string(&value).expect("records have only string keys")
+}
+
+fn array(items: impl Iterator<Item = String>, indent: usize) -> String {
+    let margin = " ".repeat(indent);
+    let lines: Vec<String> = items.map(|item| format!("\n{margin}  {item}")).collect();
+    format!("[{}\n{margin}]", lines.join(","))
+}
+
+fn rounded(time: f64) -> f64 {
+    let rounded = units::round(time, 4);
+    if rounded.is_finite() { rounded } else { time }
+}
+
+impl GroupRecord {
+    fn into_model(self, runs: usize) -> Result<Group, String> {
+        let names: HashSet<&String> = self.implementations.iter().map(|each| &each.name).collect();
+        let labels: HashSet<&String> = self.inputs.iter().map(|each| &each.label).collect();
+        if names.len() < self.implementations.len() || labels.len() < self.inputs.len() {
+            return Err(format!(
+                "`{}` lists an implementation or input twice",
+                excerpt(&self.name)
+            ));
+        }
+        let mut cells = HashSet::new();
+        for record in &self.measurements {
+            let id = || excerpt(&record.id);
+            if !names.contains(&record.name)
+                || !labels.contains(&record.input)
+                || record.run >= runs
+            {
+                return Err(format!(
+                    "`{}` names an implementation, input or run that isn't listed",
+                    id()
+                ));
+            }
+            if !cells.insert((&record.name, &record.input)) {
+                return Err(format!("`{}` is measured twice", id()));
+            }
+        }
+        // These files get printed in the book, so a results file must not choose any it likes.
+        let mut paths = self
+            .implementations
+            .iter()
+            .flat_map(|each| each.source.iter().chain(&each.helpers));
+        let is_inside = |path: &str| {
+            Path::new(path)
+                .components()
+                .all(|part| matches!(part, Component::Normal(_)))
+        };
+        if let Some(path) = paths.find(|path| !is_inside(path)) {
+            return Err(format!(
+                "the source `{}` lies outside the notebook",
+                excerpt(path)
+            ));
+        }
+        Ok(Group {
+            name: self.name,
+            axis: self.axis,
+            work_unit: self.work_unit,
+            implementations: self.implementations,
+            inputs: self.inputs,
+            measurements: self
+                .measurements
+                .into_iter()
+                .map(MeasurementRecord::into_model)
+                .collect::<Result<_, _>>()?,
+        })
+    }
+}
+
+impl MeasurementRecord {
+    fn into_model(self) -> Result<Measurement, String> {
+        let mut times = self
+            .rounds_ns
+            .iter()
+            .chain(&self.median_ns)
+            .chain(self.interval_ns.iter().flatten());
+        if times.any(|&time| time < 0.0) {
+            return Err(format!("`{}` has a negative time", excerpt(&self.id)));
+        }
+        let outcome = match (self.failed, self.skipped, self.median_ns) {
+            (Some(reason), ..) => Outcome::Failed(reason),
+            (_, Some(reason), _) if self.left_out => Outcome::LeftOut(reason),
+            (_, Some(reason), _) => Outcome::Skipped(reason),
+            _ if !self.rounds_ns.is_empty() => Outcome::Timed(Timing::Rounds {
+                medians: self.rounds_ns,
+                single_call: self.single_call,
+            }),
+            (.., Some(median)) => {
+                let interval = self.interval_ns.map(|[low, high]| Interval { low, high });
+                Outcome::Timed(Timing::OneRun { median, interval })
+            }
+            _ => {
+                return Err(format!(
+                    "`{}` has neither a time nor a reason",
+                    excerpt(&self.id)
+                ));
+            }
+        };
+        Ok(Measurement {
+            id: self.id,
+            name: self.name,
+            input: self.input,
+            run: self.run,
+            outcome,
+            peak_bytes: self.peak_bytes,
+            throughput: self
+                .bytes
+                .map(Throughput::Bytes)
+                .or(self.elements.map(Throughput::Elements)),
+        })
+    }
+}
+
+impl From<&Measurement> for MeasurementRecord {
+    fn from(measurement: &Measurement) -> Self {
+        let mut record = Self {
+            id: measurement.id.clone(),
+            name: measurement.name.clone(),
+            input: measurement.input.clone(),
+            run: measurement.run,
+            left_out: matches!(measurement.outcome, Outcome::LeftOut(_)),
+            peak_bytes: measurement.peak_bytes,
+            ..Self::default()
+        };
+        match &measurement.outcome {
+            Outcome::Timed(Timing::Rounds {
+                medians,
+                single_call,
+            }) => {
+                record.rounds_ns = medians.iter().copied().map(rounded).collect();
+                record.single_call = *single_call;
+            }
+            Outcome::Timed(Timing::OneRun { median, interval }) => {
+                record.median_ns = Some(rounded(*median));
+                record.interval_ns = interval.map(|each| [each.low, each.high].map(rounded));
+            }
+            Outcome::Failed(reason) => record.failed = Some(reason.clone()),
+            Outcome::Skipped(reason) | Outcome::LeftOut(reason) => {
+                record.skipped = Some(reason.clone())
+            }
+        }
+        match measurement.throughput {
+            Some(Throughput::Bytes(bytes)) => record.bytes = Some(bytes),
+            Some(Throughput::Elements(elements)) => record.elements = Some(elements),
+            None => {}
+        }
+        record
+    }
+}

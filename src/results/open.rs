@@ -1,0 +1,94 @@
+//! Opens results of any format that we read, told apart by content.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::model::Suite;
+use super::{file, import};
+use crate::error::{Error, Result};
+use crate::text::decode;
+
+/// A file, a folder of such files, a `results` folder (local before reference) or a criterion folder.
+pub(crate) fn open(path: &Path) -> Result<Vec<Suite>> {
+    if !path.is_dir() {
+        return Ok(vec![open_file(path)?]);
+    }
+    let mut files = json_files(path)?;
+    if files.is_empty() {
+        files = json_files(&path.join("local"))?;
+        let mut reference = json_files(&path.join("reference"))?;
+        reference.retain(|file| {
+            files
+                .iter()
+                .all(|local| local.file_name() != file.file_name())
+        });
+        files.extend(reference);
+        files.sort_by(|a, b| a.file_name().cmp(&b.file_name()));
+    }
+    let is_criterion = files.is_empty()
+        || files.iter().any(|file| file.ends_with("estimates.json"))
+        || ["criterion", "target/criterion"]
+            .iter()
+            .any(|inner| path.join(inner).is_dir());
+    if is_criterion {
+        return Ok(vec![Suite {
+            name: stem(path),
+            ..import::criterion_folder(path)?
+        }]);
+    }
+    files.iter().map(|file| open_file(file)).collect()
+}
+
+/// Like [`open`], for commands that store what they read under one name.
+pub(crate) fn open_one(path: &Path) -> Result<Suite> {
+    match <[Suite; 1]>::try_from(open(path)?) {
+        Ok([suite]) => Ok(suite),
+        Err(suites) => Err(Error::file(
+            path,
+            format!("it holds {} results files; name one of them", suites.len()),
+        )),
+    }
+}
+
+pub(super) fn open_file(path: &Path) -> Result<Suite> {
+    let text = decode::read_file(path, import::FILE_LIMIT)
+        .map_err(|cause| Error::input(format!("{cause}; {}", import::FORMATS)))?;
+    if file::is_ours(&text) {
+        return file::parse(&text)
+            .map_err(|cause| Error::file(path, format!("{cause}; {}", import::FORMATS)));
+    }
+    Ok(Suite {
+        name: stem(path),
+        ..import::text(&text, path)?
+    })
+}
+
+/// In name order, without hidden ones; none where the folder doesn't exist.
+pub(super) fn json_files(folder: &Path) -> Result<Vec<PathBuf>> {
+    if !folder.is_dir() {
+        return Ok(Vec::new());
+    }
+    let entries =
+        fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut files: Vec<PathBuf> = entries.map_err(|cause| Error::file(folder, cause))?;
+    files.retain(|file| {
+        file.extension()
+            .is_some_and(|extension| extension == "json")
+            && file.is_file()
+            && !stem(file).starts_with('.')
+    });
+    files.sort();
+    Ok(files)
+}
+
+pub(super) fn stem(path: &Path) -> String {
+    let named = if path.file_stem().is_some() {
+        Some(path.to_owned())
+    } else {
+        path.canonicalize().ok()
+    };
+    named
+        .as_deref()
+        .and_then(Path::file_stem)
+        .map_or("results".into(), |stem| stem.to_string_lossy().into_owned())
+}
