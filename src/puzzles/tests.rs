@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use rayon::prelude::*;
 use serde_json::Value;
 
 use super::all;
@@ -19,14 +20,6 @@ struct Case {
 }
 
 impl Case {
-    fn all_of(puzzle: &Listing) -> Vec<Self> {
-        let known: Value = serde_json::from_str(KNOWN_ANSWERS).unwrap();
-        let name = puzzle.about.name;
-        let cases = known[name].as_array();
-        let cases = cases.unwrap_or_else(|| panic!("known-answers.json has no cases for {name}"));
-        cases.iter().map(|json| Self::new(puzzle, json)).collect()
-    }
-
     fn new(puzzle: &Listing, json: &Value) -> Self {
         let given = puzzle.about.parameters.iter().filter_map(|parameter| {
             let value = &json[parameter.name.replace('-', "_")];
@@ -89,32 +82,40 @@ fn is_small(puzzle: &Listing, facts: &Facts, size: u64) -> bool {
     work(size) <= work(facts.limit.min(facts.sweep_to)) / 90.0
 }
 
-/// Checks the pairs of case and implementation that are quick, or else all the others.
-/// Returns the implementations that ran and the number of cases that none ran.
-fn check_known_answers(puzzle: &Listing, quick: bool) -> (BTreeSet<String>, usize) {
-    let (mut ran, mut cases_left_out) = (BTreeSet::new(), 0);
-    for case in Case::all_of(puzzle) {
-        let mut left_out = true;
+/// Checks the pairs of case and implementation that are quick, or else all the others within the
+/// limits. Returns the implementations that ran each case.
+fn check_known_answers(puzzle: &Listing, quick: bool) -> Vec<Vec<String>> {
+    let known: Value = serde_json::from_str(KNOWN_ANSWERS).unwrap();
+    let name = puzzle.about.name;
+    let cases = known[name].as_array();
+    let cases = cases.unwrap_or_else(|| panic!("known-answers.json has no cases for {name}"));
+    let check = |json| {
+        let case = Case::new(puzzle, json);
+        let mut ran = Vec::new();
         for facts in &puzzle.implementations {
             let within_limit = case.problem.input_size() <= facts.limit;
             if within_limit && is_quick(puzzle, facts, &*case.problem) == quick {
                 case.check(&facts.name());
-                ran.insert(facts.name());
-                left_out = false;
+                ran.push(facts.name());
             }
         }
-        cases_left_out += usize::from(left_out);
-    }
-    (ran, cases_left_out)
+        ran
+    };
+    cases.par_iter().with_max_len(1).map(check).collect()
 }
 
 #[test]
 fn every_implementation_gives_the_known_answers() {
     for puzzle in all() {
-        let (ran, cases_left_out) = check_known_answers(&puzzle, true);
-        let listed = puzzle.implementations.iter().map(|facts| facts.name());
-        assert_eq!(ran, listed.collect(), "{}", puzzle.about.name);
-        assert_eq!(cases_left_out, 0, "{}", puzzle.about.name);
+        let (name, ran) = (puzzle.about.name, check_known_answers(&puzzle, true));
+        let left_out = ran.iter().position(Vec::is_empty);
+        assert_eq!(left_out, None, "no implementation ran this case of {name}");
+        for using in puzzle.implementations.iter().map(|facts| facts.name()) {
+            assert!(
+                ran.iter().flatten().any(|each| *each == using),
+                "{using} ran no case of {name}"
+            );
+        }
     }
 }
 

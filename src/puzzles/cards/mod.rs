@@ -5,9 +5,8 @@ mod input;
 mod lanes;
 #[cfg(test)]
 mod tests;
+mod threads;
 mod turning;
-
-use std::{env, thread};
 
 use super::options::{Options, Parameter};
 use super::puzzle::{About, Implementation, Puzzle, implementations};
@@ -32,7 +31,7 @@ implementations! { Deck;
     vector_scan: "one 16-bit comparison a number: sixteen at once with AVX2, else a portable loop",
         limit(12, TENFOLD), sweep_to(10), memory(|_| LITTLE);
     parallel_scan: "the same scan, shared between all cores",
-        limit(12, TENFOLD), sweep_to(10), memory(|_| LITTLE + thread_stacks());
+        limit(12, TENFOLD), sweep_to(10), memory(|_| threads::stack_bytes().saturating_add(LITTLE));
     closed_form: "a formula that visits no number",
         limit(input::MOST_DIGITS as u64, "a larger answer would not fit in 128 bits"),
         sweep_to(10), memory(|_| 0);
@@ -110,17 +109,4 @@ fn set_of_faces(digits: u64) -> u64 {
     let faces = 10u64.pow(digits as u32);
     let slots = (faces * 8 / 7 + 1).next_power_of_two();
     LITTLE + faces * 32 + (slots + slots / 2) * (size_of::<String>() as u64 + 1)
-}
-
-/// Rayon starts a thread a core unless its variable says otherwise. As much again as the stack
-/// covers a thread's guard pages and queues.
-fn thread_stacks() -> u64 {
-    let asked = env::var("RAYON_NUM_THREADS").ok();
-    let threads = asked
-        .and_then(|threads| threads.parse().ok())
-        .filter(|&threads| threads > 0)
-        .unwrap_or_else(|| thread::available_parallelism().map_or(1, usize::from));
-    (threads as u64)
-        .saturating_mul(2 * parallel_scan::STACK_BYTES as u64)
-        .min(u64::MAX - LITTLE)
 }

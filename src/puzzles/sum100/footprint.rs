@@ -1,7 +1,5 @@
 //! Upper bounds on the memory of tallies, whatever the digits are.
 
-use super::tally::Entry;
-
 /// Covers a few values a digit.
 pub(super) const LITTLE: u64 = 1 << 12;
 
@@ -9,11 +7,16 @@ pub(super) fn both_sides(digits: u64) -> u64 {
     side(digits / 2) + side(digits.saturating_sub(1) / 2)
 }
 
-/// The finished tallies, the last one before its equal sums merge, and as much again to sort it.
+/// Every tally, and the half-sized table that the last one leaves as it grows.
 pub(super) fn side(digits: u64) -> u64 {
-    let shorter: u64 = (0..digits).map(distinct_sums).sum();
-    let unmerged = 2 * shorter;
-    LITTLE + (shorter + 2 * unmerged) * size_of::<Entry>() as u64
+    LITTLE + (1..=digits).map(tally).sum::<u64>() + tally(digits) / 2
+}
+
+/// A table is a power of two at most 7/8 full, with a control byte a slot.
+fn tally(digits: u64) -> u64 {
+    let reserved = 2 * distinct_sums(digits.saturating_sub(1));
+    let slots = (distinct_sums(digits).max(reserved) * 8 / 7 + 1).next_power_of_two();
+    slots * (size_of::<(i64, u64)>() as u64 + 1)
 }
 
 /// At most one an expression. Those whose terms have five digits or fewer stay within 20,000 a

@@ -4,15 +4,15 @@
 //! sums once and multiply the ways of those that fit.
 
 use super::riddle::{Riddle, Term};
-use super::tally::{End, Entry, Side, find};
+use super::tally::{End, Side, Tally, ways};
 
 pub(super) fn solve(riddle: &Riddle) -> u64 {
     let [left, right] = sides(riddle);
-    let ways = |bridge: Term| {
+    let across = |bridge: Term| {
         let missing = riddle.target - bridge.value;
         join(left.beside(&bridge), right.beside(&bridge), missing)
     };
-    bridges(riddle).map(ways).sum()
+    bridges(riddle).map(across).sum()
 }
 
 pub(super) fn sides(riddle: &Riddle) -> [Side<'_>; 2] {
@@ -33,13 +33,10 @@ pub(super) fn bridges(riddle: &Riddle) -> impl Iterator<Item = Term> {
 }
 
 /// In how many ways a sum from each makes `missing`.
-fn join(few: &[Entry], many: &[Entry], missing: i128) -> u64 {
+fn join(few: &Tally, many: &Tally, missing: i128) -> u64 {
     if few.len() > many.len() {
         return join(many, few, missing);
     }
-    let ways = few.iter().filter_map(|one| {
-        let other = find(many, missing - i128::from(one.sum))?;
-        Some(one.ways * other.ways)
-    });
-    ways.sum()
+    let partners = |sum| ways(many, missing - i128::from(sum));
+    few.iter().map(|(&sum, n)| n * partners(sum)).sum()
 }

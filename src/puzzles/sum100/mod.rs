@@ -34,9 +34,9 @@ implementations! { Riddle;
     odometer: "ticks through the gaps as a base-3 counter, with no strings",
         limit(18, THREEFOLD), sweep_to(18), memory(|_| LITTLE);
     pruned: "searches depth-first, cutting branches that can't reach the target",
-        limit(21, "each further digit can take three times as long"), sweep_to(18), memory(|_| LITTLE);
+        limit(20, "each further digit can take three times as long"), sweep_to(18), memory(|_| LITTLE);
     meet_in_middle: "tallies the sums of each half and joins them",
-        limit(30, "the memory for its tallies doubles with every two digits"), sweep_to(30),
+        limit(30, "the memory for its tallies nearly doubles with every two digits"), sweep_to(30),
         memory(footprint::both_sides);
 }
 
@@ -78,7 +78,7 @@ pub(crate) fn reachable(digits: &str, leading_sign: bool) -> Result<BTreeMap<i12
     let riddle = input::riddle(digits, 0, leading_sign)?;
     let survey = Survey::of(&riddle)?;
     let sums = survey.sums().iter();
-    Ok(sums.map(|entry| (entry.sum.into(), entry.ways)).collect())
+    Ok(sums.map(|(&sum, &ways)| (sum.into(), ways)).collect())
 }
 
 const fn switch(name: &'static str, help: &'static str) -> Parameter {

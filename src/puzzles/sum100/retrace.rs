@@ -4,7 +4,7 @@
 use super::meet_in_middle::{bridges, sides};
 use super::riddle::{Operator, Riddle};
 use super::sink::{Flow, GO_ON, Sink};
-use super::tally::{Side, find};
+use super::tally::{Side, ways};
 
 pub(super) fn search(riddle: &Riddle, sink: &mut impl Sink) -> Flow {
     let sides = sides(riddle);
@@ -18,8 +18,8 @@ pub(super) fn search(riddle: &Riddle, sink: &mut impl Sink) -> Flow {
         parts.sort_by_key(|part| part.side.tally(part.digits).len());
         let [few, many] = parts;
 
-        for one in few.side.tally(few.digits) {
-            let sum = i128::from(one.sum);
+        for &sum in few.side.tally(few.digits).keys() {
+            let sum = i128::from(sum);
             let missing = riddle.target - bridge.value - sum;
             if many.makes(missing) {
                 few.retrace(sum, &mut gaps, &mut |gaps| {
@@ -40,7 +40,7 @@ struct Part<'a> {
 
 impl Part<'_> {
     fn makes(self, sum: i128) -> bool {
-        find(self.side.tally(self.digits), sum).is_some()
+        ways(self.side.tally(self.digits), sum) > 0
     }
 
     /// Calls `then` with each way to a sum that these digits are known to make.

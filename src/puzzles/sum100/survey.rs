@@ -1,10 +1,10 @@
 //! Questions about all the sums that the digits can make.
 
-use std::{cmp::Reverse, fmt};
+use std::{cmp::Reverse, collections::BTreeSet, fmt};
 
 use super::footprint;
 use super::riddle::Riddle;
-use super::tally::{End, Entry, Side, find};
+use super::tally::{End, Side, Tally};
 use crate::error::{Error, Result};
 use crate::puzzles::memory;
 use crate::text::units;
@@ -39,8 +39,7 @@ impl<'a> Survey<'a> {
         Ok(Self { side, digits })
     }
 
-    /// Ascending, and never empty.
-    pub(super) fn sums(&self) -> &[Entry] {
+    pub(super) fn sums(&self) -> &Tally {
         self.side.tally(self.digits)
     }
 }
@@ -49,15 +48,21 @@ impl fmt::Display for Survey<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let sums = self.sums();
         // With a leading sign every sum ties with its negative, which is the less interesting.
-        let rank = |entry: &&Entry| (entry.ways, entry.sum >= 0, Reverse(entry.sum.abs()));
-        if let Some(Entry { sum, ways }) = sums.iter().max_by_key(rank) {
+        let rank = |&(&sum, &ways): &(&i64, &u64)| (ways, sum >= 0, Reverse(sum.abs()));
+        if let Some((sum, ways)) = sums.iter().max_by_key(rank) {
             writeln!(out, "sum with the most solutions: {sum} ({ways})")?;
         }
-        if let Some(sum) = (1..).find(|&sum| find(sums, sum).is_none()) {
+        if let Some(sum) = (1..).find(|sum| !sums.contains_key(sum)) {
             writeln!(out, "first positive sum with none: {sum}")?;
         }
-        let highest = sums.iter().rev().take(10);
-        let highest: Vec<String> = highest.map(|entry| entry.sum.to_string()).collect();
+        let mut highest = BTreeSet::new();
+        for &sum in sums.keys() {
+            highest.insert(sum);
+            if highest.len() > 10 {
+                highest.pop_first();
+            }
+        }
+        let highest: Vec<String> = highest.iter().rev().map(i64::to_string).collect();
         writeln!(out, "highest sums: {}", highest.join(", "))
     }
 }

@@ -2,13 +2,17 @@
 //! number of ways. Equal sums merge as the digits are added,
 //! so a tally is far shorter than its list of expressions.
 
+use rustc_hash::FxHashMap;
+
 use super::riddle::{Riddle, Term};
 
-#[derive(Clone, Copy)]
-pub(super) struct Entry {
-    /// A side has at most 18 digits, so its sums fit.
-    pub sum: i64,
-    pub ways: u64,
+/// From sum to number of ways. A side has at most 18
+/// digits, so its sums fit in 64 bits.
+pub(super) type Tally = FxHashMap<i64, u64>;
+
+pub(super) fn ways(tally: &Tally, sum: i128) -> u64 {
+    let sum = i64::try_from(sum).ok();
+    sum.and_then(|sum| tally.get(&sum)).map_or(0, |&ways| ways)
 }
 
 #[derive(Clone, Copy)]
@@ -21,12 +25,12 @@ pub(super) enum End {
 pub(super) struct Side<'a> {
     riddle: &'a Riddle,
     end: End,
-    tallies: Vec<Vec<Entry>>,
+    tallies: Vec<Tally>,
 }
 
 impl<'a> Side<'a> {
     pub(super) fn new(riddle: &'a Riddle, end: End, digits: usize) -> Self {
-        let tallies = vec![vec![Entry { sum: 0, ways: 1 }]];
+        let tallies = vec![Tally::from_iter([(0, 1)])];
         let mut side = Self {
             riddle,
             end,
@@ -38,8 +42,8 @@ impl<'a> Side<'a> {
         side
     }
 
-    /// The sums of that many digits, ascending.
-    pub(super) fn tally(&self, digits: usize) -> &[Entry] {
+    /// The sums of that many digits.
+    pub(super) fn tally(&self, digits: usize) -> &Tally {
         &self.tallies[digits]
     }
 
@@ -52,7 +56,7 @@ impl<'a> Side<'a> {
     }
 
     /// The sums of those digits.
-    pub(super) fn beside(&self, term: &Term) -> &[Entry] {
+    pub(super) fn beside(&self, term: &Term) -> &Tally {
         self.tally(self.digits_beside(term))
     }
 
@@ -69,33 +73,16 @@ impl<'a> Side<'a> {
         })
     }
 
-    fn next_tally(&self, digits: usize) -> Vec<Entry> {
-        let terms = || self.inner_terms(digits);
-        let len = terms().map(|(_, rest)| self.tally(rest).len()).sum();
-        let mut tally = Vec::with_capacity(len);
-        for (term, rest) in terms() {
-            tally.extend(self.tally(rest).iter().map(|entry| Entry {
-                sum: entry.sum + term.value as i64,
-                ways: entry.ways,
-            }));
-        }
-        // Each term adds a sorted run, and the stable sort merges runs.
-        tally.sort_by_key(|entry| entry.sum);
-        tally.dedup_by(|entry, kept| {
-            let same = entry.sum == kept.sum;
-            if same {
-                kept.ways += entry.ways;
+    fn next_tally(&self, digits: usize) -> Tally {
+        let mut tally = Tally::default();
+        // A further digit roughly doubles the sums.
+        tally.reserve(2 * self.tally(digits - 1).len());
+        for (term, rest) in self.inner_terms(digits) {
+            let value = term.value as i64;
+            for (sum, ways) in self.tally(rest) {
+                *tally.entry(sum + value).or_insert(0) += ways;
             }
-            same
-        });
-        tally.shrink_to_fit();
+        }
         tally
     }
-}
-
-/// The entry for this sum, if the tally has one.
-pub(super) fn find(tally: &[Entry], sum: i128) -> Option<Entry> {
-    let sum = i64::try_from(sum).ok()?;
-    let at = tally.binary_search_by_key(&sum, |entry| entry.sum);
-    at.ok().map(|at| tally[at])
 }

@@ -85,9 +85,9 @@ proptest! {
     fn a_survey_counts_every_expression_once((riddle, _) in solved("[0-9]{1,10}")) {
         let survey = Survey::of(&riddle).unwrap();
         let expressions = riddle.signs(0).len() as u64 * 3u64.pow(riddle.size() as u32 - 1);
-        prop_assert_eq!(survey.sums().iter().map(|entry| entry.ways).sum::<u64>(), expressions);
-        let entry = tally::find(survey.sums(), riddle.target).unwrap();
-        prop_assert_eq!(entry.ways, pruned::solve(&riddle));
+        prop_assert_eq!(survey.sums().values().sum::<u64>(), expressions);
+        let ways = tally::ways(survey.sums(), riddle.target);
+        prop_assert_eq!(ways, pruned::solve(&riddle));
     }
 }
 
@@ -105,7 +105,7 @@ proptest! {
 
     /// A long term needs more than 64 bits, and leaves the search few branches.
     #[test]
-    fn terms_past_64_bits_are_exact(head in "[1-9]{1,3}", term in "[1-9]{18}", sign in "[-+]?") {
+    fn terms_past_64_bits_are_exact(head in "[1-9]{1,2}", term in "[1-9]{18}", sign in "[-+]?") {
         let expression = format!("{head}{sign}{term}");
         let riddle = input::riddle(&(head + &term), value_of(&expression), true).unwrap();
         let lines = listed(&riddle, None);
