@@ -1,7 +1,8 @@
 //! Upper bounds on the bytes that a game of so many turns allocates, whatever its starters.
 
+use super::compact::Table;
 use super::pages::HUGE_PAGE;
-use super::starters;
+use super::{starters, tuned};
 
 /// What the allocator adds: headers, whole pages and the padding by which its heap grows.
 const OVERHEAD: u64 = 256 << 10;
@@ -14,12 +15,15 @@ pub(super) fn table_and_bitset(turns: u64) -> u64 {
     table(turns) + turns.div_ceil(8)
 }
 
-pub(super) fn tuned(turns: u64) -> u64 {
-    table_and_bitset(turns) + 2 * HUGE_PAGE as u64
+/// An ordinary game needs about a third of this: the rest is the overflow, which only a long list
+/// of starters brings about.
+pub(super) fn compact(turns: u64) -> u64 {
+    4 * Table::words(turns as usize) as u64 + table(turns - turns / 8)
 }
 
-pub(super) fn compact(turns: u64) -> u64 {
-    table(turns / 10) + map(turns)
+pub(super) fn tuned(turns: u64) -> u64 {
+    let small = 4 * tuned::small(turns as usize) as u64;
+    compact(turns) + small + turns.div_ceil(8) + 2 * HUGE_PAGE as u64
 }
 
 /// A map has a power of two of nine-byte buckets, at most seven eighths of them full. It keeps

@@ -25,7 +25,10 @@ impl Game {
     /// and returns the number's [`age`]. It is only given numbers
     /// below [`Self::turns`].
     #[inline]
-    pub(super) fn play(&self, mut say: impl FnMut(u32, u32) -> u32) -> u32 {
+    pub(super) fn play<F>(&self, mut say: F) -> u32
+    where
+        F: FnMut(u32, u32) -> u32,
+    {
         let (mut number, next_turn) = self.open(&mut say);
         for turn in next_turn..self.turn as u32 {
             number = say(number, turn);
@@ -36,7 +39,10 @@ impl Game {
     /// Says the starters. Returns the next number and its turn, or
     /// the answer and the last turn if the game ends among them.
     #[inline]
-    pub(super) fn open(&self, mut say: impl FnMut(u32, u32) -> u32) -> (u32, u32) {
+    pub(super) fn open<F>(&self, mut say: F) -> (u32, u32)
+    where
+        F: FnMut(u32, u32) -> u32,
+    {
         let last_turn = self.turn as u32;
         if let Some(&answer) = self.starters.get(self.turns() - 1) {
             return (answer, last_turn);

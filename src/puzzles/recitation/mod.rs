@@ -2,6 +2,7 @@
 
 mod footprint;
 mod game;
+mod large;
 mod map;
 mod pages;
 mod starters;
@@ -33,11 +34,11 @@ implementations! { Game;
         limit(200_000_000, SLOW_MAP), sweep_to(LONGEST_SWEPT), memory(footprint::map);
     flat_array: "a table indexed by the number",
         limit(500_000_000, SLOW_TABLE), sweep_to(LONGEST_SWEPT), memory(footprint::table);
-    compact: "a table for the small numbers, a map for the large",
+    compact: "a table for the small numbers, hashed slots for the large",
         limit(500_000_000, SLOW_TABLE), sweep_to(LONGEST_SWEPT), memory(footprint::compact);
     seen_bitset: "the table, and one bit a number to spare reading it",
         limit(1_000_000_000, SLOW_TABLE), sweep_to(LONGEST_SWEPT), memory(footprint::table_and_bitset);
-    tuned: "the table and the bitset on huge pages",
+    tuned: "the compact table and the bitset on huge pages, playing ahead of slow reads",
         limit(1_000_000_000, SLOW_TABLE), sweep_to(LONGEST_SWEPT), memory(footprint::tuned);
 }
 

@@ -1,9 +1,10 @@
 //! Every implementation against the rules, played plainly.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, fs};
 
 use proptest::collection::vec;
 use proptest::prelude::*;
+use proptest::sample::Index;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::*;
@@ -18,12 +19,15 @@ fn oracle(starters: &[u32], last_turn: u32) -> u32 {
     number
 }
 
+/// Leaves the quadratic scan out of long games.
 fn assert_all_agree(starters: &[u32], turn: u32) {
     let expected = oracle(starters, turn).into();
     let game = checked(starters.to_vec(), turn.into()).unwrap();
     for each in IMPLEMENTATIONS {
         let name = each.facts.name();
-        assert_eq!((each.solve)(&game), expected, "{name}, turn {turn}");
+        if name != "slice-scan" || turn <= 1000 {
+            assert_eq!((each.solve)(&game), expected, "{name}, turn {turn}");
+        }
     }
 }
 
@@ -47,4 +51,119 @@ proptest! {
     fn short_games(starters in vec(starter(), 1..40), turn in prop_oneof![1..50_u32, 1..600_u32]) {
         assert_all_agree(&starters, turn);
     }
+
+    #[test]
+    fn the_last_starter_repeats(
+        mut starters in vec(starter(), 1..20),
+        earlier in any::<Index>(),
+        more_turns in 0..100_u32,
+    ) {
+        starters.push(*earlier.get(&starters));
+        assert_all_agree(&starters, starters.len() as u32 + more_turns);
+    }
+
+    /// Many large starters make large numbers repeat, so bets are lost in every way.
+    #[test]
+    fn crowded_games(starters in vec(0..3000_u32, 1..1500), turn in 1000..5000_u32) {
+        let game = checked(starters.clone(), turn.into()).unwrap();
+        prop_assert_eq!(tuned::solve(&game), oracle(&starters, turn));
+    }
+}
+
+/// The end falls on every side of a bet, and the thresholds on every side of a word of bits.
+#[test]
+fn a_game_may_end_on_any_turn() {
+    for turn in 1..=2100 {
+        let game = Game::of_size(turn);
+        let expected = flat_array::solve(&game);
+        assert_eq!(tuned::solve(&game), expected, "turn {turn}");
+        assert_eq!(compact::solve(&game), expected, "turn {turn}");
+    }
+}
+
+#[test]
+fn starters_on_both_sides_of_every_threshold() {
+    for turn in [1000_u32, 80_001] {
+        let small = tuned::small(turn as usize) as u32;
+        let thresholds = [small, turn.div_ceil(8), seen_bitset::SMALL as u32, turn];
+        let edges = thresholds.map(|edge| [edge - 1, edge, edge + 1]).concat();
+        assert_all_agree(&edges, turn);
+        assert_all_agree(&edges.repeat(2), turn);
+    }
+}
+
+/// Threshold numbers spoken as ages, which the starters alone don't bring about.
+#[test]
+fn ages_on_both_sides_of_the_bitset() {
+    let edge = seen_bitset::SMALL as u32;
+    for age in [edge - 1, edge] {
+        let mut starters = vec![1; age as usize + 1];
+        (starters[0], starters[5], starters[age as usize]) = (2, age, 2);
+        let game = checked(starters.clone(), u64::from(age) + 3).unwrap();
+        assert_eq!(seen_bitset::solve(&game), oracle(&starters, age + 3));
+    }
+}
+
+#[test]
+fn a_game_without_large_repeats_outlasts_the_window() {
+    for turn in [1, 2, 3].map(|more| (2 * tuned::WINDOW + more) as u32) {
+        assert_all_agree(&[1, 1], turn);
+    }
+}
+
+#[test]
+fn starters_that_fill_the_slots_overflow() {
+    let turn = 20_000;
+    let starters: Vec<u32> = (turn / 4..turn / 2).rev().collect();
+    assert!(2 * starters.len() > compact::Table::words(turn as usize));
+    for turn in turn..turn + 5 {
+        assert_all_agree(&starters, turn);
+    }
+}
+
+#[test]
+fn tuned_is_the_same_on_ordinary_and_huge_pages() {
+    let bytes = |turns| 4 * (tuned::small(turns) + large::Large::words(turns));
+    let first_huge = (1 << 20..).find(|&turns| bytes(turns) >= pages::HUGE_PAGE);
+    let first_huge = first_huge.unwrap();
+    for turns in [first_huge - 1, first_huge] {
+        let game = Game::of_size(turns as u64);
+        assert_eq!(tuned::solve(&game), flat_array::solve(&game), "{turns}");
+    }
+}
+
+#[test]
+fn the_library_function_names_what_it_refuses() {
+    let refusal = |start: &[u32], turn| recitation(start, turn).unwrap_err().to_string();
+    assert!(refusal(&[], 1).contains("no starting numbers"));
+    assert!(refusal(&[0], 0).contains("turns count from 1"));
+    assert!(refusal(&vec![0; starters::MOST + 1], 1).contains("more than 10,000,000"));
+    for turn in [1 << 32, u64::MAX] {
+        assert!(refusal(&[0], turn).contains("no implementation takes"));
+    }
+}
+
+#[test]
+fn the_default_is_right_on_both_sides_of_its_switch() {
+    for turn in [SHORT_GAME, SHORT_GAME + 1] {
+        let expected = flat_array::solve(&checked(vec![0], turn).unwrap());
+        assert_eq!(recitation(&[0], turn).unwrap(), expected);
+    }
+}
+
+#[test]
+fn a_file_takes_the_place_of_the_default_start() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let path = file.path().to_str().unwrap();
+    let given = [("start", "1"), ("input", path), ("turn", "2,020")];
+    let options = Options(given.map(|(name, value)| (name, value.into())).into());
+    let answer = || Game::from_options(&options)?.answer(None);
+
+    let utf16 = "\u{FEFF}0\r\n3\r\n6\r\n".encode_utf16();
+    fs::write(path, utf16.flat_map(u16::to_le_bytes).collect::<Vec<_>>()).unwrap();
+    assert_eq!(answer().unwrap(), 436);
+
+    fs::write(path, "0\nx").unwrap();
+    let refusal = answer().unwrap_err().to_string();
+    assert!(refusal.starts_with(&format!("{path}: line 2: value 2")));
 }

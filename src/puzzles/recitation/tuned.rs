@@ -1,26 +1,81 @@
-//! The seen-bitset on huge pages, with no bit test for the numbers
-//! that are small for their turn.
+//! A large number that repeats sends us to main memory for its age,
+//! and that age is most often a new large number, followed by 0. So
+//! bet on it: ask for the memory, play on from that 0, and look
+//! only when the next repeat comes up. A lost bet is taken back.
 
-use std::mem;
+use std::{hint::black_box, mem::replace};
 
-use super::game::{Game, age};
+use super::game::{Game, NEVER, age};
+use super::large::Large;
 use super::pages::Pages;
 
-pub(super) fn solve(game: &Game) -> u32 {
-    let turns = game.turns();
-    let mut pages = Pages::zeroed(turns + turns.div_ceil(32));
-    let (last_spoken, seen) = pages.words().split_at_mut(turns);
+/// The most turns that can be taken back.
+pub(super) const WINDOW: usize = 256;
 
-    game.play(|number, turn| {
-        let number = number as usize;
-        if number >= turns / 128 {
-            let (word, bit) = (number / 32, 1 << (number % 32));
-            if seen[word] & bit == 0 {
-                seen[word] |= bit;
-                last_spoken[number] = turn;
-                return 0;
+/// Numbers below this come up so often that they stay cached.
+pub(super) fn small(turns: usize) -> usize {
+    (turns / 256).max(turns.min(1 << 20) / 16)
+}
+
+pub(super) fn solve(game: &Game) -> u32 {
+    let (turns, last_turn) = (game.turns(), game.turns() as u32);
+    let mut pages = Pages::zeroed(small(turns) + Large::words(turns));
+    let (small, rest) = pages.words().split_at_mut(small(turns));
+    let mut large = Large::new(rest, turns);
+
+    let (mut number, mut turn) = game.open(|number, turn| {
+        let Some(entry) = small.get_mut(number as usize) else {
+            return large.say(number, turn);
+        };
+        age(replace(entry, turn), turn)
+    });
+    let mut spoken = [0; WINDOW];
+    let mut bet = None;
+
+    loop {
+        // Play on until a large number repeats.
+        let stop = last_turn.min(turn + WINDOW as u32);
+        while turn < stop {
+            spoken[turn as usize % WINDOW] = number;
+            number = match small.get_mut(number as usize) {
+                Some(entry) => match replace(entry, turn) {
+                    // Rare, so keep it a branch: a select would
+                    // lengthen every turn.
+                    NEVER => black_box(0),
+                    earlier => turn - earlier,
+                },
+                None if large.say_if_new(number, turn) => 0,
+                None => break,
+            };
+            turn += 1;
+        }
+
+        // Settle the open bet, and place the next.
+        if let Some((repeat, then)) = bet.take() {
+            let next = large.say_again(repeat, then);
+            if then + 1 == last_turn {
+                return next;
+            }
+            let is_small = (next as usize) < small.len();
+            if is_small || !large.say_if_new(next, then + 1) {
+                // A number's age leads back to its earlier turn.
+                for undone in (then + 2..turn).rev() {
+                    let said = spoken[undone as usize % WINDOW];
+                    match small.get_mut(said as usize) {
+                        Some(entry) => *entry = age(number, undone),
+                        None => large.take_back(said),
+                    }
+                    number = said;
+                }
+                (number, turn) = (next, then + 1);
+                continue;
             }
         }
-        age(mem::replace(&mut last_spoken[number], turn), turn)
-    })
+        if turn < stop {
+            bet = Some((number, turn));
+            (number, turn) = (0, turn + 2);
+        } else if turn == last_turn {
+            return number;
+        }
+    }
 }

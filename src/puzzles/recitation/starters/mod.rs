@@ -1,5 +1,8 @@
 //! Starting numbers as people type and save them.
 
+#[cfg(test)]
+mod tests;
+
 use std::{io, path::Path};
 
 use crate::error::{Error, Result};
@@ -23,8 +26,7 @@ pub(super) fn read(path: &str) -> Result<Vec<u32>> {
 /// Reads numbers between commas, semicolons or white space, perhaps in one pair of brackets.
 /// The error is the cause.
 pub(super) fn parse(text: &str) -> std::result::Result<Vec<u32>, String> {
-    let list = without_brackets(text.trim_start_matches('\u{FEFF}').trim());
-    let list = list.trim_end();
+    let list = without_brackets(text.trim_start_matches('\u{FEFF}').trim()).trim_end();
     let list = list.strip_suffix(SEPARATORS).unwrap_or(list);
     if list.trim().is_empty() {
         return Err(NONE.into());
