@@ -15,29 +15,46 @@ const ROOM: f64 = 0.8;
 /// Markdown with directives; no figure is typed into it.
 pub(crate) fn chapter(suite: &Suite) -> String {
     let name = quote(&suite.name).unwrap_or_default();
-    let mut text = format!(
-        "# {}\n\n{{{{#suite {name}}}}}\n\nEvery figure here comes from the stored results, and every claim is tested against them: {{{{#claims}}}}.\n",
-        escape::markdown(&suite.name)
-    );
-    let mut unlisted = Vec::new();
+    let mut body = String::new();
+    let mut has_unlisted = false;
     for (index, group) in suite.groups.iter().enumerate() {
         match quote(&format!("{}/{}", suite.name, group.name)).filter(|_| index < MOST_SECTIONS) {
-            _ if suite.groups.len() == 1 => text += &format!("\n## Results\n{}", section(group)),
+            _ if suite.groups.len() == 1 => body += &format!("\n## Results\n{}", section(group)),
             Some(path) => {
                 let title = if group.name.is_empty() {
                     "Ungrouped".into()
                 } else {
                     escape::markdown(&group.name)
                 };
-                text += &format!("\n## {title}\n\n{{{{#suite {path}}}}}\n{}", section(group));
+                body += &format!("\n## {title}\n\n{{{{#suite {path}}}}}\n{}", section(group));
             }
-            None => unlisted.push(group),
+            None => has_unlisted = true,
         }
     }
-    if !unlisted.is_empty() {
-        text += &format!("\n## Every group\n\n{{{{#table in {name}}}}}\n");
+    if has_unlisted {
+        body += &format!("\n## Every group\n\n{{{{#table in {name}}}}}\n");
     }
-    text + "\n## How it was measured\n\n{{#machine}}\n"
+    let claims = if body.contains("{{#claim ") {
+        ", and every claim is tested against them: {{#claims}}."
+    } else {
+        ". They show no difference clearly enough for a claim, which needs two benchmarks on one input with several samples each."
+    };
+    format!(
+        "{{{{#suite {name}}}}}\n# {}\n\nEvery figure here comes from the stored results{claims}\n{body}\n## How it was measured\n\n{{{{#machine}}}}\n",
+        escape::markdown(&suite.name)
+    )
+}
+
+/// A name set as code, in a form that is pleasant to edit where it is harmless.
+fn code(name: &str) -> String {
+    let is_harmless = name
+        .chars()
+        .all(|c| c.is_alphanumeric() || "-_./: ".contains(c));
+    if is_harmless {
+        format!("`{name}`")
+    } else {
+        format!("<code>{}</code>", escape::markdown(name))
+    }
 }
 
 fn section(group: &Group) -> String {
@@ -138,8 +155,8 @@ fn verdict(rivals: &[Ranked], needs_input: bool) -> Option<String> {
         String::new()
     };
     let mut paragraph = format!(
-        "{place}<code>{}</code> takes {{{{#time {name}{at}}}}}.",
-        escape::markdown(&best.name)
+        "{place}{} takes {{{{#time {name}{at}}}}}.",
+        code(&best.name)
     );
 
     let mut behind: Vec<(&Measurement, Comparison)> = (rivals.iter())
@@ -152,19 +169,19 @@ fn verdict(rivals: &[Ranked], needs_input: bool) -> Option<String> {
     if behind.len() > 2 {
         behind.drain(1..behind.len() - 1);
     }
-    for (rival, comparison) in behind {
+    for ((rival, comparison), opening) in behind
+        .into_iter()
+        .zip(["Next to its nearest rival,", "Next to the slowest,"])
+    {
         let Some(other) = quote(&rival.name) else {
             continue;
         };
         let speedup = format!("{{{{#speedup {name} over {other}{at}}}}}");
         paragraph += &match relation(comparison) {
             Some(relation) => format!(
-                "\nThe measurements show that {{{{#claim {name} is {relation} {other}{at}}}}}: the speed-up is {speedup}."
+                "\n{opening} {{{{#claim {name} is {relation} {other}{at}}}}}, with a speed-up of {speedup}."
             ),
-            None => format!(
-                "\nIts speed-up over <code>{}</code> is {speedup}.",
-                escape::markdown(&rival.name)
-            ),
+            None => format!("\nIts speed-up over {} is {speedup}.", code(&rival.name)),
         };
     }
     Some(paragraph)
