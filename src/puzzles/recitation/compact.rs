@@ -60,8 +60,11 @@ impl<'a> Table<'a> {
         }
         let home = self.home(number);
         for [owner, entry] in &mut self.slots[home..][..PROBES] {
-            if *owner == number || *owner == 0 {
-                *owner = number;
+            if *owner == 0 {
+                // A fresh NEVER spares the caller waiting for it.
+                (*owner, *entry) = (number, NEVER);
+                return entry;
+            } else if *owner == number {
                 return entry;
             }
         }

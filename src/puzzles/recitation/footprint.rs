@@ -15,15 +15,20 @@ pub(super) fn table_and_bitset(turns: u64) -> u64 {
     table(turns) + turns.div_ceil(8)
 }
 
-/// An ordinary game needs about a third of this: the rest is the overflow, which only a long list
-/// of starters brings about.
+/// Only a long list of starters makes the compact table allocate this.
+fn overflow(turns: u64) -> u64 {
+    table(turns - turns / 8)
+}
+
 pub(super) fn compact(turns: u64) -> u64 {
-    4 * Table::words(turns as usize) as u64 + table(turns - turns / 8)
+    4 * Table::words(turns as usize) as u64 + overflow(turns)
 }
 
 pub(super) fn tuned(turns: u64) -> u64 {
-    let small = 4 * tuned::small(turns as usize) as u64;
-    compact(turns) + small + turns.div_ceil(8) + 2 * HUGE_PAGE as u64
+    if turns < tuned::LONG as u64 {
+        return table_and_bitset(turns);
+    }
+    (4 * tuned::words(turns as usize) + 2 * HUGE_PAGE) as u64 + overflow(turns)
 }
 
 /// A map has a power of two of nine-byte buckets, at most seven eighths of them full. It keeps

@@ -73,7 +73,7 @@ fn checked(starters: Vec<u32>, turn: u64) -> Result<Game> {
 }
 
 /// Up to here the table stays in the cache, and nothing beats the plain loop.
-const SHORT_GAME: u64 = 300_000;
+const SHORT_GAME: u64 = 500_000;
 
 impl Puzzle for Game {
     const ABOUT: About = About {

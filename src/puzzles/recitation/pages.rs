@@ -14,10 +14,9 @@ pub(super) enum Pages {
 impl Pages {
     pub(super) fn zeroed(words: usize) -> Self {
         let bytes = words * size_of::<u32>();
-        // A huge page is cleared whole, which a small table would not repay.
-        match (bytes >= HUGE_PAGE).then(|| map_huge(bytes)) {
-            Some(Some(map)) => Self::Huge(map, bytes),
-            _ => Self::Ordinary(vec![0; words]),
+        match map_huge(bytes) {
+            Some(map) => Self::Huge(map, bytes),
+            None => Self::Ordinary(vec![0; words]),
         }
     }
 

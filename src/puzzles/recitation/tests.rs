@@ -1,6 +1,6 @@
 //! Every implementation against the rules, played plainly.
 
-use std::{collections::BTreeMap, fs};
+use std::{collections::BTreeMap, fs, mem};
 
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -19,10 +19,17 @@ fn oracle(starters: &[u32], last_turn: u32) -> u32 {
     number
 }
 
+/// What `tuned` does in a long game, at any length and without huge pages.
+fn with_bets(game: &Game) -> u32 {
+    let mut pages = pages::Pages::Ordinary(vec![0; tuned::words(game.turns())]);
+    tuned::play(game, pages.words())
+}
+
 /// Leaves the quadratic scan out of long games.
 fn assert_all_agree(starters: &[u32], turn: u32) {
-    let expected = oracle(starters, turn).into();
+    let expected = u128::from(oracle(starters, turn));
     let game = checked(starters.to_vec(), turn.into()).unwrap();
+    assert_eq!(u128::from(with_bets(&game)), expected, "bets, turn {turn}");
     for each in IMPLEMENTATIONS {
         let name = each.facts.name();
         if name != "slice-scan" || turn <= 1000 {
@@ -66,7 +73,7 @@ proptest! {
     #[test]
     fn crowded_games(starters in vec(0..3000_u32, 1..1500), turn in 1000..5000_u32) {
         let game = checked(starters.clone(), turn.into()).unwrap();
-        prop_assert_eq!(tuned::solve(&game), oracle(&starters, turn));
+        prop_assert_eq!(with_bets(&game), oracle(&starters, turn));
     }
 }
 
@@ -76,7 +83,7 @@ fn a_game_may_end_on_any_turn() {
     for turn in 1..=2100 {
         let game = Game::of_size(turn);
         let expected = flat_array::solve(&game);
-        assert_eq!(tuned::solve(&game), expected, "turn {turn}");
+        assert_eq!(with_bets(&game), expected, "turn {turn}");
         assert_eq!(compact::solve(&game), expected, "turn {turn}");
     }
 }
@@ -122,14 +129,17 @@ fn starters_that_fill_the_slots_overflow() {
 }
 
 #[test]
-fn tuned_is_the_same_on_ordinary_and_huge_pages() {
-    let bytes = |turns| 4 * (tuned::small(turns) + large::Large::words(turns));
-    let first_huge = (1 << 20..).find(|&turns| bytes(turns) >= pages::HUGE_PAGE);
-    let first_huge = first_huge.unwrap();
-    for turns in [first_huge - 1, first_huge] {
-        let game = Game::of_size(turns as u64);
-        assert_eq!(tuned::solve(&game), flat_array::solve(&game), "{turns}");
-    }
+fn tuned_is_right_on_both_sides_of_a_long_game() {
+    let turns = tuned::LONG as u64;
+    let (short, long) = (Game::of_size(turns - 1), Game::of_size(turns));
+    let mut last_spoken = vec![game::NEVER; long.turns()];
+    let mut before_last = 0;
+    let last = long.play(|number, turn| {
+        before_last = number;
+        game::age(mem::replace(&mut last_spoken[number as usize], turn), turn)
+    });
+    assert_eq!(tuned::solve(&short), before_last);
+    assert_eq!(tuned::solve(&long), last);
 }
 
 #[test]

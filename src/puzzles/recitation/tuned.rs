@@ -3,11 +3,15 @@
 //! bet on it: ask for the memory, play on from that 0, and look
 //! only when the next repeat comes up. A lost bet is taken back.
 
-use std::{hint::black_box, mem::replace};
+use std::mem::replace;
 
-use super::game::{Game, NEVER, age};
+use super::game::{Game, age};
 use super::large::Large;
 use super::pages::Pages;
+use super::seen_bitset;
+
+/// A shorter game mostly stays cached, so there is no wait to hide.
+pub(super) const LONG: usize = 8_000_000;
 
 /// The most turns that can be taken back.
 pub(super) const WINDOW: usize = 256;
@@ -17,10 +21,20 @@ pub(super) fn small(turns: usize) -> usize {
     (turns / 256).max(turns.min(1 << 20) / 16)
 }
 
+pub(super) fn words(turns: usize) -> usize {
+    small(turns) + Large::words(turns)
+}
+
 pub(super) fn solve(game: &Game) -> u32 {
+    if game.turns() < LONG {
+        return seen_bitset::solve(game);
+    }
+    play(game, Pages::zeroed(words(game.turns())).words())
+}
+
+pub(super) fn play(game: &Game, zeros: &mut [u32]) -> u32 {
     let (turns, last_turn) = (game.turns(), game.turns() as u32);
-    let mut pages = Pages::zeroed(small(turns) + Large::words(turns));
-    let (small, rest) = pages.words().split_at_mut(small(turns));
+    let (small, rest) = zeros.split_at_mut(small(turns));
     let mut large = Large::new(rest, turns);
 
     let (mut number, mut turn) = game.open(|number, turn| {
@@ -38,12 +52,7 @@ pub(super) fn solve(game: &Game) -> u32 {
         while turn < stop {
             spoken[turn as usize % WINDOW] = number;
             number = match small.get_mut(number as usize) {
-                Some(entry) => match replace(entry, turn) {
-                    // Rare, so keep it a branch: a select would
-                    // lengthen every turn.
-                    NEVER => black_box(0),
-                    earlier => turn - earlier,
-                },
+                Some(entry) => age(replace(entry, turn), turn),
                 None if large.say_if_new(number, turn) => 0,
                 None => break,
             };
