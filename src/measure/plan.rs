@@ -42,7 +42,7 @@ impl Budget {
             samples: 10,
         },
         longest_sampled: Duration::from_millis(4),
-        longest_call: Duration::from_millis(150),
+        longest_call: Duration::from_millis(300),
     };
 
     pub(super) fn method(&self) -> String {

@@ -10,7 +10,7 @@ const ROUNDS: usize = 5;
 /// A batch of calls lasts this long at least, so that the clock's own cost doesn't show.
 const SHORTEST_BATCH: Duration = Duration::from_millis(10);
 /// A slower call is made only once.
-const LONGEST_REPEATED: Duration = Duration::from_millis(750);
+const LONGEST_REPEATED: Duration = Duration::from_millis(500);
 
 /// Each call's answer and timing. What `announce` returns lives as long as that call's first run.
 pub(crate) fn race<T>(calls: &[Call], announce: impl Fn(usize) -> T) -> Vec<(u128, Timing)> {
@@ -53,6 +53,8 @@ pub(crate) fn race<T>(calls: &[Call], announce: impl Fn(usize) -> T) -> Vec<(u12
 }
 
 fn time_batch(call: &Call) -> f64 {
+    // The allocator may tidy up after the previous implementation in this one's first call.
+    black_box(call());
     let start = Instant::now();
     let mut calls = 0u64;
     while calls == 0 || start.elapsed() < SHORTEST_BATCH {

@@ -78,7 +78,7 @@ fn section(group: &Group) -> String {
     telling.extend(
         inputs
             .iter()
-            .find(|rivals| timed(rivals) > 1)
+            .find(|rivals| timed(rivals) > 1 && rivals[0].measurement.input != "0")
             .filter(|first| !std::ptr::eq(**first, telling[0])),
     );
 
@@ -132,30 +132,25 @@ fn section(group: &Group) -> String {
     blocks.iter().map(|block| format!("\n{block}\n")).collect()
 }
 
-/// A paragraph on one input: the lowest time, and how the nearest and the slowest rival stand to it.
+/// One input's lowest time, and a list of how the nearest and the slowest rival stand to it.
 fn verdict(rivals: &[Ranked], needs_input: bool) -> Option<String> {
-    let best = rivals
-        .iter()
-        .find(|each| {
-            matches!(
-                each.standing,
-                Standing::Fastest | Standing::Tied | Standing::Alone
-            )
-        })?
-        .measurement;
-    let at = if needs_input {
-        format!(" at {}", quote(&best.input)?)
-    } else {
-        String::new()
+    let is_lowest = |each: &&Ranked| {
+        matches!(
+            each.standing,
+            Standing::Fastest | Standing::Tied | Standing::Alone
+        )
+    };
+    let best = rivals.iter().find(is_lowest)?.measurement;
+    let (at, place) = match needs_input {
+        true => (
+            format!(" at {}", quote(&best.input)?),
+            format!("On the input {}, ", code(&best.input)),
+        ),
+        false => Default::default(),
     };
     let name = quote(&best.name)?;
-    let place = if needs_input {
-        format!("At {}, ", escape::markdown(&best.input))
-    } else {
-        String::new()
-    };
-    let mut paragraph = format!(
-        "{place}{} takes {{{{#time {name}{at}}}}}.",
+    let mut text = format!(
+        "{place}{} takes {{{{#time {name}{at}}}}}.\n",
         code(&best.name)
     );
 
@@ -169,22 +164,19 @@ fn verdict(rivals: &[Ranked], needs_input: bool) -> Option<String> {
     if behind.len() > 2 {
         behind.drain(1..behind.len() - 1);
     }
-    for ((rival, comparison), opening) in behind
-        .into_iter()
-        .zip(["Next to its nearest rival,", "Next to the slowest,"])
-    {
+    for (rival, comparison) in behind {
         let Some(other) = quote(&rival.name) else {
             continue;
         };
         let speedup = format!("{{{{#speedup {name} over {other}{at}}}}}");
-        paragraph += &match relation(comparison) {
+        text += &match relation(comparison) {
             Some(relation) => format!(
-                "\n{opening} {{{{#claim {name} is {relation} {other}{at}}}}}, with a speed-up of {speedup}."
+                "\n- {{{{#claim {name} is {relation} {other}{at}}}}}: the speed-up is {speedup}."
             ),
-            None => format!("\nIts speed-up over {} is {speedup}.", code(&rival.name)),
+            None => format!("\n- Its speed-up over {} is {speedup}.", code(&rival.name)),
         };
     }
-    Some(paragraph)
+    Some(text.trim_end().into())
 }
 
 /// The strongest claim that holds with room to spare; `comparison` is the rival's time over the best's.

@@ -8,7 +8,7 @@ use crate::notebook::directive::Plot;
 use crate::notebook::scope::View;
 use crate::results::comparison::Comparison;
 use crate::results::describe::MEMORY_RESOLUTION;
-use crate::results::model::Measurement;
+use crate::results::model::{Measurement, Timing};
 use crate::stats::Interval;
 use crate::text::units;
 
@@ -67,10 +67,13 @@ impl<'a> Quantity<'a> {
 
     /// How to read the chart, for its caption.
     pub(super) fn guide(&self, has_intervals: bool) -> String {
-        let intervals = if has_intervals {
-            ", with 95% intervals"
-        } else {
-            ""
+        let is_one_run = |each: &Measurement| matches!(each.timing(), Some(Timing::OneRun { .. }));
+        let intervals = match has_intervals {
+            true if self.view.group.measurements.iter().any(is_one_run) => {
+                ", with within-run 95% intervals"
+            }
+            true => ", with 95% intervals",
+            false => "",
         };
         match self.plot {
             Plot::Speedup { .. } => format!("{intervals}; more is faster."),

@@ -190,7 +190,7 @@ fn grid_cell(view: &View, ranked: &Ranked) -> String {
             let tie = if each.ratio.is_tie() { "≈ " } else { "" };
             vec![
                 format!("{tie}{}", units::ratio(each.ratio.value)),
-                each.range(),
+                format!("({})", each.range()),
             ]
         }
     };
