@@ -91,21 +91,17 @@ impl<'a> Page<'a, '_> {
             span,
             line,
             directive,
+            is_hemmed_in,
         } in found
         {
             copy_up_to(span.start, span.end, &mut pieces);
             let place = format!("{}:{line}", chapter.path);
-            let starts_line = text[..span.start]
-                .trim_end_matches([' ', '\t'])
-                .ends_with('\n');
             match directive.and_then(|directive| self.render(&directive, &place)) {
                 Ok(None) => pieces.push(Piece::ClaimCount),
-                Ok(Some(Html::Inline(html))) => pieces.push(Piece::Text(html)),
-                // Markdown only passes HTML through whole if it starts a line and a blank one follows.
-                Ok(Some(Html::Block(html))) => pieces.push(Piece::Text(format!(
-                    "{}{html}\n\n",
-                    if starts_line { "" } else { "\n\n" }
-                ))),
+                Ok(Some(Html::Block(html))) if !is_hemmed_in => {
+                    pieces.push(Piece::Text(set_apart(&html, &text[..span.start])));
+                }
+                Ok(Some(Html::Inline(html) | Html::Block(html))) => pieces.push(Piece::Text(html)),
                 Err(cause) => self.findings.errors.push(format!("{place}: {cause}")),
             }
         }
@@ -231,6 +227,32 @@ impl<'a> Page<'a, '_> {
             self.library,
             suite.or(self.suite.as_ref().ok().and_then(Option::as_deref)),
         )
+    }
+}
+
+/// Markdown only passes HTML through whole if it starts a line and a blank one follows. The new
+/// lines stay in whichever lists and quotes the last line of `before` is in.
+fn set_apart(html: &str, before: &str) -> String {
+    let mut rest = before.rsplit('\n').next().unwrap_or_default();
+    let mut margin = String::new();
+    loop {
+        let after_number = rest.trim_start_matches(|c: char| c.is_ascii_digit());
+        let bullets: &[char] = if after_number == rest {
+            &['-', '+', '*']
+        } else {
+            &['.', ')']
+        };
+        let item = after_number.strip_prefix(bullets);
+        if let Some(item) = item.filter(|item| item.starts_with([' ', '\t'])) {
+            margin += &" ".repeat(rest.len() - item.len());
+            rest = item;
+        } else if rest.starts_with([' ', '\t', '>']) {
+            margin += &rest[..1];
+            rest = &rest[1..];
+        } else {
+            let gap = format!("\n{margin}\n{margin}");
+            return format!("{}{html}{gap}", if rest.is_empty() { "" } else { &gap });
+        }
     }
 }
 

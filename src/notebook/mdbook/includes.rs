@@ -14,7 +14,15 @@ const DEEPEST: usize = 10;
 /// What is wrong with the includes in `text`, the contents of `file`.
 pub(super) fn check(file: &Path, text: &str, location: &Location) -> Vec<String> {
     let folder = file.parent().unwrap_or(file);
+    // A name in one of our directives may look like an include, but mdBook never sees it.
+    let ours = directive::scan(text);
+    let is_a_name = |offset: usize| {
+        let next = ours.partition_point(|found| found.span.end <= offset);
+        ours.get(next)
+            .is_some_and(|found| found.span.start <= offset)
+    };
     let errors = targets(text)
+        .filter(|(offset, _)| !is_a_name(*offset))
         .filter_map(|(offset, target)| Some((offset, check_target(folder, target, 0).err()?)));
     errors
         .map(|(offset, cause)| {
