@@ -75,10 +75,16 @@ pub(super) struct Workbench {
 impl Workbench {
     /// Two runs at once would slow each other down, so the second waits.
     pub(super) fn claim(store: &Store) -> Result<Self> {
-        let lock = store.lock("measuring")?;
+        let scratch = store.folder(Shelf::Local).join(".criterion");
+        if std::env::var_os("CRITERION_HOME").is_some_and(|home| home == scratch) {
+            return Err(Error::input(
+                "`benchbook record` is running this command, which would wait for it for ever; \
+                 benchbook's own benchmarks run in rounds already, so run them directly",
+            ));
+        }
         Ok(Self {
-            scratch: store.folder(Shelf::Local).join(".criterion"),
-            _lock: lock,
+            scratch,
+            _lock: store.lock("measuring")?,
         })
     }
 
