@@ -57,7 +57,12 @@ impl Progress {
         let pace = (self.started.elapsed() + trust).div_duration_f64(self.done + trust);
         format!(
             "about {} left",
-            HumanDuration(self.planned.saturating_sub(self.done).mul_f64(pace))
+            HumanDuration(
+                self.planned
+                    .saturating_sub(self.done)
+                    .mul_f64(pace)
+                    .max(Duration::from_secs(1))
+            )
         )
     }
 }
