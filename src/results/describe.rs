@@ -4,7 +4,7 @@ use super::model::{Group, Machine, Measurement, Run, Throughput};
 use crate::text::units;
 
 /// The kernel counts resident pages in batches, so smaller peaks, or gaps between two, mean nothing.
-pub(crate) const MEMORY_RESOLUTION: u64 = 200_000;
+pub(crate) const MEMORY_RESOLUTION: u64 = 300_000;
 
 impl Measurement {
     /// `1.14 s`, `failed` or `skipped`.
@@ -13,7 +13,7 @@ impl Measurement {
             .map_or_else(|| self.outcome.status().into(), units::time)
     }
 
-    /// `114 MB`, or `< 200 kB`.
+    /// `114 MB`, or `< 300 kB`.
     pub(crate) fn memory_text(&self) -> Option<String> {
         Some(match self.peak_bytes? {
             ..MEMORY_RESOLUTION => format!("< {}", units::bytes(MEMORY_RESOLUTION as f64)),
