@@ -78,7 +78,8 @@ pub(super) fn is_ours(text: &str) -> bool {
 /// The error is the cause.
 pub(crate) fn parse(text: &str) -> Result<Suite, String> {
     let damaged = |cause: serde_json::Error| {
-        let state = if cause.is_eof() {
+        // A cut inside a number reads as a bad number.
+        let state = if cause.is_eof() || text.ends_with(['.', 'e', '+', '-']) {
             "cut short"
         } else {
             "damaged"
@@ -101,6 +102,13 @@ pub(crate) fn parse(text: &str) -> Result<Suite, String> {
         }
     }
     let record: SuiteRecord = serde_json::from_str(text).map_err(damaged)?;
+    let mut names = HashSet::new();
+    if let Some(twice) = record.groups.iter().find(|each| !names.insert(&each.name)) {
+        let name = excerpt(&twice.name);
+        return Err(format!(
+            "this results file is damaged: it lists the group `{name}` twice"
+        ));
+    }
     let groups: Result<_, String> = record
         .groups
         .into_iter()
@@ -195,11 +203,11 @@ impl GroupRecord {
         let is_inside = |path: &str| {
             Path::new(path)
                 .components()
-                .all(|part| matches!(part, Component::Normal(_)))
+                .all(|part| matches!(part, Component::Normal(name) if !name.as_encoded_bytes().starts_with(b".")))
         };
         if let Some(path) = paths.find(|path| !is_inside(path)) {
             return Err(format!(
-                "the source `{}` lies outside the notebook",
+                "the source `{}` is hidden or lies outside the notebook",
                 excerpt(path)
             ));
         }
@@ -227,6 +235,12 @@ impl MeasurementRecord {
             .chain(self.interval_ns.iter().flatten());
         if times.any(|&time| time < 0.0) {
             return Err(format!("`{}` has a negative time", excerpt(&self.id)));
+        }
+        if self.interval_ns.is_some_and(|[low, high]| low > high) {
+            return Err(format!(
+                "`{}` has its interval backwards",
+                excerpt(&self.id)
+            ));
         }
         let outcome = match (self.failed, self.skipped, self.median_ns) {
             (Some(reason), ..) => Outcome::Failed(reason),

@@ -11,3 +11,5 @@ pub(crate) mod open;
 pub(crate) mod ranking;
 pub(crate) mod size;
 pub(crate) mod store;
+#[cfg(test)]
+pub(crate) mod tests;

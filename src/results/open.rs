@@ -81,6 +81,7 @@ pub(super) fn json_files(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
+/// A file's name without its extension, or a folder's whole name.
 pub(super) fn stem(path: &Path) -> String {
     let named = if path.file_stem().is_some() {
         Some(path.to_owned())
@@ -89,6 +90,10 @@ pub(super) fn stem(path: &Path) -> String {
     };
     named
         .as_deref()
-        .and_then(Path::file_stem)
+        .and_then(if path.is_dir() {
+            Path::file_name
+        } else {
+            Path::file_stem
+        })
         .map_or("results".into(), |stem| stem.to_string_lossy().into_owned())
 }
