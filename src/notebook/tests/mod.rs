@@ -1,0 +1,85 @@
+//! Directives on invented results, from a chapter's text to what its reader sees.
+
+mod claims;
+mod figures;
+mod markdown;
+mod properties;
+
+use std::path::Path;
+
+use super::expand::{Chapter, Findings, expand};
+use super::library::Library;
+use crate::results::file;
+use crate::results::model::Suite;
+use crate::results::store::Shelf;
+use crate::results::tests::VERSION_1;
+
+const FIGURES: super::Figures = &[("dot", || Ok("<svg>a dot</svg>".into()))];
+
+/// The format's sample, without the source files that it names.
+fn sample() -> Suite {
+    let mut suite = file::parse(VERSION_1).unwrap();
+    suite.groups[0].implementations[1].source = None;
+    suite
+}
+
+fn library(shelved: Vec<(Shelf, Suite)>) -> Library {
+    Library::new(Path::new("nowhere"), shelved)
+}
+
+fn reference(suite: Suite) -> Library {
+    library(vec![(Shelf::Reference, suite)])
+}
+
+/// The whole chapter, and what was found in it.
+fn expanded(library: &Library, text: &str) -> (String, Findings) {
+    let mut chapters = [Chapter {
+        path: "page.md".into(),
+        text: text.into(),
+    }];
+    let findings = expand(&mut chapters, library, FIGURES);
+    let [Chapter { text, .. }] = chapters;
+    (text, findings)
+}
+
+/// Without the note on where the figures come from, and without what is added at the end.
+#[track_caller]
+fn body(library: &Library, text: &str) -> String {
+    let (mut page, findings) = expanded(library, text);
+    assert_eq!(findings.errors, [""; 0]);
+    if let Some(start) = page.find("\n<p class=\"bb-note\">Figures") {
+        let length = page[start..].find("\n\n").unwrap() + 2;
+        page.replace_range(start..start + length, "");
+    }
+    let end = ["\n\n## Claims on your machine", "\n\n<style>"]
+        .iter()
+        .find_map(|end| page.find(end));
+    page[..end.unwrap_or(page.len())].into()
+}
+
+/// The text of some HTML, with a space for each tag.
+fn words(html: &str) -> String {
+    let mut parts = html.split('<');
+    let mut text = parts.next().unwrap().to_owned();
+    text.extend(parts.flat_map(|part| [" ", part.split_once('>').map_or(part, |part| part.1)]));
+    for code in 0..127u8 {
+        text = text.replace(&format!("&#{code};"), &char::from(code).to_string());
+    }
+    let text = text
+        .replace("&lt;", "<")
+        .replace("&gt;", ">")
+        .replace("&amp;", "&");
+    Vec::from_iter(text.split_whitespace()).join(" ")
+}
+
+#[track_caller]
+fn reads(library: &Library, text: &str) -> String {
+    words(&body(library, text))
+}
+
+#[track_caller]
+fn assert_has(text: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(text.contains(part), "no `{part}` in:\n{text}");
+    }
+}
