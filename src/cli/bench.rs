@@ -1,5 +1,7 @@
 //! `benchbook bench`, and the same under `cargo bench`.
 
+use std::ffi::OsString;
+
 use clap::{Args, Parser};
 
 use super::{build, output};
@@ -29,12 +31,16 @@ struct FromCargo {
 }
 
 pub(super) fn run_for_cargo() -> Result<()> {
-    // Test runners start bench targets too, with flags of their own and without `--bench`.
-    let has = |flag: &str| std::env::args_os().any(|argument| argument == flag);
-    if !has("--bench") || has("--test") || has("--list") {
+    if !is_asked_to_measure(&Vec::from_iter(std::env::args_os())) {
         return Ok(());
     }
     FromCargo::parse().options.run()
+}
+
+/// Test runners start bench targets too, with flags of their own and without `--bench`.
+fn is_asked_to_measure(arguments: &[OsString]) -> bool {
+    let has = |flag: &str| arguments.iter().any(|argument| argument == flag);
+    has("--bench") && !has("--test") && !has("--list")
 }
 
 impl Bench {
@@ -61,5 +67,25 @@ impl Bench {
         let suites = session::measure(plans, &budget, &location.store)?;
         output::print(&format!("{}\n", report::suite::aligned(&suites)))?;
         build::build(&location).map(drop)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_cargo_bench_measures() {
+        let measures = |line: &str| {
+            super::is_asked_to_measure(&Vec::from_iter(line.split(' ').map(Into::into)))
+        };
+        assert!(measures("notebook --bench") && measures("notebook cards --quick --bench"));
+        for line in [
+            "notebook",
+            "notebook cards --nocapture",
+            "notebook --list --format terse",
+            "notebook --list --bench",
+            "notebook --test --bench",
+        ] {
+            assert!(!measures(line), "{line}");
+        }
     }
 }

@@ -93,7 +93,7 @@ fn own_notebook(suite: &Suite) -> Result<Vec<(PathBuf, Vec<u8>)>> {
     // The claims must be true of the times as stored, which are rounded.
     let chapter = starter::chapter(&file::parse(&stored).map_err(Error::input)?);
     let settings = format!(
-        "[book]\ntitle = \"{name} benchmarks\"\n\n[build]\nbuild-dir = \"html\"\ncreate-missing = false\n\n\
+        "[book]\ntitle = \"{name} benchmarks\"\n\n[build]\nbuild-dir = \"html\"\ncreate-missing = false\nextra-watch-dirs = [\"../results\"]\n\n\
          # For stock `mdbook build` and `mdbook serve`.\n[preprocessor.benchbook]\ncommand = \"benchbook preprocess\"\nbefore = [\"links\"]\n\n\
          [output.html.playground]\nrunnable = false\n"
     );

@@ -1,0 +1,98 @@
+//! `accept`, and the README's headline.
+
+use serde_json::json;
+
+use crate::support::{Folder, assert_has, results, row};
+
+const LOCAL: &str = "results/local/demo.json";
+const REFERENCE: &str = "results/reference/demo.json";
+
+#[test]
+fn a_filtered_run_is_completed_from_the_reference() {
+    let folder = Folder::notebook("");
+    let mut local = results(&[("slow", "8", -1.0), ("fast", "8", 50.0)]);
+    local["runs"][0]["date"] = json!("2026-02-03");
+    folder.write(LOCAL, local.to_string());
+    folder.run("accept demo").exits(0);
+    let rows = folder.rows(REFERENCE);
+    assert_eq!(row(&rows, "demo/fast/8")["median_ns"], 50.0);
+    assert_eq!(row(&rows, "demo/slow/8")["median_ns"], 400.0);
+    assert_has(
+        &folder.run("show results/reference").out,
+        &["8.00×", "separate runs"],
+    );
+}
+
+#[test]
+fn what_would_spoil_the_reference_refuses_and_nothing_is_written() {
+    let folder = Folder::notebook("");
+    folder.run("accept").refuses(&["no local results"]);
+    let before = folder.read(REFERENCE);
+    folder.write(
+        "results/local/also.json",
+        results(&[("a", "8", 1.0)]).to_string(),
+    );
+
+    for (left_out, key, value, cause) in [
+        ("slow", "quick", json!(true), "quick run"),
+        (
+            "slow",
+            "machine",
+            json!({"cpu": "Other CPU"}),
+            "another machine",
+        ),
+        ("newcomer", "quick", json!(false), "doesn't have the rest"),
+    ] {
+        let mut local = results(&[(left_out, "8", -1.0), ("fast", "8", 50.0)]);
+        local["runs"][0][key] = value;
+        folder.write(LOCAL, local.to_string());
+        folder
+            .run("accept")
+            .refuses(&[cause, "cargo bench -- demo"]);
+    }
+    folder.run("accept dmeo").refuses(&["did you mean `demo`?"]);
+    assert_eq!(folder.read(REFERENCE), before);
+    assert!(!folder.path("results/reference/also.json").exists());
+}
+
+#[test]
+fn accept_writes_the_headline_and_check_holds_it_to_the_reference() {
+    for newline in ["\n", "\r\n"] {
+        let folder = Folder::notebook("");
+        let (above, below) = (
+            "# Demo\n<!-- benchbook headline: demo -->\n",
+            "<!-- benchbook end -->\nMore.\n",
+        );
+        let [above, below] = [above, below].map(|text| text.replace('\n', newline));
+        folder.write("README.md", format!("{above}{below}"));
+        folder
+            .run("check")
+            .exits(1)
+            .says(&["README.md", "benchbook accept"]);
+
+        folder.write(
+            LOCAL,
+            results(&[("slow", "8", 400.0), ("fast", "8", 50.0)]).to_string(),
+        );
+        folder.run("accept").exits(0);
+        let readme = folder.read("README.md");
+        assert!(readme.starts_with(&above) && readme.ends_with(&below));
+        assert_eq!(readme.matches(newline).count(), readme.lines().count());
+        assert_has(
+            &readme,
+            &[
+                "| slow | 400 ns | fast | 50.0 ns | 8.00×",
+                "results/headline.svg",
+            ],
+        );
+        assert_has(&folder.read("results/headline.svg"), &["50.0 ns"]);
+        folder.run("check").exits(0);
+
+        folder.write("README.md", readme.replace("8.00×", "9.00×"));
+        folder.write("results/headline.svg", "<svg/>");
+        folder
+            .run("check")
+            .exits(1)
+            .says(&["README.md: ", "headline.svg: "]);
+    }
+}

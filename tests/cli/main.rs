@@ -1,0 +1,13 @@
+//! The `benchbook` program, run as its users run it. One binary, since each costs a link.
+
+mod accept;
+mod build;
+mod compare;
+mod import;
+#[cfg(unix)]
+mod measure;
+mod names;
+mod preprocess;
+mod show;
+mod solve;
+mod support;

@@ -1,0 +1,239 @@
+//! `bench` and `record`, which start real processes. No time is asserted.
+
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::os::unix::process::CommandExt;
+
+use serde_json::{Value, json};
+
+use crate::support::{Folder, Ran, assert_has, row, write_criterion};
+
+const LOCAL: &str = "results/local/cards.json";
+
+/// The puzzles' source with a chapter of our own, and no results.
+fn puzzles(chapter: &str) -> Folder {
+    let folder = Folder::new();
+    folder.run("init .").exits(0);
+    fs::remove_dir_all(folder.path("results")).unwrap();
+    folder.write_book(chapter);
+    folder
+}
+
+#[test]
+fn filtered_runs_add_up_to_a_book_and_an_interrupted_one_changes_nothing() {
+    let folder = puzzles(
+        "# Cards\n\n{{#answer at 2}} cards: {{#time closed-form at 2}}\n\n{{#table at 2}}\n",
+    );
+    let first = folder.run("bench --quick cards/closed-form/2").exits(0);
+    assert_has(&first.out, &["closed-form", "left out by the filter"]);
+    assert!(
+        first.out.ends_with("book/html/index.html\n"),
+        "{}",
+        first.out
+    );
+    first.says(&["round 5 of 5", "against itself"]);
+    assert_has(
+        &folder.page("book/html/page.html"),
+        &[">79<", "your local results", "a quick run"],
+    );
+    let alone = folder.rows(LOCAL);
+
+    let at_once = ["half-count", "seen-set"].map(|name| {
+        folder
+            .command(&format!("bench --quick cards/{name}/2"))
+            .spawn()
+            .unwrap()
+    });
+    for child in at_once {
+        Ran::from(child.wait_with_output().unwrap()).exits(0);
+    }
+    let rows = folder.rows(LOCAL);
+    assert_eq!(rows.iter().filter(|row| row["status"] == "ok").count(), 3);
+    let median = |rows| {
+        row(rows, "cards/closed-form/2")["median_ns"]
+            .as_f64()
+            .unwrap()
+    };
+    assert_eq!(median(&rows), median(&alone));
+    assert_has(
+        &folder.page("book/html/page.html"),
+        &["3 separate runs", "earlier run", "unpaired"],
+    );
+    assert!(
+        !folder
+            .run("show results")
+            .exits(0)
+            .out
+            .contains("from paired")
+    );
+
+    folder.run("accept").refuses(&["quick run"]);
+    assert_nothing_personal(&folder);
+    assert_staleness(&folder);
+
+    let before = folder.read(LOCAL);
+    let mut child = folder
+        .command("bench cards/closed-form/2")
+        .process_group(0)
+        .spawn()
+        .unwrap();
+    let mut progress = BufReader::new(child.stderr.take().unwrap()).lines();
+    assert!(progress.any(|line| line.unwrap().contains("round 2")));
+    // The whole group, as with Ctrl-C, whose own signal a background job ignores.
+    folder
+        .shell(&format!("kill -s TERM -- -{}", child.id()))
+        .exits(0);
+    assert!(!child.wait().unwrap().success());
+    assert_eq!(folder.read(LOCAL), before);
+    folder.run("build").exits(0);
+}
+
+fn assert_nothing_personal(folder: &Folder) {
+    let stored = folder.read(LOCAL);
+    let suite: Value = serde_json::from_str(&stored).unwrap();
+    let machine = &suite["runs"][0]["machine"];
+    assert!(
+        machine["cores"].is_u64() && machine["rustc"].is_string(),
+        "{machine}"
+    );
+    assert!(
+        !stored.contains("\"/") && !stored.contains(" /"),
+        "an absolute path: {stored}"
+    );
+    // A name such as `runner` or `debian` may be an ordinary word inside a sentence.
+    for name in folder.shell("uname -n; id -un").out.lines() {
+        assert!(!stored.contains(&format!(":\"{name}\"")), "{name}");
+    }
+}
+
+fn assert_staleness(folder: &Folder) {
+    let helper = "src/puzzles/cards/turning.rs";
+    let source = folder.read(helper);
+    folder.write(
+        helper,
+        format!("// A remark.\n\n{source}").replace('\n', "\r\n"),
+    );
+    folder.run("check --local").exits(0);
+
+    folder.write(helper, format!("{source}\nfn more() {{}}"));
+    let check = folder.run("check --local").exits(1);
+    assert!(!check.err.contains("closed-form"), "{}", check.err);
+    check.says(&["`seen-set` is stale", "`cargo bench -- cards/half-count/`"]);
+    folder.write(helper, source);
+}
+
+#[test]
+fn a_run_that_cannot_end_well_does_not_begin() {
+    let folder = puzzles("");
+    folder
+        .run("bench tunde")
+        .refuses(&["did you mean `tuned`?"]);
+    let newer = r#"{"format": "benchbook-results", "version": 2}"#;
+    folder.write(LOCAL, newer);
+    folder.run("bench cards").refuses(&["cards.json", "newer"]);
+    assert_eq!(folder.read(LOCAL), newer);
+    Folder::notebook("")
+        .run("bench")
+        .refuses(&["benchbook record"]);
+    Folder::new().run("bench").refuses(&["benchbook init"]);
+}
+
+#[test]
+fn the_bench_target_does_nothing_under_a_test_runner() {
+    assert_eq!(benchbook::run_bench(), std::process::ExitCode::SUCCESS);
+}
+
+/// Asks a worker directly, since a whole unoptimised run at these sizes takes too long.
+#[cfg(target_os = "linux")]
+#[test]
+fn peak_memory_shows_a_growing_set_a_constant_count_and_mapped_pages() {
+    let peak = |puzzle: &str, name: &str, size: u64| {
+        let job =
+            json!({"Call": {"puzzle": puzzle, "implementation": name, "size": size, "repeats": 1}});
+        let ran = Ran::of(
+            Folder::new()
+                .command("list")
+                .env("BENCHBOOK_JOB", job.to_string()),
+        );
+        serde_json::from_str::<Value>(&ran.exits(0).out).unwrap()["peak_bytes"]
+            .as_u64()
+            .unwrap()
+    };
+    // Each of the 10^5 numbers is a `String` of 24 bytes and its text.
+    assert!((2_900_000..30_000_000).contains(&peak("cards", "seen-set", 5)));
+    assert!(peak("cards", "half-count", 5) < 1_000_000);
+    assert!((4_000_000..30_000_000).contains(&peak("recitation", "tuned", 3_000_000)));
+}
+
+/// Stands in for `cargo bench`: each call hands over the next round's folder.
+const NEXT_ROUND: &str =
+    "echo noise; echo >> calls; cp -R round$(($(wc -l < calls)))/. \"$CRITERION_HOME\"";
+
+fn record(folder: &Folder, rounds: usize, script: &str) -> Ran {
+    Ran::of(
+        folder
+            .command(&format!("record mine --rounds {rounds} -- sh -c"))
+            .arg(script),
+    )
+}
+
+#[test]
+fn record_pairs_the_rounds_of_an_unchanged_command() {
+    let folder = Folder::new();
+    for (round, drift) in (1..).zip([100.0, 300.0, 200.0]) {
+        write_criterion(
+            &folder,
+            &format!("round{round}/a"),
+            ["g", "a", "8"],
+            &[drift; 3],
+        );
+        write_criterion(
+            &folder,
+            &format!("round{round}/b"),
+            ["g", "b", "8"],
+            &[1.5 * drift; 3],
+        );
+    }
+    write_criterion(&folder, "round1/c", ["g", "c", "8"], &[1.0]);
+    let ran = record(&folder, 3, NEXT_ROUND)
+        .exits(0)
+        .says(&["noise", "round 3 of 3"]);
+    assert!(!ran.out.contains("noise"));
+    assert_has(
+        &ran.out,
+        &[
+            "300 ns",
+            "1.50× (1.50–1.50)",
+            "from paired rounds",
+            "only 1 of 3 rounds",
+        ],
+    );
+    assert_has(
+        &folder.read("results/local/mine.json"),
+        &["[100.0,300.0,200.0]"],
+    );
+}
+
+#[test]
+fn a_failed_recording_keeps_the_earlier_results() {
+    let folder = Folder::new();
+    folder.run("import @libtest/plain.txt --name mine").exits(0);
+    let before = folder.read("results/local/mine.json");
+    write_criterion(&folder, "round1/a", ["g", "a", "8"], &[1.0]);
+    record(&folder, 2, NEXT_ROUND).refuses(&["round 2", "failed", "nothing was stored"]);
+    record(&folder, 2, "true").refuses(&["wrote no criterion results"]);
+    folder
+        .run("record mine -- ./gone")
+        .refuses(&["cannot run `./gone`"]);
+    folder
+        .run("record ../mine -- true")
+        .refuses(&["can't name a suite"]);
+    assert_eq!(folder.read("results/local/mine.json"), before);
+}
+
+#[test]
+fn recording_our_own_benchmarks_refuses_rather_than_waiting_for_itself() {
+    puzzles("")
+        .shell("\"$0\" record mine -- \"$0\" bench")
+        .refuses(&["run them directly"]);
+}
