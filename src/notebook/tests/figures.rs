@@ -65,7 +65,7 @@ fn blocks_have_their_values() {
         (
             "table",
             &[
-                "400 µs 40.0× 38.4–41.7",
+                "400 µs 40.0× (38.4–41.7)",
                 "its time is quadratic",
                 "20.5 GB/s",
                 "exit code 3",
