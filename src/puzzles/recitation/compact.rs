@@ -29,7 +29,7 @@ pub(super) struct Table<'a> {
 }
 
 impl<'a> Table<'a> {
-    /// Room for half as many again as an ordinary game hashes.
+    /// An ordinary game fills a little over half of the slots.
     pub(super) fn words(turns: usize) -> usize {
         turns.div_ceil(8) + 2 * (turns / 13 + PROBES)
     }

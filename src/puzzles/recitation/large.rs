@@ -81,7 +81,18 @@ impl<'a> Large<'a> {
 
     #[inline(never)]
     fn write_batch(&mut self) {
-        for &(number, turn) in &self.batch[..self.waiting] {
+        // Flat or hashed is a coin toss, so sort without a branch.
+        // 0 is never large: its entry takes the unwanted writes.
+        let mut hashed = 0;
+        for place in 0..self.waiting {
+            let (number, turn) = self.batch[place];
+            let is_flat = (number as usize) < self.table.flat.len();
+            let index = select_unpredictable(is_flat, number, 0);
+            self.table.flat[index as usize] = turn;
+            self.batch[hashed] = (number, turn);
+            hashed += usize::from(!is_flat);
+        }
+        for &(number, turn) in &self.batch[..hashed] {
             *self.table.entry(number) = turn;
         }
         self.waiting = 0;

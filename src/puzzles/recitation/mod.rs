@@ -37,7 +37,7 @@ implementations! { Game;
     compact: "a table for the small numbers, hashed slots for the large",
         limit(500_000_000, SLOW_TABLE), sweep_to(LONGEST_SWEPT), memory(footprint::compact);
     seen_bitset: "the table, and one bit a number to spare reading it",
-        limit(1_000_000_000, SLOW_TABLE), sweep_to(LONGEST_SWEPT), memory(footprint::table_and_bitset);
+        limit(500_000_000, SLOW_TABLE), sweep_to(LONGEST_SWEPT), memory(footprint::table_and_bitset);
     tuned: "the compact table and the bitset on huge pages, playing ahead of slow reads",
         limit(1_000_000_000, SLOW_TABLE), sweep_to(LONGEST_SWEPT), memory(footprint::tuned);
 }

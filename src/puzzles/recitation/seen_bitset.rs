@@ -26,6 +26,7 @@ pub(super) fn solve(game: &Game) -> u32 {
                 last_spoken[number] = turn;
                 return 0;
             }
+            return turn - mem::replace(&mut last_spoken[number], turn);
         }
         age(mem::replace(&mut last_spoken[number], turn), turn)
     })

@@ -3,9 +3,9 @@
 //! bet on it: ask for the memory, play on from that 0, and look
 //! only when the next repeat comes up. A lost bet is taken back.
 
-use std::mem::replace;
+use std::{hint::black_box, mem::replace};
 
-use super::game::{Game, age};
+use super::game::{Game, NEVER, age};
 use super::large::Large;
 use super::pages::Pages;
 use super::seen_bitset;
@@ -18,7 +18,7 @@ pub(super) const WINDOW: usize = 256;
 
 /// Numbers below this come up so often that they stay cached.
 pub(super) fn small(turns: usize) -> usize {
-    (turns / 256).max(turns.min(1 << 20) / 16)
+    (turns / 256).max(turns.min(1 << 20).div_ceil(16))
 }
 
 pub(super) fn words(turns: usize) -> usize {
@@ -52,7 +52,10 @@ pub(super) fn play(game: &Game, zeros: &mut [u32]) -> u32 {
         while turn < stop {
             spoken[turn as usize % WINDOW] = number;
             number = match small.get_mut(number as usize) {
-                Some(entry) => age(replace(entry, turn), turn),
+                Some(entry) => match replace(entry, turn) {
+                    NEVER => rarely(0),
+                    earlier => turn - earlier,
+                },
                 None if large.say_if_new(number, turn) => 0,
                 None => break,
             };
@@ -87,4 +90,11 @@ pub(super) fn play(game: &Game, zeros: &mut [u32]) -> u32 {
             return number;
         }
     }
+}
+
+/// Keeps a rare case a branch: a select would lengthen every turn.
+#[cold]
+#[inline(never)]
+fn rarely(number: u32) -> u32 {
+    black_box(number)
 }
