@@ -42,6 +42,10 @@ pub(super) fn build(location: &Location) -> Result<PathBuf> {
     let library = Library::with_local(&location.store)?;
     let mut draft = Draft::load(location, &library, figures::ALL)?;
     let index = draft.render(None)?;
+    if !index.is_file() {
+        let why = "mdBook made no front page; SUMMARY.md needs a chapter, and book.toml needs [output.html] if it has other outputs";
+        return Err(Error::file(&index, why));
+    }
     for stale in library.shown().flat_map(super::check::staleness) {
         say!("warning: {stale}");
     }

@@ -160,3 +160,10 @@ fn damaged_results_and_a_missing_notebook_are_bad_input() {
             .refuses(&["no notebook", "benchbook init"]);
     }
 }
+
+#[test]
+fn a_path_is_printed_only_where_there_is_a_page() {
+    let folder = Folder::notebook("");
+    folder.write("book/src/SUMMARY.md", "");
+    folder.run("build").refuses(&["no front page"]);
+}

@@ -45,7 +45,13 @@ fn the_book_comes_back_with_only_its_directives_changed() {
         "preprocess",
         request(&folder, "{{#time narrow at small}} {{#include a.rs}}"),
     );
-    let book: Value = serde_json::from_str(&reply.exits(0).out).unwrap();
+    let book: Value = serde_json::from_str(
+        &reply
+            .exits(0)
+            .says(&["warning: src/deep/speed.md:1: there is no file `a.rs`"])
+            .out,
+    )
+    .unwrap();
     let plain = &book["items"][0]["Chapter"];
     assert_eq!(
         (&plain["content"], &book["items"][1]),

@@ -48,6 +48,10 @@ pub(super) fn parse(name: &str, form: &str, tokens: &[Token]) -> Resolved<Direct
             _ => Err(parser.expected("the end of the directive")),
         });
     directive.map_err(|cause| {
+        let opens_quote = |token: &Token| matches!(token, Token::Word(word) if word.starts_with(['"', '\'', '“']));
+        if tokens.iter().any(opens_quote) {
+            return format!("{cause}; put a name with spaces in backticks, not quotes");
+        }
         format!(
             "{cause}; write {{{{#{}}}}}",
             format!("{name} {form}").trim_end()

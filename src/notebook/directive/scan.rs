@@ -51,7 +51,10 @@ pub(in crate::notebook) fn scan(text: &str) -> Vec<Found> {
 
 /// The directive at the start of `text` and its length, if it is ours or one slip away from ours.
 fn read(text: &str) -> Option<(Resolved<Directive>, usize)> {
-    let named = text[2..].trim_start_matches(' ').strip_prefix('#')?;
+    let named = text[2..]
+        .trim_start_matches(' ')
+        .strip_prefix('#')?
+        .trim_start_matches(' ');
     let arguments =
         named.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || "-_".contains(c));
     let (name, head) = (

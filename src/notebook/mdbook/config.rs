@@ -120,7 +120,7 @@ fn unlink_missing(items: &mut [SummaryItem], source: &Path, report: &mut impl Fn
     }
 }
 
-pub(super) fn line_at(text: &str, offset: usize) -> usize {
+fn line_at(text: &str, offset: usize) -> usize {
     text.bytes()
         .take(offset)
         .filter(|&byte| byte == b'\n')

@@ -3,7 +3,6 @@
 
 use std::path::Path;
 
-use super::config::line_at;
 use crate::notebook::location::Location;
 use crate::notebook::{Resolved, directive, excerpt};
 use crate::text::escape;
@@ -24,15 +23,13 @@ pub(super) fn check(file: &Path, text: &str, location: &Location) -> Vec<String>
     let errors = targets(text)
         .filter(|(offset, _)| !is_a_name(*offset))
         .filter_map(|(offset, target)| Some((offset, check_target(folder, target, 0).err()?)));
-    errors
-        .map(|(offset, cause)| {
-            format!(
-                "{}:{}: {cause}",
-                location.shown(file),
-                line_at(text, offset)
-            )
-        })
-        .collect()
+    let (mut line, mut counted) = (1, 0);
+    let placed = errors.map(|(offset, cause)| {
+        line += text[counted..offset].matches('\n').count();
+        counted = offset;
+        format!("{}:{line}: {cause}", location.shown(file))
+    });
+    placed.collect()
 }
 
 /// mdBook expands these everywhere, code blocks included, unless they are escaped.
@@ -44,13 +41,12 @@ fn targets(text: &str) -> impl Iterator<Item = (usize, &str)> {
             let rest = ["include", "rustdoc_include", "playground"]
                 .iter()
                 .find_map(|kind| link.strip_prefix(kind))?;
-            let (arguments, after) = rest.strip_prefix(char::is_whitespace)?.split_once('}')?;
+            // Stopping at an opening brace too keeps many unclosed ones from taking quadratic time.
+            let (arguments, after) = rest.split_at(rest.find(['{', '}'])?);
+            let is_whole = arguments.starts_with(char::is_whitespace) && after.starts_with("}}");
             Some((
                 at,
-                arguments
-                    .split_whitespace()
-                    .next()
-                    .filter(|_| after.starts_with('}'))?,
+                arguments.split_whitespace().next().filter(|_| is_whole)?,
             ))
         })
 }

@@ -16,6 +16,7 @@ use super::expand::{self, Chapter, Findings};
 use super::library::Library;
 use super::location::Location;
 use crate::error::{Error, Result};
+use crate::text::say;
 
 /// A book with its directives replaced, ready to render if nothing was found wrong.
 pub(crate) struct Draft {
@@ -40,16 +41,7 @@ impl Draft {
         let mut book =
             log::strictly(|| MDBook::load_with_config_and_summary(root, settings, summary))?;
         let source = book.source_dir();
-        for chapter in book.book.chapters() {
-            let Some(path) = &chapter.source_path else {
-                continue;
-            };
-            errors.extend(includes::check(
-                &source.join(path),
-                &chapter.content,
-                location,
-            ));
-        }
+        errors.extend(faulty_includes(&book.book, &source, location));
         let mut findings = expand_book(&mut book.book, &source, location, library, figures);
         findings.errors.splice(..0, errors);
         book.with_preprocessor(AlreadyExpanded);
@@ -84,18 +76,25 @@ pub(crate) fn preprocess(input: impl Read, mut output: impl Write, figures: Figu
     let location =
         Location::above(&root).ok_or_else(|| Error::file(&root, "there is no book.toml here"))?;
     let library = Library::with_local(&location.store)?;
-    let findings = expand_book(
-        &mut book,
-        &root.join(&context.config.book.src),
-        &location,
-        &library,
-        figures,
-    );
+    let source = root.join(&context.config.book.src);
+    // Stock mdBook builds such a book, so adding this preprocessor mustn't stop it.
+    for fault in faulty_includes(&book, &source, &location) {
+        say!("warning: {fault}");
+    }
+    let findings = expand_book(&mut book, &source, &location, &library, figures);
     if !findings.errors.is_empty() {
         return Err(Error::input(findings.errors.join("\n")));
     }
     serde_json::to_writer(&mut output, &book).map_err(|cause| Error::output(cause.into()))?;
     output.flush().map_err(Error::output)
+}
+
+fn faulty_includes(book: &Book, source: &Path, location: &Location) -> Vec<String> {
+    let faults = book.chapters().filter_map(|chapter| {
+        let file = source.join(chapter.source_path.as_ref()?);
+        Some(includes::check(&file, &chapter.content, location))
+    });
+    faults.flatten().collect()
 }
 
 fn expand_book(

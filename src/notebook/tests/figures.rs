@@ -253,6 +253,7 @@ fn every_error_is_reported_at_once_with_its_line_and_a_way_out() {
             "a factor such as `3x`",
         ),
         ("{{#claim merge is faster than merge at 10}}", "with itself"),
+        ("{{#time \"by byte\"}}", "in backticks, not quotes"),
         ("{{#code gone.rs}}", "there is no file `gone.rs`"),
         ("{{#code bubble}}", "no source for `bubble`"),
         ("{{#figure dots}}", "did you mean `dot`?"),

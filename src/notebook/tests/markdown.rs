@@ -55,7 +55,7 @@ fn a_figure_in_a_sentence_stays_where_it_is() {
         ("> a {{#time\n> memcpy}}", "quote"),
         ("> a {{#time\r\n> memcpy}}", "quote"),
         ("| a |\n| - |\n| {{#time memcpy}} |", "cell"),
-        ("<!-- a --> {{ #time memcpy }}", ""),
+        ("<!-- a --> {{ # time memcpy }}", ""),
     ] {
         assert_eq!(
             surroundings(&body(&library, text), "<span class=\"bb-value"),
