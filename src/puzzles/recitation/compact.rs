@@ -10,10 +10,13 @@ pub(super) fn solve(game: &Game) -> u32 {
     let mut words = vec![0; Table::words(game.turns())];
     let mut table = Table::new(&mut words, game.turns());
 
-    game.play(|number, turn| {
-        let entry = table.entry(number);
-        age(mem::replace(entry, turn), turn)
-    })
+    game.play(
+        #[inline(always)]
+        |number, turn| {
+            let entry = table.entry(number);
+            age(mem::replace(entry, turn), turn)
+        },
+    )
 }
 
 /// How many slots a number may try, from its home onwards.

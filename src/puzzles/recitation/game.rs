@@ -14,6 +14,21 @@ pub(super) fn age(earlier: u32, turn: u32) -> u32 {
     if earlier == NEVER { 0 } else { turn - earlier }
 }
 
+/// The [`age`] of a number that is hardly ever new. A predicted
+/// branch costs nothing, while a select lengthens every turn.
+#[inline(always)]
+pub(super) fn usual_age(earlier: u32, turn: u32) -> u32 {
+    #[cold]
+    #[inline(never)]
+    fn new() -> u32 {
+        std::hint::black_box(0)
+    }
+    match earlier {
+        NEVER => new(),
+        _ => turn - earlier,
+    }
+}
+
 impl Game {
     /// An age is less than the number of turns, so no number from
     /// here up needs remembering, however large a starter is.

@@ -21,23 +21,23 @@ const LONGEST_SWEPT: u64 = 30_000_000;
 
 implementations! { Game;
     slice_scan: "searches everything spoken so far, every turn",
-        limit(500_000, "its time is quadratic"), sweep_to(100_000), memory(footprint::table);
+        limit(400_000, "its time is quadratic"), sweep_to(100_000), memory(footprint::table);
     hashmap_sip: "the standard map from number to last turn, with SipHash",
-        limit(200_000_000, SLOW_MAP), sweep_to(LONGEST_SWEPT), memory(footprint::map);
+        limit(100_000_000, SLOW_MAP), sweep_to(LONGEST_SWEPT), memory(footprint::map);
     hashmap_ahash: "the standard map with aHash",
-        limit(200_000_000, SLOW_MAP), sweep_to(LONGEST_SWEPT), memory(footprint::map);
+        limit(100_000_000, SLOW_MAP), sweep_to(LONGEST_SWEPT), memory(footprint::map);
     hashmap_fx: "the standard map with fxhash",
-        limit(200_000_000, SLOW_MAP), sweep_to(LONGEST_SWEPT), memory(footprint::map);
+        limit(100_000_000, SLOW_MAP), sweep_to(LONGEST_SWEPT), memory(footprint::map);
     hashmap_rustc: "the standard map with rustc-hash, the successor of fxhash",
-        limit(200_000_000, SLOW_MAP), sweep_to(LONGEST_SWEPT), memory(footprint::map);
+        limit(100_000_000, SLOW_MAP), sweep_to(LONGEST_SWEPT), memory(footprint::map);
     hashbrown: "hashbrown's map with its default hash, foldhash",
-        limit(200_000_000, SLOW_MAP), sweep_to(LONGEST_SWEPT), memory(footprint::map);
+        limit(100_000_000, SLOW_MAP), sweep_to(LONGEST_SWEPT), memory(footprint::map);
     flat_array: "a table indexed by the number",
-        limit(500_000_000, SLOW_TABLE), sweep_to(LONGEST_SWEPT), memory(footprint::table);
+        limit(400_000_000, SLOW_TABLE), sweep_to(LONGEST_SWEPT), memory(footprint::table);
     compact: "a table for the small numbers, hashed slots for the large",
-        limit(500_000_000, SLOW_TABLE), sweep_to(LONGEST_SWEPT), memory(footprint::compact);
+        limit(400_000_000, SLOW_TABLE), sweep_to(LONGEST_SWEPT), memory(footprint::compact);
     seen_bitset: "the table, and one bit a number to spare reading it",
-        limit(500_000_000, SLOW_TABLE), sweep_to(LONGEST_SWEPT), memory(footprint::table_and_bitset);
+        limit(400_000_000, SLOW_TABLE), sweep_to(LONGEST_SWEPT), memory(footprint::table_and_bitset);
     tuned: "the compact table and the bitset on huge pages, playing ahead of slow reads",
         limit(1_000_000_000, SLOW_TABLE), sweep_to(LONGEST_SWEPT), memory(footprint::tuned);
 }

@@ -2,9 +2,9 @@
 //! memory to say so. One bit a number says the same from the cache.
 //! The table is still written, but nothing waits for a write.
 
-use std::mem;
+use std::mem::replace;
 
-use super::game::{Game, NEVER, age};
+use super::game::{Game, NEVER, age, usual_age};
 
 /// Numbers below this come up so often that they stay cached.
 pub(super) const SMALL: usize = 1 << 16;
@@ -14,20 +14,24 @@ pub(super) fn solve(game: &Game) -> u32 {
     let mut seen = vec![0_u64; game.turns().div_ceil(64)];
     let mut last_zero = NEVER;
 
-    game.play(|number, turn| {
-        let number = number as usize;
-        if number == 0 {
-            return age(mem::replace(&mut last_zero, turn), turn);
-        }
-        if number >= SMALL {
+    game.play(
+        #[inline(always)]
+        |number, turn| {
+            let number = number as usize;
+            if number == 0 {
+                return age(replace(&mut last_zero, turn), turn);
+            }
+            let entry = &mut last_spoken[number];
+            if number < SMALL {
+                return usual_age(replace(entry, turn), turn);
+            }
             let (word, bit) = (number / 64, 1 << (number % 64));
             if seen[word] & bit == 0 {
                 seen[word] |= bit;
-                last_spoken[number] = turn;
+                *entry = turn;
                 return 0;
             }
-            return turn - mem::replace(&mut last_spoken[number], turn);
-        }
-        age(mem::replace(&mut last_spoken[number], turn), turn)
-    })
+            turn - replace(entry, turn)
+        },
+    )
 }

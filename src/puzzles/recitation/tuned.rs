@@ -3,9 +3,9 @@
 //! bet on it: ask for the memory, play on from that 0, and look
 //! only when the next repeat comes up. A lost bet is taken back.
 
-use std::{hint::black_box, mem::replace};
+use std::mem::replace;
 
-use super::game::{Game, NEVER, age};
+use super::game::{Game, age, usual_age};
 use super::large::Large;
 use super::pages::Pages;
 use super::seen_bitset;
@@ -52,10 +52,7 @@ pub(super) fn play(game: &Game, zeros: &mut [u32]) -> u32 {
         while turn < stop {
             spoken[turn as usize % WINDOW] = number;
             number = match small.get_mut(number as usize) {
-                Some(entry) => match replace(entry, turn) {
-                    NEVER => rarely(0),
-                    earlier => turn - earlier,
-                },
+                Some(entry) => usual_age(replace(entry, turn), turn),
                 None if large.say_if_new(number, turn) => 0,
                 None => break,
             };
@@ -90,11 +87,4 @@ pub(super) fn play(game: &Game, zeros: &mut [u32]) -> u32 {
             return number;
         }
     }
-}
-
-/// Keeps a rare case a branch: a select would lengthen every turn.
-#[cold]
-#[inline(never)]
-fn rarely(number: u32) -> u32 {
-    black_box(number)
 }
