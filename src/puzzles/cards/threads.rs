@@ -12,10 +12,19 @@ pub(super) fn on_all_cores<T: Send>(work: impl FnOnce() -> T + Send) -> Option<T
     if !has_room_for(threads) {
         return None;
     }
+    // Some schedulers keep new threads on one core for longer than a call lasts. With fewer
+    // threads than cores, the system knows better which ones are free.
+    let cores = core_affinity::get_core_ids().filter(|cores| cores.len() == threads);
+    let run = |thread: ThreadBuilder| {
+        if let Some(cores) = &cores {
+            core_affinity::set_for_current(cores[thread.index()]);
+        }
+        thread.run();
+    };
     ThreadPoolBuilder::new()
         .num_threads(threads)
         .stack_size(STACK_BYTES)
-        .build_scoped(ThreadBuilder::run, |pool| pool.install(work))
+        .build_scoped(run, |pool| pool.install(work))
         .ok()
 }
 
