@@ -1,5 +1,7 @@
 //! `benchbook accept`.
 
+use std::collections::HashSet;
+
 use clap::Args;
 
 use crate::error::{Error, Result};
@@ -8,7 +10,7 @@ use crate::notebook::location::Location;
 use crate::notebook::readme;
 use crate::results::model::{Outcome, Suite};
 use crate::results::store::{Shelf, Store};
-use crate::text::{escape, say, suggest};
+use crate::text::{escape, say, suggest, units};
 
 /// Make local results the reference, and write the README's headline again
 #[derive(Args)]
@@ -76,6 +78,7 @@ fn completed(mut suite: Suite, store: &Store) -> Result<Suite> {
     }
     if let Some(reference) = store.load(Shelf::Reference, &name)? {
         suite.fill_gaps_from(&reference);
+        warn_of_losses(&suite, &reference);
     }
     if suite
         .measurements()
@@ -100,4 +103,20 @@ fn completed(mut suite: Suite, store: &Store) -> Result<Suite> {
         )));
     }
     Ok(suite)
+}
+
+/// Another tool's filtered run looks just like one whose other benchmarks were removed.
+fn warn_of_losses(suite: &Suite, reference: &Suite) {
+    let ids: HashSet<&String> = suite.measurements().map(|each| &each.id).collect();
+    let mut lost = reference
+        .measurements()
+        .filter(|each| !ids.contains(&each.id));
+    if let Some(first) = lost.next() {
+        say!(
+            "warning: {}: accepting drops {} that only the reference has, such as `{}`",
+            suite.name,
+            units::plural(1 + lost.count(), "benchmark"),
+            escape::excerpt(&first.id)
+        );
+    }
 }

@@ -16,7 +16,7 @@ use crate::results::model::{Outcome, Suite, Timing};
 use crate::results::store::{Shelf, Store};
 use crate::text::{escape, say};
 
-/// Stores the suite only once every round has succeeded.
+/// Stores the suite only once every round has succeeded, and returns it as stored.
 pub(crate) fn record(
     name: &str,
     rounds: u32,
@@ -50,7 +50,7 @@ pub(crate) fn record(
         ..combine(&harvests)?
     };
     store.save(Shelf::Local, &suite)?;
-    Ok(suite)
+    Ok(store.load(Shelf::Local, name)?.unwrap_or(suite))
 }
 
 fn run_round(program: &OsStr, arguments: &[OsString], folder: &Path) -> Result<Suite> {

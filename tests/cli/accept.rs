@@ -96,3 +96,14 @@ fn accept_writes_the_headline_and_check_holds_it_to_the_reference() {
             .says(&["README.md: ", "headline.svg: "]);
     }
 }
+
+#[test]
+fn dropping_a_benchmark_from_the_reference_is_not_silent() {
+    let folder = Folder::notebook("");
+    folder.write(LOCAL, results(&[("fast", "8", 50.0)]).to_string());
+    folder
+        .run("accept")
+        .exits(0)
+        .says(&["drops 1 benchmark", "`demo/slow/8`"]);
+    assert_eq!(folder.rows(REFERENCE).len(), 1);
+}

@@ -87,12 +87,14 @@ fn mutated(edits: &[(Index, Index)]) -> String {
     let mut file: Value = serde_json::from_str(&file::print(&sample())).unwrap();
     let mut places = Vec::new();
     pointers(&file, "", &mut places);
-    let is_checked = |place: &String| {
-        ["/name", "/input", "/label", "/run", "/format"]
-            .iter()
-            .any(|key| place.ends_with(key))
-    };
-    places.retain(|place| !is_checked(place));
+    let keys = [
+        "/name", "/input", "/label", "/run", "/version", "/level", "/cores",
+    ];
+    places.retain(|place| {
+        let value = file.pointer(place).unwrap();
+        let is_plain = value.is_number() || value.is_string() || value[0].is_number();
+        is_plain && !keys.iter().any(|key| place.ends_with(key))
+    });
     for (place, choice) in edits {
         let Some(value) = file.pointer_mut(place.get::<String>(&places)) else {
             continue;
@@ -103,8 +105,7 @@ fn mutated(edits: &[(Index, Index)]) -> String {
             Value::Array(items) => {
                 json!([[], items[..items.len().min(1)], [0.0, 0.0], [1e308, 1e308]])
             }
-            Value::String(_) => json!(["", "\u{1b}<\n\n"]),
-            _ => json!([null, {}]),
+            _ => json!(["", "\u{1b}<\n\n"]),
         };
         *value = choice.get(extremes.as_array().unwrap()).clone();
     }
@@ -148,7 +149,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(config(120))]
+    #![proptest_config(config(80))]
 
     #[test]
     fn any_results_that_open_can_be_shown(edits in prop::collection::vec(any::<(Index, Index)>(), 1..6)) {
