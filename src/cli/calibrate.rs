@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::measure::calibration;
 use crate::notebook::location::Location;
 
-/// Repeat the method chapter's control experiment on this machine (about four minutes), and build the book
+/// Repeat the method chapter's control experiment on this machine (about three minutes), and build the book
 #[derive(Args)]
 pub(super) struct Calibrate {}
 

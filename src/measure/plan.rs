@@ -9,10 +9,14 @@ use crate::puzzles::puzzle::Facts;
 use crate::results::model::Outcome;
 use crate::text::{escape, suggest};
 
+const MOST_ROUNDS: usize = 10;
+
 #[derive(Clone, Copy)]
 pub(crate) struct Budget {
     pub(super) quick: bool,
     pub(super) rounds: usize,
+    /// Further rounds are added while the whole run is expected to end within this.
+    spare_time: Duration,
     pub(super) sampling: Sampling,
     /// A longer call is timed once a round, since criterion needs ten.
     pub(super) longest_sampled: Duration,
@@ -23,19 +27,21 @@ pub(crate) struct Budget {
 impl Budget {
     pub(crate) const FULL: Self = Self {
         quick: false,
-        rounds: 6,
+        rounds: 5,
+        spare_time: Duration::from_secs(360),
         sampling: Sampling {
-            warm_up: Duration::from_millis(15),
-            measuring: Duration::from_millis(60),
+            warm_up: Duration::from_millis(10),
+            measuring: Duration::from_millis(50),
             samples: 10,
         },
-        longest_sampled: Duration::from_millis(150),
+        longest_sampled: Duration::from_millis(120),
         longest_call: Duration::MAX,
     };
 
     pub(crate) const QUICK: Self = Self {
         quick: true,
         rounds: 5,
+        spare_time: Duration::ZERO,
         sampling: Sampling {
             warm_up: Duration::from_millis(2),
             measuring: Duration::from_millis(8),
@@ -44,6 +50,18 @@ impl Budget {
         longest_sampled: Duration::from_millis(4),
         longest_call: Duration::from_millis(300),
     };
+
+    /// With as many rounds as fit, since each one narrows the intervals.
+    pub(super) fn fitted(self, spent: Duration, one_round: Duration) -> Self {
+        let fitting = self
+            .spare_time
+            .saturating_sub(spent)
+            .div_duration_f64(one_round) as usize;
+        Self {
+            rounds: fitting.clamp(self.rounds, MOST_ROUNDS),
+            ..self
+        }
+    }
 
     pub(super) fn method(&self) -> String {
         format!(
@@ -162,5 +180,24 @@ impl Plan {
 
     fn has_work(&self) -> bool {
         self.cases.iter().chain(&self.empty_call).any(Case::is_due)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_full_run_takes_as_many_rounds_as_fit() {
+        let rounds = |budget: Budget, seconds| {
+            budget
+                .fitted(Duration::from_secs(60), Duration::from_secs(seconds))
+                .rounds
+        };
+        assert_eq!(
+            [1, 40, 500].map(|seconds| rounds(Budget::FULL, seconds)),
+            [10, 7, 5]
+        );
+        assert_eq!(rounds(Budget::QUICK, 1), 5);
     }
 }

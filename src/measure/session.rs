@@ -1,6 +1,6 @@
 //! A whole run of the puzzles' benchmarks: verify, time, store.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::job::{EMPTY_CALL, Subject, Workbench};
 use super::plan::{Budget, Case, Plan};
@@ -23,12 +23,13 @@ pub(crate) fn measure(mut plans: Vec<Plan>, budget: &Budget, store: &Store) -> R
         .collect::<Result<_>>()?;
     let run = Run {
         quick: budget.quick,
-        ..machine::own_run(&store.root, budget.method())
+        ..machine::own_run(&store.root, String::new())
     };
     for warning in run.warnings() {
         say!("warning: {warning}");
     }
 
+    let started = Instant::now();
     for plan in &mut plans {
         let due = plan.cases.iter().filter(|case| case.is_due()).count();
         say!(
@@ -52,6 +53,11 @@ pub(crate) fn measure(mut plans: Vec<Plan>, budget: &Budget, store: &Store) -> R
         .filter(|case| case.is_due())
         .map(|case| rounds::cost(case, budget))
         .sum();
+    let budget = &budget.fitted(started.elapsed(), one_round);
+    let run = Run {
+        method: budget.method(),
+        ..run
+    };
     let mut progress = Progress::new(one_round * budget.rounds as u32);
     let mut suites = Vec::new();
     for (mut plan, earlier) in plans.into_iter().zip(earlier) {

@@ -25,7 +25,8 @@ pub(crate) fn of<'a>(sources: impl IntoIterator<Item = &'a str>) -> String {
         })
 }
 
-/// The code without comments, doc comments or trailing commas. Text that isn't Rust is its words.
+/// The code without comments, doc comments, or commas and braces that only layout calls for.
+/// Text that isn't Rust is its words.
 pub(crate) fn tokens(source: &str) -> Vec<String> {
     let source = source.replace("\r\n", "\n");
     let Ok(stream) = source.parse() else {
@@ -39,6 +40,8 @@ pub(crate) fn tokens(source: &str) -> Vec<String> {
 fn flatten(stream: TokenStream, tokens: &mut Vec<String>) {
     for tree in stream {
         let TokenTree::Group(group) = tree else {
+            let is_closing = is_punctuation(&tree, ',') || is_punctuation(&tree, '>');
+            tokens.pop_if(|last| last == "," && is_closing);
             tokens.push(tree.to_string());
             continue;
         };
@@ -47,11 +50,20 @@ fn flatten(stream: TokenStream, tokens: &mut Vec<String>) {
             Delimiter::Brace => ("{", "}"),
             Delimiter::Bracket => ("[", "]"),
         };
+        // rustfmt puts braces round a closure's or match arm's one expression when it is long.
+        let is_arm = open == "{" && tokens.ends_with(&["=".into(), ">".into()]);
+        let is_body = is_arm || (open == "{" && tokens.last().is_some_and(|last| last == "|"));
+        let is_bare = is_body
+            && group
+                .stream()
+                .into_iter()
+                .all(|tree| !is_punctuation(&tree, ';'));
         let start = tokens.len();
-        tokens.push(open.into());
+        tokens.extend((!is_bare).then(|| open.into()));
         flatten(group.stream(), tokens);
         tokens.pop_if(|last| last == ",");
-        tokens.push(close.into());
+        tokens.extend((!is_bare).then(|| close.into()));
+        tokens.extend(is_arm.then(|| ",".into()));
 
         // The lexer turns doc comments into `#[doc = …]` and `#![doc = …]`.
         if tokens[start..].iter().take(3).eq(["[", "doc", "="].iter()) {
@@ -64,6 +76,10 @@ fn flatten(stream: TokenStream, tokens: &mut Vec<String>) {
     }
 }
 
+fn is_punctuation(tree: &TokenTree, mark: char) -> bool {
+    matches!(tree, TokenTree::Punct(punctuation) if punctuation.as_char() == mark)
+}
+
 #[cfg(test)]
 mod tests {
     use super::of;
@@ -74,6 +90,14 @@ mod tests {
     fn comments_and_layout_change_nothing() {
         let restyled = "//! Why.\r\n/// What.\r\nfn f(\r\n  a: u8,\r\n)->u8{ /* a /* b */ */ g(a,\"// x\",)+1 // c\r\n}";
         assert_eq!(of([SOURCE]), of([restyled]));
+    }
+
+    #[test]
+    fn braces_that_rustfmt_adds_to_long_lines_change_nothing() {
+        let short = "match x { 0 => a.map(|b| b + 1), 1 => { c(); d }, _ => e }";
+        let long = "match x { 0 => { a.map(|b| { b + 1 }) } 1 => { c(); d } _ => { e } }";
+        assert_eq!(of([short]), of([long]));
+        assert_ne!(of(["f(|| { a; b }); c"]), of(["f(|| { a; b; c })"]));
     }
 
     #[test]

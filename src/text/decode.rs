@@ -50,11 +50,15 @@ fn decode(bytes: Vec<u8>) -> std::result::Result<String, String> {
 
 fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> std::result::Result<String, String> {
     let (pairs, rest) = bytes.as_chunks::<2>();
-    let text: Option<String> = char::decode_utf16(pairs.iter().copied().map(unit))
-        .map(|c| c.ok())
-        .collect();
-    text.filter(|_| rest.is_empty())
-        .ok_or_else(|| "it starts as UTF-16 but is cut or damaged".into())
+    let damaged = || "it starts as UTF-16 but is cut or damaged".to_owned();
+    let characters = || char::decode_utf16(pairs.iter().copied().map(unit));
+    let length: Option<usize> = characters().map(|c| Some(c.ok()?.len_utf8())).sum();
+    let length = length.filter(|_| rest.is_empty()).ok_or_else(damaged)?;
+    let mut text = String::new();
+    text.try_reserve_exact(length)
+        .map_err(|_| "there is too little memory to read it")?;
+    text.extend(characters().flatten());
+    Ok(text)
 }
 
 #[cfg(test)]

@@ -225,13 +225,12 @@ fn own_marks(view: &View, measurement: &Measurement) -> String {
         [measurement],
     );
     let runs = &view.edition.suite.runs;
-    let is_earlier = measurement.timing().is_some()
-        && runs.iter().any(|run| run.date > runs[measurement.run].date);
-    if is_earlier {
-        stale + " <span class=\"bb-mark\">earlier run</span>"
-    } else {
-        stale
+    let date = &runs[measurement.run].date;
+    if measurement.timing().is_none() || runs.iter().all(|run| run.date <= *date) {
+        return stale;
     }
+    let which = if date.is_some() { "earlier" } else { "undated" };
+    format!("{stale} <span class=\"bb-mark\">{which} run</span>")
 }
 
 fn emphasis(ranked: &Ranked) -> &'static str {

@@ -181,7 +181,7 @@ fn figures_from_separate_runs_are_marked_and_unpaired() {
     );
     assert_has(
         &reads(&library, "{{#table at 10}}"),
-        &["bubble earlier run", "separate runs"],
+        &["bubble undated run", "separate runs"],
     );
 }
 

@@ -113,7 +113,6 @@ impl Puzzle for Game {
             (300_000, None),
             (1_000_000, Some(7)),
             (3_000_000, None),
-            (10_000_000, None),
             (LONGEST_SWEPT, Some(1_047_739)),
         ],
         control: ("flat-array", 100_000),
