@@ -147,9 +147,8 @@ impl Plan {
             let subject = Subject::new(about.name, Some(&facts.name()), size);
             let too_slow = || {
                 format!(
-                    "measured up to {} because {}",
-                    about.amount(facts.sweep_to),
-                    facts.because
+                    "measured up to {} to keep the run short",
+                    about.amount(facts.sweep_to)
                 )
             };
             let outcome = (size > facts.sweep_to)

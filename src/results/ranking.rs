@@ -18,7 +18,7 @@ pub(crate) enum Standing {
     /// Nothing else was timed on this input.
     Alone,
     Fastest,
-    /// It has the lowest median, but a rival is not measurably slower.
+    /// It comes out ahead, but a rival is not measurably slower.
     Tied,
     /// Its time over the lowest; the interval may cover 1.
     Behind(Comparison),
@@ -56,9 +56,19 @@ fn rank_rivals<'a>(rivals: &[&'a Measurement]) -> Vec<Ranked<'a>> {
         .filter_map(|(i, each)| Some((i, each.median()?)))
         .collect();
     let mut standings = vec![Standing::Unranked; rivals.len()];
-    if let Some(&(fastest, _)) = timed
+    // Paired rounds can tell better than the medians do, and then have the last word.
+    let faster = |best: (usize, f64), next: (usize, f64)| {
+        let comparison = Comparison::of(rivals[next.0], rivals[best.0]);
+        if comparison.map_or(next.1 < best.1, |each| each.ratio.value < 1.0) {
+            next
+        } else {
+            best
+        }
+    };
+    if let Some((fastest, _)) = timed
         .iter()
-        .min_by(|a, b| a.1.total_cmp(&b.1))
+        .copied()
+        .reduce(faster)
         .filter(|lowest| lowest.1 > 0.0)
     {
         standings[fastest] = if timed.len() == 1 {

@@ -4,7 +4,6 @@ use statrs::statistics::Statistics;
 
 use super::estimate::{Interval, critical_t, geometric_mean_interval, logarithms, median};
 
-/// The value is always the ratio of the two medians, so that it agrees with the times beside it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Ratio {
     pub value: f64,
@@ -12,15 +11,16 @@ pub(crate) struct Ratio {
 }
 
 impl Ratio {
-    /// Rounds that ran side by side: the t-interval of the per-round log ratios, in which
-    /// whatever slowed a whole round cancels.
+    /// Rounds that ran side by side: the geometric mean of the per-round ratios and its t-interval,
+    /// in which whatever slowed a whole round cancels. The two medians may come from different
+    /// rounds, so their quotient would keep that noise.
     pub(crate) fn paired(above: &[f64], below: &[f64]) -> Option<Self> {
         let ratios: Vec<f64> = above.iter().zip(below).map(|(a, b)| a / b).collect();
-        let interval = logarithms(&ratios).and_then(|logs| geometric_mean_interval(&logs));
-        Self::new(median(above) / median(below), interval)
+        let logs = logarithms(&ratios)?;
+        Self::new(logs.iter().mean().exp(), geometric_mean_interval(&logs))
     }
 
-    /// Rounds of separate runs: Welch's t-interval of the logarithms.
+    /// Rounds of separate runs: the quotient of the medians, with Welch's t-interval of the logarithms.
     pub(crate) fn unpaired(above: &[f64], below: &[f64]) -> Option<Self> {
         let logs = logarithms(above).zip(logarithms(below));
         Self::new(

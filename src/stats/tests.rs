@@ -19,7 +19,7 @@ fn assert_interval(actual: Option<Interval>, low: f64, high: f64) {
 #[test]
 fn t_intervals_match_scipy() {
     let paired = Ratio::paired(&SLOW, &FAST).unwrap();
-    assert_eq!(paired.value, 103.0 / 51.0);
+    assert!((paired.value - f64::sqrt(1.93645206 * 2.11406578)).abs() < 1e-6);
     assert_interval(paired.interval, 1.93645206, 2.11406578);
     assert_interval(
         Ratio::unpaired(&SLOW, &FAST[..4]).unwrap().interval,

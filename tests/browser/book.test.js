@@ -97,7 +97,7 @@ test("the comparer works by keyboard, and its choice lives in the URL", async ()
     assert.deepEqual(await shown(page), ["recursive", "pruned"], visit);
     const outcome = await page.locator(".bb-outcome").innerText();
     const [, ratio] = outcome.match(/^pruned is ([\d.,]+)× \([\d.,]+–[\d.,]+\) faster than recursive\. Memory: /);
-    assert.equal(Number(ratio.replace(",", "")), Number((slow.median_ns / fast.median_ns).toPrecision(3)));
+    assert.equal(Number(ratio.replace(",", "")), Number((slow.ratio / fast.ratio).toPrecision(3)));
     assert.match(await page.locator(".bb-picker .bb-cost:visible").first().innerText(), /at 15 digits$/);
     assert.equal(new URL(page.url()).search, "?a=recursive&b=pruned&at=15");
     await page.reload();

@@ -9,6 +9,7 @@ use crate::notebook::scope::{Scope, View};
 use crate::report::table::{Align, Table};
 use crate::results::comparison::Comparison;
 use crate::results::model::{Measurement, Outcome, Timing};
+use crate::results::ranking::{Ranked, Standing};
 use crate::text::escape::html;
 
 const CAPTION: &str = "The best implementation is the fastest on the largest input. Both are timed on the largest input that the first one takes.";
@@ -31,16 +32,18 @@ impl<'a> Row<'a> {
                 scope.edition.suite.name
             ));
         }
-        let timed = || measurements().filter_map(|each| Some((each, each.median()?)));
-        let largest = timed().next_back().map(|(each, _)| &each.input);
-        let best = timed()
-            .filter(|(each, _)| Some(&each.input) == largest)
-            .min_by(|a, b| a.1.total_cmp(&b.1));
+        let is_ahead = |each: &&Ranked| {
+            matches!(
+                each.standing,
+                Standing::Alone | Standing::Fastest | Standing::Tied
+            )
+        };
+        let best = ranking.iter().rfind(is_ahead).map(|each| each.measurement);
         let best = all
             .group
             .implementations
             .iter()
-            .position(|each| best.is_some_and(|(best, _)| best.name == each.name));
+            .position(|each| best.is_some_and(|best| best.name == each.name));
         let view = View {
             chosen: vec![0, best.ok_or("these results have no times")?],
             ..all

@@ -166,7 +166,10 @@ fn sentence(view: &View, pair: [(usize, Option<&Measurement>); 2]) -> String {
             }
         }
     }
-    let (fast, slow) = if timed[0].median() <= timed[1].median() {
+    let (fast, slow) = if Comparison::of(timed[0], timed[1])
+        .map_or(timed[0].median() <= timed[1].median(), |each| {
+            each.ratio.value <= 1.0
+        }) {
         (timed[0], timed[1])
     } else {
         (timed[1], timed[0])

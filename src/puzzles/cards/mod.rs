@@ -27,7 +27,7 @@ implementations! { Deck;
     smaller_twin: "counts a number unless its twin is smaller, on strings",
         limit(8, TENFOLD), sweep_to(6), memory(|_| LITTLE);
     digit_arithmetic: "counts halves on integers, with no strings",
-        limit(9, TENFOLD), sweep_to(9), memory(|_| LITTLE);
+        limit(9, TENFOLD), sweep_to(8), memory(|_| LITTLE);
     vector_scan: "one 16-bit comparison a number: sixteen at once with AVX2, else a portable loop",
         limit(12, TENFOLD), sweep_to(10), memory(|_| LITTLE);
     parallel_scan: "the same scan, shared between all cores",
