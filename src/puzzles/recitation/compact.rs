@@ -20,12 +20,12 @@ pub(super) fn solve(game: &Game) -> u32 {
 }
 
 /// How many slots a number may try, from its home onwards.
-pub(super) const PROBES: usize = 256;
+const PROBES: usize = 256;
 
 pub(super) struct Table<'a> {
-    pub(super) flat: &'a mut [u32],
+    flat: &'a mut [u32],
     /// A number and its turn. 0 is in `flat`, so it means free.
-    pub(super) slots: &'a mut [[u32; 2]],
+    slots: &'a mut [[u32; 2]],
     /// Stays empty unless a long list of starters fills the slots.
     overflow: Vec<u32>,
     turns: usize,
@@ -37,7 +37,7 @@ impl<'a> Table<'a> {
         turns.div_ceil(8) + 2 * (turns / 13 + PROBES)
     }
 
-    pub(super) fn new(zeros: &'a mut [u32], turns: usize) -> Self {
+    fn new(zeros: &'a mut [u32], turns: usize) -> Self {
         let (flat, rest) = zeros.split_at_mut(turns.div_ceil(8));
         Self {
             flat,
@@ -48,7 +48,7 @@ impl<'a> Table<'a> {
     }
 
     #[inline]
-    pub(super) fn home(&self, number: u32) -> usize {
+    fn home(&self, number: u32) -> usize {
         let hash = u64::from(number.wrapping_mul(0x9E37_79B9));
         let homes = (self.slots.len() - PROBES) as u64;
         ((hash * homes) >> 32) as usize
@@ -56,7 +56,7 @@ impl<'a> Table<'a> {
 
     /// Where the turn of the number's last saying is kept.
     #[inline(always)]
-    pub(super) fn entry(&mut self, number: u32) -> &mut u32 {
+    fn entry(&mut self, number: u32) -> &mut u32 {
         let (index, flat) = (number as usize, self.flat.len());
         if index < flat {
             return &mut self.flat[index];

@@ -1,6 +1,7 @@
 //! Upper bounds on the bytes that a game of so many turns allocates, whatever its starters.
 
 use super::compact::Table;
+use super::ledger::Layout;
 use super::pages::HUGE_PAGE;
 use super::{starters, tuned};
 
@@ -28,7 +29,7 @@ pub(super) fn tuned(turns: u64) -> u64 {
     if turns < tuned::LONG as u64 {
         return table_and_bitset(turns);
     }
-    (4 * tuned::words(turns as usize) + 2 * HUGE_PAGE) as u64 + overflow(turns)
+    (4 * Layout::new(turns as usize).words + 2 * HUGE_PAGE) as u64 + OVERHEAD
 }
 
 /// A map has a power of two of nine-byte buckets, at most seven eighths of them full. It keeps

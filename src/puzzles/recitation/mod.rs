@@ -2,7 +2,7 @@
 
 mod footprint;
 mod game;
-mod large;
+mod ledger;
 mod map;
 mod pages;
 mod starters;

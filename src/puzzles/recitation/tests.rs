@@ -21,7 +21,7 @@ fn oracle(starters: &[u32], last_turn: u32) -> u32 {
 
 /// What `tuned` does in a long game, at any length and without huge pages.
 fn with_bets(game: &Game) -> u32 {
-    let mut pages = pages::Pages::Ordinary(vec![0; tuned::words(game.turns())]);
+    let mut pages = pages::Pages::Ordinary(vec![0; ledger::Layout::new(game.turns()).words]);
     tuned::play(game, pages.words())
 }
 
@@ -91,8 +91,14 @@ fn a_game_may_end_on_any_turn() {
 #[test]
 fn starters_on_both_sides_of_every_threshold() {
     for turn in [1000_u32, 80_001] {
-        let small = tuned::small(turn as usize) as u32;
-        let thresholds = [small, turn.div_ceil(8), seen_bitset::SMALL as u32, turn];
+        let small = tuned::small(turn as usize);
+        let thresholds = [
+            small,
+            turn.div_ceil(16),
+            turn.div_ceil(8),
+            seen_bitset::SMALL as u32,
+            turn,
+        ];
         let edges = thresholds.map(|edge| [edge - 1, edge, edge + 1]).concat();
         assert_all_agree(&edges, turn);
         assert_all_agree(&edges.repeat(2), turn);
@@ -112,8 +118,8 @@ fn ages_on_both_sides_of_the_bitset() {
 }
 
 #[test]
-fn a_game_without_large_repeats_outlasts_the_window() {
-    for turn in [1, 2, 3].map(|more| (2 * tuned::WINDOW + more) as u32) {
+fn a_game_without_large_repeats_outlasts_many_stretches() {
+    for turn in [1, 2, 3].map(|more| 5 * tuned::STRETCH + more) {
         assert_all_agree(&[1, 1], turn);
     }
 }

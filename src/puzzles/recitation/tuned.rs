@@ -1,90 +1,121 @@
-//! A large number that repeats sends us to main memory for its age,
-//! and that age is most often a new large number, followed by 0. So
-//! bet on it: ask for the memory, play on from that 0, and look
-//! only when the next repeat comes up. A lost bet is taken back.
+//! A large number sends us to main memory, but what
+//! follows is easy to guess: a 0, either at once or
+//! after one new number. So bet on it: ask for the
+//! memory, play on from that 0, and look when the
+//! next large number comes. A lost bet is taken back.
 
 use std::mem::replace;
 
-use super::game::{Game, age, usual_age};
-use super::large::Large;
+use super::game::{Game, NEVER, age, usual_age};
+use super::ledger::{Layout, Ledger};
 use super::pages::Pages;
 use super::seen_bitset;
 
-/// A shorter game mostly stays cached, so there is no wait to hide.
+/// A shorter game has too little waiting to hide.
 pub(super) const LONG: usize = 8_000_000;
+/// The most turns between two looks. A bet stays open
+/// for two stretches, and both must fit in `spoken`.
+pub(super) const STRETCH: u32 = 100;
+/// Stands in `spoken` for a turn that a bet skips.
+const SKIPPED: u32 = u32::MAX;
 
-/// The most turns that can be taken back.
-pub(super) const WINDOW: usize = 256;
-
-/// Numbers below this come up so often that they stay cached.
-pub(super) fn small(turns: usize) -> usize {
-    (turns / 256).max(turns.min(1 << 20).div_ceil(16))
-}
-
-pub(super) fn words(turns: usize) -> usize {
-    small(turns) + Large::words(turns)
+/// Numbers below this stay cached.
+pub(super) fn small(turns: usize) -> u32 {
+    (turns / 512).max(turns.min(1 << 22).div_ceil(64)) as u32
 }
 
 pub(super) fn solve(game: &Game) -> u32 {
     if game.turns() < LONG {
         return seen_bitset::solve(game);
     }
-    play(game, Pages::zeroed(words(game.turns())).words())
+    let words = Layout::new(game.turns()).words;
+    play(game, Pages::zeroed(words).words())
 }
 
-pub(super) fn play(game: &Game, zeros: &mut [u32]) -> u32 {
-    let (turns, last_turn) = (game.turns(), game.turns() as u32);
-    let (small, rest) = zeros.split_at_mut(small(turns));
-    let mut large = Large::new(rest, turns);
+/// A number, its turn, and where its entry is sought.
+type Bet = Option<(u32, u32, usize)>;
 
-    let (mut number, mut turn) = game.open(|number, turn| {
-        let Some(entry) = small.get_mut(number as usize) else {
-            return large.say(number, turn);
-        };
-        age(replace(entry, turn), turn)
-    });
-    let mut spoken = [0; WINDOW];
-    let mut bet = None;
+pub(super) fn play(game: &Game, words: &mut [u32]) -> u32 {
+    let layout = Layout::new(game.turns());
+    let (small, rare) = (small(game.turns()), layout.rare);
+    let mut ledger = Ledger { words, layout };
+    let (mut number, mut turn) = game.open(|n, turn| ledger.say(n, turn));
+    let mut spoken = [0; 256];
+    let (mut on_number, mut on_age): (Bet, Bet) = (None, None);
 
-    loop {
-        // Play on until a large number repeats.
-        let stop = last_turn.min(turn + WINDOW as u32);
+    // No bet may skip past the last turn.
+    let end = (game.turns() as u32).saturating_sub(2);
+    while turn < end || on_number.is_some() || on_age.is_some() {
+        // Play on until a number needs main memory.
+        let stop = end.min(turn + STRETCH);
+        let mut home = 0;
         while turn < stop {
-            spoken[turn as usize % WINDOW] = number;
-            number = match small.get_mut(number as usize) {
-                Some(entry) => usual_age(replace(entry, turn), turn),
-                None if large.say_if_new(number, turn) => 0,
-                None => break,
-            };
+            spoken[turn as usize % 256] = number;
+            if number < small {
+                let entry = &mut ledger.words[number as usize];
+                number = usual_age(replace(entry, turn), turn);
+            } else {
+                home = ledger.fetch(number);
+                if (number >= rare) | ledger.is_marked(number) {
+                    break;
+                }
+                ledger.mark(number);
+                ledger.words[home] = turn;
+                number = 0;
+            }
             turn += 1;
         }
 
-        // Settle the open bet, and place the next.
-        if let Some((repeat, then)) = bet.take() {
-            let next = large.say_again(repeat, then);
-            if then + 1 == last_turn {
-                return next;
-            }
-            let is_small = (next as usize) < small.len();
-            if is_small || !large.say_if_new(next, then + 1) {
-                // A number's age leads back to its earlier turn.
-                for undone in (then + 2..turn).rev() {
-                    let said = spoken[undone as usize % WINDOW];
-                    match small.get_mut(said as usize) {
-                        Some(entry) => *entry = age(number, undone),
-                        None => large.take_back(said),
-                    }
-                    number = said;
+        // Settle in order. A loss gives the true number.
+        let lost = 'settle: {
+            if let Some((said, then, home)) = on_age.take() {
+                let entry = ledger.entry(said, home);
+                if *entry != NEVER {
+                    break 'settle Some((said, then));
                 }
-                (number, turn) = (next, then + 1);
-                continue;
+                *entry = then;
+                ledger.mark(said);
             }
-        }
-        if turn < stop {
-            bet = Some((number, turn));
-            (number, turn) = (0, turn + 2);
-        } else if turn == last_turn {
-            return number;
+            let Some((said, then, home)) = on_number else {
+                break 'settle None;
+            };
+            // The bet: a rare number is new.
+            if said >= rare {
+                let earlier = replace(ledger.entry(said, home), then);
+                let truth = (then - earlier, then + 1);
+                break 'settle (earlier != NEVER).then_some(truth);
+            }
+            // The bet: any other repeats, and its age is new.
+            let next = then - replace(&mut ledger.words[home], then);
+            let home = ledger.fetch(next);
+            if (next < small) | ledger.is_marked(next) {
+                break 'settle Some((next, then + 1));
+            }
+            on_age = Some((next, then + 1, home));
+            None
+        };
+        on_number = None;
+
+        if let Some((truth, then)) = lost {
+            ledger.fetch(truth);
+            for undone in (then..turn).rev() {
+                let said = spoken[undone as usize % 256];
+                if said < small {
+                    // Its age leads back to its earlier turn.
+                    ledger.words[said as usize] = age(number, undone);
+                } else if said < rare && number == 0 {
+                    ledger.forget(said);
+                }
+                number = said;
+            }
+            (number, turn) = (truth, then);
+        } else if turn < stop {
+            on_number = Some((number, turn, home));
+            spoken[(turn as usize + 1) % 256] = SKIPPED;
+            turn += 1 + u32::from(number < rare);
+            number = 0;
         }
     }
+    let last_turns = turn..game.turns() as u32;
+    last_turns.fold(number, |n, turn| ledger.say(n, turn))
 }
