@@ -7,7 +7,7 @@ use clap::{Args, Parser};
 use super::{build, output};
 use crate::error::{Error, Result};
 use crate::measure::plan::{Budget, Plan};
-use crate::measure::session;
+use crate::measure::{session, sources};
 use crate::notebook::location::Location;
 use crate::report;
 
@@ -50,6 +50,7 @@ impl Bench {
         let plans = Plan::all(self.filter.as_deref())?;
         let stored = location.store.names()?;
         let is_about_puzzles = stored.is_empty()
+            || location.store.root.join(sources::FOLDER).is_dir()
             || plans
                 .iter()
                 .any(|plan| stored.iter().any(|name| name == plan.name()));

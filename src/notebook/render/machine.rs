@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::html::{capitalised, code, figure, table as html_table};
 use crate::notebook::library::Edition;
 use crate::notebook::scope::Scope;
-use crate::results::model::Run;
+use crate::results::model::{Control, Run};
 use crate::results::store::Shelf;
 use crate::text::escape::html;
 
@@ -29,7 +29,12 @@ pub(super) fn table(scope: &Scope) -> String {
                 control.noise()?.figures()
             ))
         });
-        facts.extend(noise.map(|noise| ("Noise", noise)));
+        let is_warned_of = run.control.as_ref().is_some_and(Control::is_noisy);
+        facts.extend(
+            noise
+                .filter(|_| !is_warned_of)
+                .map(|noise| ("Noise", noise)),
+        );
         facts.extend(
             run.warnings()
                 .into_iter()
@@ -63,7 +68,13 @@ pub(in crate::notebook) fn provenance(editions: &[&Edition]) -> String {
                 stale.join(", ")
             )
         });
-        for warning in suite.runs.iter().flat_map(Run::warnings).chain(stale) {
+        // The machine record has the details; here each kind is said once.
+        let briefs = suite
+            .runs
+            .iter()
+            .flat_map(Run::warnings)
+            .map(|warning| warning.split(':').next().unwrap_or_default().to_owned());
+        for warning in briefs.chain(stale) {
             let warning = format!(" <strong>{}.</strong>", html(&capitalised(&warning)));
             if !warnings.contains(&warning) {
                 warnings.push(warning);

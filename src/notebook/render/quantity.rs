@@ -68,6 +68,8 @@ impl<'a> Quantity<'a> {
     /// How to read the chart, for its caption.
     pub(super) fn guide(&self, has_intervals: bool) -> String {
         let is_one_run = |each: &Measurement| matches!(each.timing(), Some(Timing::OneRun { .. }));
+        let is_tiny =
+            |each: &Measurement| each.peak_bytes.is_some_and(|peak| peak < MEMORY_RESOLUTION);
         let intervals = match has_intervals {
             true if self.view.group.measurements.iter().any(is_one_run) => {
                 ", with within-run 95% intervals"
@@ -77,8 +79,17 @@ impl<'a> Quantity<'a> {
         };
         match self.plot {
             Plot::Speedup { .. } => format!("{intervals}; more is faster."),
+            Plot::Memory
+                if !self
+                    .view
+                    .ranking()
+                    .iter()
+                    .any(|each| is_tiny(each.measurement)) =>
+            {
+                ".".into()
+            }
             Plot::Memory => format!(
-                ". Anything under {} is drawn there.",
+                ". A peak under {} is too small to measure, and is drawn at that.",
                 units::bytes(MEMORY_RESOLUTION as f64)
             ),
             _ => format!("{intervals}; less is faster."),

@@ -1,6 +1,6 @@
 //! Tables of times and of growth.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::html::{capitalised, figure, headings, labelled, marks, table, time_detail};
 use crate::notebook::Resolved;
@@ -64,20 +64,26 @@ fn grid_caption(view: &View, ranking: &[Ranked]) -> String {
     if ranking.iter().any(|each| each.standing == Standing::Tied) {
         caption += " ≈ marks times with no measurable difference between them.";
     }
-    let mut reasons: Vec<String> = Vec::new();
+    let mut reasons: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
     for measurement in ranking.iter().map(|each| each.measurement) {
-        let reason = match &measurement.outcome {
-            Outcome::Timed(_) => continue,
-            Outcome::LeftOut(reason) => format!(" Some are {reason}."),
-            Outcome::Skipped(reason) | Outcome::Failed(reason) => {
-                format!(" {}: {reason}.", measurement.name)
-            }
-        };
-        if reasons.len() < MOST_COLUMNS && !reasons.contains(&reason) {
-            reasons.push(reason);
+        if let Some(reason) = measurement.outcome.reason() {
+            let is_own = !matches!(measurement.outcome, Outcome::LeftOut(_));
+            reasons
+                .entry(reason)
+                .or_default()
+                .extend(is_own.then_some(&*measurement.name));
         }
     }
-    caption + &reasons.concat()
+    caption.extend(
+        reasons
+            .into_iter()
+            .take(MOST_COLUMNS)
+            .map(|(reason, names)| match Vec::from_iter(names).join(", ") {
+                names if names.is_empty() => format!(" Some are {reason}."),
+                names => format!(" {names}: {reason}."),
+            }),
+    );
+    caption
 }
 
 /// A row a measurement.
@@ -188,10 +194,22 @@ fn grid_cell(view: &View, ranked: &Ranked) -> String {
         Standing::Tied => vec!["≈ 1.00×".into()],
         Standing::Behind(each) => {
             let tie = if each.ratio.is_tie() { "≈ " } else { "" };
-            vec![
-                format!("{tie}{}", units::ratio(each.ratio.value)),
-                format!("({})", each.range()),
-            ]
+            // Written out, ratios in the millions would push the last columns off the page.
+            let brief = |ratio: f64| {
+                if ratio < 1e4 {
+                    units::significant(ratio)
+                } else {
+                    units::count(ratio)
+                }
+            };
+            let range = each
+                .ratio
+                .interval
+                .map(|it| format!("({}–{})", brief(it.low), brief(it.high)));
+            [format!("{tie}{}×", brief(each.ratio.value))]
+                .into_iter()
+                .chain(range)
+                .collect()
         }
     };
     notes.extend(measurement.throughput_text());

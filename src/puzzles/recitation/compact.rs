@@ -1,6 +1,7 @@
-//! Small numbers are nearly all spoken and large ones hardly ever,
-//! so most of the flat table stays empty. Keep its lowest eighth,
-//! and hash the other numbers into a short row of slots.
+//! Small numbers are nearly all spoken and large ones
+//! hardly ever, so most of the flat table stays
+//! empty. Keep its lowest eighth, and hash the other
+//! numbers into a short row of slots.
 
 use std::mem;
 

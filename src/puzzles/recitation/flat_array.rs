@@ -1,5 +1,6 @@
-//! Every number spoken is an age, so it is smaller than the turn
-//! count: a plain array can replace the hash map.
+//! Every number spoken is an age, so it is smaller
+//! than the turn count: a plain array can replace the
+//! hash map.
 
 use std::mem;
 

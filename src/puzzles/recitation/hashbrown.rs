@@ -1,5 +1,6 @@
-//! The table inside the standard map, used directly, with its own
-//! default hash, foldhash: a wide product folded in half.
+//! The table inside the standard map, used directly,
+//! with its own default hash, foldhash: a wide
+//! product folded in half.
 
 use hashbrown::HashMap;
 

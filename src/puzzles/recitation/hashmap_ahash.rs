@@ -1,5 +1,6 @@
-//! The standard map with aHash: still keyed at random, but a few
-//! multiplications where SipHash has rounds of mixing.
+//! The standard map with aHash: still keyed at
+//! random, but a few multiplications where SipHash
+//! has rounds of mixing.
 
 use std::collections::HashMap;
 

@@ -1,5 +1,6 @@
-//! The standard map with FxHash: one multiplication and no key.
-//! The fxhash crate is no longer maintained.
+//! The standard map with FxHash: one multiplication
+//! and no key. The fxhash crate is no longer
+//! maintained.
 
 use fxhash::FxHashMap;
 

@@ -1,5 +1,6 @@
-//! The standard map with rustc-hash, the successor of fxhash. It
-//! rotates the product, so that the best-mixed bits pick the bucket.
+//! The standard map with rustc-hash, the successor of
+//! fxhash. It rotates the product, so that the
+//! best-mixed bits pick the bucket.
 
 use rustc_hash::FxHashMap;
 

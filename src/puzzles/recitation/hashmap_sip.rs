@@ -1,6 +1,6 @@
-//! The standard map. Its hash, SipHash, is keyed at random so that
-//! nobody can choose numbers that collide, and every turn pays for
-//! that protection.
+//! The standard map. Its hash, SipHash, is keyed at
+//! random so that nobody can choose numbers that
+//! collide, and every turn pays for that protection.
 
 use std::collections::HashMap;
 

@@ -1,5 +1,6 @@
-//! Only a number's latest saying matters, so a map from number to
-//! turn replaces the search. Every hash map plays this same game.
+//! Only a number's latest saying matters, so a map
+//! from number to turn replaces the search. Every
+//! hash map plays this same game.
 
 use std::hash::BuildHasher;
 

@@ -1,6 +1,7 @@
-//! A large number is usually new, and the table takes a trip to main
-//! memory to say so. One bit a number says the same from the cache.
-//! The table is still written, but nothing waits for a write.
+//! A large number is usually new, and the table takes
+//! a trip to main memory to say so. One bit a number
+//! says the same from the cache. The table is still
+//! written, but nothing waits for a write.
 
 use std::mem::replace;
 

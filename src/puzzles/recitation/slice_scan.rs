@@ -1,6 +1,7 @@
-//! The rules, word for word: keep everything spoken, and each turn
-//! search backwards for the last number. A new number costs a walk
-//! through the whole game so far.
+//! The rules, word for word: keep everything spoken,
+//! and each turn search backwards for the last
+//! number. A new number costs a walk through the
+//! whole game so far.
 
 use super::game::Game;
 
