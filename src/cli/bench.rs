@@ -7,7 +7,7 @@ use clap::{Args, Parser};
 use super::{build, output};
 use crate::error::{Error, Result};
 use crate::measure::plan::{Budget, Plan};
-use crate::measure::{session, sources};
+use crate::measure::{sources, suites};
 use crate::notebook::location::Location;
 use crate::report;
 
@@ -65,7 +65,7 @@ impl Bench {
         } else {
             Budget::FULL
         };
-        let suites = session::measure(plans, &budget, &location.store)?;
+        let suites = suites::measure(plans, &budget, &location.store)?;
         output::print(&format!("{}\n", report::suite::aligned(&suites)))?;
         build::build(&location).map(drop)
     }

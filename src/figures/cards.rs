@@ -57,7 +57,7 @@ pub(super) fn turned_card() -> Result<String> {
 
 pub(super) fn digits() -> Result<String> {
     let mut shapes =
-        text("bb-aside", (1, 8), "upright") + &text("bb-aside", (1, 94), "turned by 180°");
+        text("bb-aside", (1, 10), "upright") + &text("bb-aside", (1, 94), "turned by 180°");
     let mut readings = Vec::new();
     for digit in 0..10 {
         let (face, x) = (digit.to_string(), 17 + digit * 35);

@@ -10,7 +10,7 @@ mod progress;
 pub(crate) mod race;
 pub(crate) mod record;
 mod rounds;
-pub(crate) mod session;
 pub(crate) mod sources;
+pub(crate) mod suites;
 mod verify;
 pub(crate) mod worker;
