@@ -1,9 +1,9 @@
 //! A first chapter on someone's own results, whose claims are true of them.
 
 use super::directive::quote;
+use crate::results::comparison::Comparison;
 use crate::results::model::{Group, Measurement, Outcome, Suite};
-use crate::results::ranking::{self, Ranked, Standing};
-use crate::results::{comparison::Comparison, size};
+use crate::results::ranking::{self, Ranked};
 use crate::text::{escape, units};
 
 /// Further groups appear only in a closing table.
@@ -86,17 +86,6 @@ fn section(group: &Group) -> String {
         .iter()
         .filter_map(|rivals| verdict(rivals, inputs.len() > 1))
         .collect();
-    let is_drawable = |each: &Ranked| {
-        matches!(
-            each.measurement.outcome,
-            Outcome::Timed(_) | Outcome::Failed(_)
-        )
-    };
-    let is_sweep = inputs.len() > 1
-        && group
-            .inputs
-            .iter()
-            .all(|input| size::of(&input.label).is_some());
     let has_times = ranking
         .iter()
         .any(|each| each.measurement.timing().is_some());
@@ -106,7 +95,9 @@ fn section(group: &Group) -> String {
             .first()
             .and_then(|rivals| quote(&rivals[0].measurement.input));
         blocks.push(
-            match label.filter(|_| !is_sweep && inputs.len() > 4 && ranking.len() > inputs.len()) {
+            match label
+                .filter(|_| !group.is_sweep() && inputs.len() > 4 && ranking.len() > inputs.len())
+            {
                 Some(label) => format!("{{{{#chart bars at {label}}}}}"),
                 None => "{{#chart}}".into(),
             },
@@ -114,7 +105,7 @@ fn section(group: &Group) -> String {
     }
     if ranking
         .iter()
-        .any(|each| is_drawable(each) || matches!(each.measurement.outcome, Outcome::Skipped(_)))
+        .any(|each| !matches!(each.measurement.outcome, Outcome::LeftOut(_)))
     {
         blocks.push("{{#table}}".into());
     }
@@ -134,13 +125,7 @@ fn section(group: &Group) -> String {
 
 /// One input's lowest time, and a list of how the nearest and the slowest rival stand to it.
 fn verdict(rivals: &[Ranked], needs_input: bool) -> Option<String> {
-    let is_lowest = |each: &&Ranked| {
-        matches!(
-            each.standing,
-            Standing::Fastest | Standing::Tied | Standing::Alone
-        )
-    };
-    let best = rivals.iter().find(is_lowest)?.measurement;
+    let best = rivals.iter().find(|each| each.leads())?.measurement;
     let (at, place) = match needs_input {
         true => (
             format!(" at {}", quote(&best.input)?),
@@ -155,10 +140,7 @@ fn verdict(rivals: &[Ranked], needs_input: bool) -> Option<String> {
     );
 
     let mut behind: Vec<(&Measurement, Comparison)> = (rivals.iter())
-        .filter_map(|each| match each.standing {
-            Standing::Behind(comparison) => Some((each.measurement, comparison)),
-            _ => None,
-        })
+        .filter_map(|each| Some((each.measurement, each.comparison()?)))
         .collect();
     behind.sort_by(|a, b| a.1.ratio.value.total_cmp(&b.1.ratio.value));
     if behind.len() > 2 {

@@ -97,6 +97,22 @@ fn rank_rivals<'a>(rivals: &[&'a Measurement]) -> Vec<Ranked<'a>> {
 }
 
 impl Ranked<'_> {
+    /// Whether it is the one that the others on its input are compared with.
+    pub(crate) fn leads(&self) -> bool {
+        matches!(
+            self.standing,
+            Standing::Alone | Standing::Fastest | Standing::Tied
+        )
+    }
+
+    /// Its time over the leader's.
+    pub(crate) fn comparison(&self) -> Option<Comparison> {
+        match self.standing {
+            Standing::Behind(comparison) => Some(comparison),
+            _ => None,
+        }
+    }
+
     /// What to print in a column headed "against the fastest".
     pub(crate) fn describe(&self) -> String {
         match self.standing {
@@ -131,8 +147,5 @@ pub(crate) fn footnote(comparisons: impl IntoIterator<Item = Comparison>) -> Str
 
 /// Every comparison that a ranking made.
 pub(crate) fn comparisons<'a>(ranking: &'a [Ranked]) -> impl Iterator<Item = Comparison> + 'a {
-    ranking.iter().filter_map(|each| match each.standing {
-        Standing::Behind(comparison) => Some(comparison),
-        _ => None,
-    })
+    ranking.iter().filter_map(Ranked::comparison)
 }

@@ -1,6 +1,13 @@
 //! Input labels that are sizes, and the order in which to show labels.
 
-use super::model::Input;
+use super::model::{Group, Input};
+
+impl Group {
+    /// Whether the inputs are two or more sizes.
+    pub(crate) fn is_sweep(&self) -> bool {
+        self.inputs.len() > 1 && self.inputs.iter().all(|input| of(&input.label).is_some())
+    }
+}
 
 /// The value of a label such as `2`, `0.001`, `1e6`, `1_000`, `10k`, `1 MiB` or `n=100`.
 /// It is finite and not negative, but may be zero.

@@ -9,7 +9,6 @@ use crate::notebook::scope::{Scope, View};
 use crate::report::table::{Align, Table};
 use crate::results::comparison::Comparison;
 use crate::results::model::{Measurement, Outcome, Timing};
-use crate::results::ranking::{Ranked, Standing};
 use crate::text::escape::html;
 
 const CAPTION: &str = "The best implementation is the fastest on the largest input. Both are timed on the largest input that the first one takes.";
@@ -32,13 +31,10 @@ impl<'a> Row<'a> {
                 scope.edition.suite.name
             ));
         }
-        let is_ahead = |each: &&Ranked| {
-            matches!(
-                each.standing,
-                Standing::Alone | Standing::Fastest | Standing::Tied
-            )
-        };
-        let best = ranking.iter().rfind(is_ahead).map(|each| each.measurement);
+        let best = ranking
+            .iter()
+            .rfind(|each| each.leads())
+            .map(|each| each.measurement);
         let best = all
             .group
             .implementations

@@ -72,7 +72,7 @@ pub(super) fn answer(view: &View) -> Resolved<String> {
 }
 
 pub(super) fn crossover(view: &View) -> Resolved<String> {
-    if !super::lines::is_sweep(view) {
+    if !view.group.is_sweep() {
         return Err("a crossover needs two or more inputs that are sizes".into());
     }
     let compared = compared(view)?;

@@ -15,16 +15,6 @@ const MOST_SERIES: usize = 40;
 /// Sizes further apart than this get a logarithmic axis.
 const WIDEST_LINEAR: f64 = 15.0;
 
-/// Whether the inputs are two or more sizes.
-pub(super) fn is_sweep(view: &View) -> bool {
-    view.group.inputs.len() > 1
-        && view
-            .group
-            .inputs
-            .iter()
-            .all(|input| size::of(&input.label).is_some())
-}
-
 pub(super) fn chart(plot: &Plot, view: &View) -> Resolved<String> {
     let quantity = Quantity::new(plot, view);
     let ranking = view.ranking();

@@ -77,7 +77,7 @@ fn charts(plot: &Plot, query: &Query, scope: &Scope) -> Resolved<String> {
     views.truncate(MOST_CHARTS);
     let mut figures = each_view(&views, |view| match plot {
         Plot::Bars => bars::charts(plot, view),
-        _ if view.input.is_none() && lines::is_sweep(view) => {
+        _ if view.input.is_none() && view.group.is_sweep() => {
             lines::chart(plot, view).map(|chart| vec![chart])
         }
         _ => bars::charts(plot, view),
