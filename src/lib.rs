@@ -22,20 +22,29 @@ mod error;
 mod puzzles;
 mod text;
 
+#[cfg(feature = "study")]
+mod diagnostic;
+#[cfg(feature = "study")]
+mod import;
+#[cfg(feature = "study")]
+mod measure;
+#[cfg(feature = "study")]
+mod report;
+#[cfg(feature = "study")]
+mod results;
+#[cfg(feature = "study")]
+mod stats;
+#[cfg(feature = "study")]
+mod store;
+
+#[cfg(feature = "notebook")]
+mod chart;
 #[cfg(feature = "notebook")]
 mod cli;
 #[cfg(feature = "notebook")]
 mod figures;
 #[cfg(feature = "notebook")]
-mod measure;
-#[cfg(feature = "notebook")]
 mod notebook;
-#[cfg(feature = "notebook")]
-mod report;
-#[cfg(feature = "notebook")]
-mod results;
-#[cfg(feature = "notebook")]
-mod stats;
 
 #[cfg(feature = "notebook")]
 pub use cli::{run_bench, run_cli};

@@ -5,11 +5,11 @@ use std::collections::HashSet;
 use clap::Args;
 
 use crate::error::{Error, Result};
-use crate::notebook::library::Library;
+use crate::notebook::book_results::BookResults;
 use crate::notebook::location::Location;
 use crate::notebook::readme;
 use crate::results::model::{Outcome, Suite};
-use crate::results::store::{Shelf, Store};
+use crate::store::{ResultsKind, Store};
 use crate::text::{escape, say, suggest, units};
 
 /// Make local results the reference, and write the README's headline again
@@ -24,7 +24,7 @@ impl Accept {
     pub(super) fn run(self) -> Result<()> {
         let store = Location::here()?.store;
         let _lock = store.lock("accepting")?;
-        let local = store.load_all(Shelf::Local)?;
+        let local = store.load_all(ResultsKind::Local)?;
         let names = if self.suites.is_empty() {
             local.keys().cloned().collect()
         } else {
@@ -47,10 +47,13 @@ impl Accept {
             for warning in suite.runs.iter().flat_map(|run| run.warnings()) {
                 say!("warning: {}: {}", suite.name, escape::terminal(&warning));
             }
-            say!("wrote {}", store.save(Shelf::Reference, suite)?.display());
+            say!(
+                "wrote {}",
+                store.save(ResultsKind::Reference, suite)?.display()
+            );
         }
 
-        let rewritten = readme::update(&Library::reference(&store)?)?;
+        let rewritten = readme::update(&BookResults::reference(&store)?)?;
         for name in &rewritten {
             say!("wrote {}", store.root.join(name).display());
         }
@@ -76,7 +79,7 @@ fn completed(mut suite: Suite, store: &Store) -> Result<Suite> {
             "are from a quick run, which is too rough for the reference",
         ));
     }
-    if let Some(reference) = store.load(Shelf::Reference, &name)? {
+    if let Some(reference) = store.load(ResultsKind::Reference, &name)? {
         suite.fill_gaps_from(&reference);
         warn_of_losses(&suite, &reference);
     }

@@ -7,8 +7,8 @@ use clap::Args;
 use super::output;
 use crate::error::{Error, Result};
 use crate::figures;
+use crate::notebook::book_results::BookResults;
 use crate::notebook::claim::{Judged, Tally};
-use crate::notebook::library::Library;
 use crate::notebook::location::Location;
 use crate::notebook::mdbook::Draft;
 use crate::text::say;
@@ -25,7 +25,7 @@ impl Build {
     pub(super) fn run(self) -> Result<()> {
         let index = build(&Location::here()?)?;
         if self.open {
-            opener::open_browser(&index).map_err(|cause| {
+            open::that_detached(&index).map_err(|cause| {
                 Error::file(
                     &index,
                     format!("the book is built, but no browser opened: {cause}"),
@@ -39,14 +39,14 @@ impl Build {
 pub(super) fn build(location: &Location) -> Result<PathBuf> {
     // A build empties its output folder first. Where nothing can be locked, build all the same.
     let _lock = location.store.lock("building").ok();
-    let library = Library::with_local(&location.store)?;
-    let mut draft = Draft::load(location, &library, figures::ALL)?;
+    let results = BookResults::with_local(&location.store)?;
+    let mut draft = Draft::load(location, &results, figures::ALL)?;
     let index = draft.render(None)?;
     if !index.is_file() {
         let why = "mdBook made no front page; SUMMARY.md needs a chapter, and book.toml needs [output.html] if it has other outputs";
         return Err(Error::file(&index, why));
     }
-    for stale in library.shown().flat_map(super::check::staleness) {
+    for stale in results.shown().flat_map(super::check::staleness) {
         say!("warning: {stale}");
     }
     report_claims(&draft.findings.claims);

@@ -5,12 +5,12 @@ use clap::Args;
 use super::output;
 use crate::error::{Error, Result};
 use crate::figures;
+use crate::notebook::book_results::{BookResults, StoredSuite};
 use crate::notebook::claim::{Judged, Tally};
-use crate::notebook::library::{Edition, Library};
 use crate::notebook::location::Location;
 use crate::notebook::mdbook::Draft;
 use crate::notebook::readme;
-use crate::results::store::Shelf;
+use crate::store::ResultsKind;
 use crate::text::{escape, say};
 
 /// Check that every directive resolves, every claim holds and no result is stale
@@ -25,18 +25,22 @@ impl Check {
     pub(super) fn run(self) -> Result<()> {
         let location = Location::here()?;
         let store = &location.store;
-        let library = if self.local {
-            Library::with_local(store)?
+        let results = if self.local {
+            BookResults::with_local(store)?
         } else {
-            Library::reference(store)?
+            BookResults::reference(store)?
         };
-        if self.local && library.shown().all(|edition| edition.shelf != Shelf::Local) {
+        if self.local
+            && results
+                .shown()
+                .all(|stored| stored.kind != ResultsKind::Local)
+        {
             return Err(Error::input(
                 "there are no local results to check; `cargo bench`, `benchbook record` or `benchbook import` stores some",
             ));
         }
 
-        let mut draft = Draft::load(&location, &library, figures::ALL)?;
+        let mut draft = Draft::load(&location, &results, figures::ALL)?;
         let scratch =
             tempfile::tempdir().map_err(|cause| Error::file(&std::env::temp_dir(), cause))?;
         let mut problems: Vec<String> = draft
@@ -46,7 +50,7 @@ impl Check {
             .map(Error::to_string)
             .collect();
         let is_unaccepted =
-            |name: &String| library.shown().all(|edition| edition.suite.name != *name);
+            |name: &String| results.shown().all(|stored| stored.suite.name != *name);
         if let Some(name) = store
             .names()?
             .into_iter()
@@ -66,10 +70,10 @@ impl Check {
                 escape::terminal(&claim.words.to_string())
             )),
         }));
-        problems.extend(library.shown().flat_map(staleness));
+        problems.extend(results.shown().flat_map(staleness));
         if !self.local {
             let outdated =
-                readme::outdated(&library).map(|files| files.into_iter().map(|(name, _)| name));
+                readme::outdated(&results).map(|files| files.into_iter().map(|(name, _)| name));
             match outdated {
                 Ok(names) => problems.extend(names.map(|name| {
                     format!("{}: the headline differs from the reference results; `benchbook accept` writes it again", name.display())
@@ -96,21 +100,21 @@ impl Check {
 }
 
 /// One line for each implementation whose source has changed, with the way to measure it again.
-pub(super) fn staleness(edition: &Edition) -> Vec<String> {
-    let suite = escape::terminal(&edition.suite.name);
+pub(super) fn staleness(stored: &StoredSuite) -> Vec<String> {
+    let suite = escape::terminal(&stored.suite.name);
     let line = |name: &str| {
         let name = escape::terminal(name);
-        let (shelf, remedy) = match edition.shelf {
-            Shelf::Local => ("local", format!("`cargo bench -- {suite}/{name}/`")),
+        let (kind, remedy) = match stored.kind {
+            ResultsKind::Local => ("local", format!("`cargo bench -- {suite}/{name}/`")),
             // The whole suite, so that the reference keeps its paired rounds.
-            Shelf::Reference => (
+            ResultsKind::Reference => (
                 "reference",
                 format!("`cargo bench -- {suite}`, then `benchbook accept {suite}`"),
             ),
         };
         format!(
-            "results/{shelf}/{suite}.json: `{name}` is stale: its source has changed since it was measured; run {remedy}"
+            "results/{kind}/{suite}.json: `{name}` is stale: its source has changed since it was measured; run {remedy}"
         )
     };
-    edition.stale_names().into_iter().map(line).collect()
+    stored.stale_names().into_iter().map(line).collect()
 }

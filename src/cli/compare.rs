@@ -6,8 +6,8 @@ use clap::Args;
 
 use super::output;
 use crate::error::{Error, Result};
+use crate::import::open::open;
 use crate::report::changes::{self, Changes};
-use crate::results::open::open;
 use crate::text::{escape, say, units};
 
 /// Compare two of anything that `show` reads, matching benchmarks by id

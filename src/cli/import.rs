@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use crate::error::Result;
+use crate::import::open::open_one;
 use crate::notebook::location::Location;
 use crate::results::model::Suite;
-use crate::results::open::open_one;
-use crate::results::store::{self, Shelf};
+use crate::store::{self, ResultsKind};
 use crate::text::{say, units};
 
 /// Store another tool's output in results/local
@@ -26,12 +26,12 @@ impl Import {
         let suite = read_as(&self.path, self.name)?;
         let store = Location::store_here()?;
         // A damaged or newer file of that name isn't ours to replace.
-        let replaced = if store.load(Shelf::Local, &suite.name)?.is_some() {
+        let replaced = if store.load(ResultsKind::Local, &suite.name)?.is_some() {
             ", replacing what was there"
         } else {
             ""
         };
-        let path = store.save(Shelf::Local, &suite)?;
+        let path = store.save(ResultsKind::Local, &suite)?;
         say!(
             "stored {} in {}{replaced}",
             units::plural(suite.measurements().count(), "benchmark"),

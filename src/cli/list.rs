@@ -34,17 +34,17 @@ struct Row {
 
 impl List {
     pub(super) fn run(self) -> Result<()> {
-        let listings = match &self.puzzle {
+        let entries = match &self.puzzle {
             Some(name) => vec![puzzles::find(name)?],
             None => puzzles::all(),
         };
-        let rows = listings.iter().flat_map(|listing| {
-            let (puzzle, unit) = (listing.about.name, listing.about.unit);
-            listing.implementations.iter().map(move |facts| Row {
-                puzzle,
-                name: facts.name(),
-                summary: facts.summary,
-                limit: facts.limit,
+        let rows = entries.iter().flat_map(|puzzle| {
+            let (name, unit) = (puzzle.about.name, puzzle.about.unit);
+            puzzle.implementations.iter().map(move |info| Row {
+                puzzle: name,
+                name: info.name(),
+                summary: info.summary,
+                limit: info.limit,
                 unit,
             })
         });

@@ -3,23 +3,23 @@
 use clap::{Arg, ArgAction, ArgMatches, Command, FromArgMatches, Subcommand};
 
 use crate::puzzles;
-use crate::puzzles::catalog::Listing;
+use crate::puzzles::catalog::PuzzleEntry;
 use crate::puzzles::options::{Options, Parameter};
 
 const USING: &str = "using";
 
-pub(super) struct Asked {
-    pub listing: Listing,
+pub(super) struct PuzzleArguments {
+    pub puzzle: PuzzleEntry,
     pub options: Options,
     pub using: Option<String>,
 }
 
-impl FromArgMatches for Asked {
+impl FromArgMatches for PuzzleArguments {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         let missing = || clap::Error::new(clap::error::ErrorKind::MissingSubcommand);
         let (name, matches) = matches.subcommand().ok_or_else(missing)?;
-        let listing = puzzles::find(name).map_err(|_| missing())?;
-        let given = listing.about.parameters.iter().filter_map(|parameter| {
+        let puzzle = puzzles::find(name).map_err(|_| missing())?;
+        let given = puzzle.about.parameters.iter().filter_map(|parameter| {
             let value = match parameter.value {
                 Some(_) => matches.get_one::<String>(parameter.name).cloned(),
                 None => matches.get_flag(parameter.name).then(String::new),
@@ -29,7 +29,7 @@ impl FromArgMatches for Asked {
         Ok(Self {
             options: Options(given.collect()),
             using: matches.get_one(USING).cloned(),
-            listing,
+            puzzle,
         })
     }
 
@@ -38,13 +38,13 @@ impl FromArgMatches for Asked {
     }
 }
 
-impl Subcommand for Asked {
+impl Subcommand for PuzzleArguments {
     fn augment_subcommands(command: Command) -> Command {
         let using = Arg::new(USING)
             .long(USING)
             .value_name("NAME")
             .help("Use only this implementation; see `benchbook list`");
-        let puzzles = puzzles::all().into_iter().map(|Listing { about, .. }| {
+        let puzzles = puzzles::all().into_iter().map(|PuzzleEntry { about, .. }| {
             Command::new(about.name)
                 .about(about.summary)
                 .args(about.parameters.iter().map(argument))

@@ -2,7 +2,7 @@
 
 use clap::Args;
 
-use super::problem::Asked;
+use super::problem::PuzzleArguments;
 use super::{output, solve};
 use crate::error::{Error, Result};
 use crate::measure::race;
@@ -15,13 +15,13 @@ use crate::text::say;
 #[derive(Args)]
 pub(super) struct Race {
     #[command(subcommand)]
-    asked: Asked,
+    asked: PuzzleArguments,
 }
 
 impl Race {
     pub(super) fn run(self) -> Result<()> {
-        let Asked {
-            listing,
+        let PuzzleArguments {
+            puzzle,
             options,
             using,
         } = self.asked;
@@ -30,13 +30,13 @@ impl Race {
                 "`race` compares counting; use `benchbook solve` for --survey",
             ));
         }
-        let problem = (listing.from_options)(&options)?;
+        let problem = (puzzle.from_options)(&options)?;
         let entrants = using.map_or_else(
             || {
-                listing
+                puzzle
                     .implementations
                     .iter()
-                    .map(|facts| facts.name())
+                    .map(|info| info.name())
                     .collect()
             },
             |name| vec![name],
@@ -59,7 +59,7 @@ impl Race {
         }
 
         let results = race::race(&calls, |index| {
-            solve::waiting(&listing.about, &names[index], problem.input_size())
+            solve::waiting(&puzzle.about, &names[index], problem.input_size())
         });
         let group = Group {
             implementations: names
@@ -108,7 +108,7 @@ impl Race {
                 "{} and {} disagree at {}",
                 names[0],
                 names[other],
-                listing.about.amount(problem.input_size())
+                puzzle.about.amount(problem.input_size())
             ))),
             None => Ok(()),
         }

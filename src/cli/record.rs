@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::measure::record::record;
 use crate::notebook::location::Location;
 use crate::report;
-use crate::results::store::Shelf;
+use crate::store::ResultsKind;
 use crate::text::say;
 
 /// Run your own criterion benchmarks in rounds, and store the results in results/local
@@ -37,7 +37,7 @@ impl Record {
         )?;
         say!(
             "stored in {}",
-            store.path(Shelf::Local, &suite.name)?.display()
+            store.path(ResultsKind::Local, &suite.name)?.display()
         );
         output::print(&report::suite::aligned(&[suite]))
     }

@@ -6,8 +6,8 @@ use clap::{Args, ValueEnum};
 
 use super::output;
 use crate::error::Result;
+use crate::import::open::open;
 use crate::report::{rows, suite};
-use crate::results::open::open;
 use crate::text::{escape, say};
 
 /// Show the comparison in a results file or folder, or in another tool's output

@@ -5,34 +5,34 @@ use std::time::Duration;
 use clap::Args;
 
 use super::bundle;
-use super::problem::Asked;
+use super::problem::PuzzleArguments;
 use super::waiting::Waiting;
 use crate::error::Result;
-use crate::puzzles::puzzle::About;
+use crate::puzzles::puzzle::PuzzleInfo;
 use crate::stats::growth;
 
 /// Solve a puzzle with the fastest implementation for the input, and print only the answer
 #[derive(Args)]
 pub(super) struct Solve {
     #[command(subcommand)]
-    asked: Asked,
+    asked: PuzzleArguments,
 }
 
 impl Solve {
     pub(super) fn run(self) -> Result<()> {
-        let Asked {
-            listing,
+        let PuzzleArguments {
+            puzzle,
             options,
             using,
         } = self.asked;
-        let problem = (listing.from_options)(&options)?;
+        let problem = (puzzle.from_options)(&options)?;
         let name = using.as_deref().unwrap_or(problem.default_implementation());
-        let mut out = waiting(&listing.about, name, problem.input_size());
+        let mut out = waiting(&puzzle.about, name, problem.input_size());
         problem.print_answer(&options, using.as_deref(), &mut out)
     }
 }
 
-pub(super) fn waiting(about: &About, name: &str, size: u64) -> Waiting {
+pub(super) fn waiting(about: &PuzzleInfo, name: &str, size: u64) -> Waiting {
     let (puzzle, work, implementation) = (about.name, about.work.1, name.to_owned());
     Waiting::begin(format!("{name} on {}", about.amount(size)), move || {
         expected_time(puzzle, &implementation, work, size)

@@ -1,6 +1,6 @@
 //! What the pictures are made of.
 
-use crate::notebook::chart::{Axis, Unit};
+use crate::chart::{Axis, Unit};
 use crate::text::escape;
 
 /// Of every panel: the column on a phone.

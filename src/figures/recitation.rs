@@ -1,8 +1,8 @@
 //! Pictures of the recitation puzzle.
 
 use super::drawing::{count_axis, group, panel, path, picture, text, tile};
+use crate::chart::{Chart, Marker, ScatterChart};
 use crate::error::Result;
-use crate::notebook::chart::{Chart, Marker, ScatterChart};
 use crate::puzzles::recitation::recitation;
 use crate::text::units;
 

@@ -1,8 +1,8 @@
 //! Pictures of the sum100 puzzle.
 
 use super::drawing::{WIDTH, count_axis, panel, picture, text, tile};
+use crate::chart::{Chart, Marker, ScatterChart};
 use crate::error::Result;
-use crate::notebook::chart::{Chart, Marker, ScatterChart};
 use crate::puzzles::sum100;
 
 const DIGITS: &str = "123456789";

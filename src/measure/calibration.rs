@@ -9,7 +9,7 @@ use super::progress::Progress;
 use super::{machine, rounds};
 use crate::error::Result;
 use crate::results::model::{Group, Implementation, Input, Measurement, Outcome, Suite, Timing};
-use crate::results::store::{Shelf, Store};
+use crate::store::{ResultsKind, Store};
 
 const SUITE: &str = "calibration";
 const SIDES: [&str; 2] = ["first", "second"];
@@ -62,7 +62,7 @@ pub(crate) fn measure(store: &Store) -> Result<()> {
         runs: vec![run],
         groups,
     };
-    store.save(Shelf::Local, &suite).map(drop)
+    store.save(ResultsKind::Local, &suite).map(drop)
 }
 
 /// A hundred calls of a real implementation, and one more for each percent of slowdown.
@@ -97,6 +97,7 @@ fn pair_in_rounds(
         .map(|medians| Timing::Rounds {
             medians,
             single_call: false,
+            centre: Default::default(),
         })
         .collect())
 }

@@ -8,9 +8,9 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
-use crate::results::import;
-use crate::results::store::{Shelf, Store};
+use crate::import;
 use crate::stats::Interval;
+use crate::store::{ResultsKind, Store};
 
 /// Holds a worker's job. An environment variable keeps workers out of the public commands.
 pub(super) const JOB_VARIABLE: &str = "BENCHBOOK_JOB";
@@ -75,7 +75,7 @@ pub(super) struct Workbench {
 impl Workbench {
     /// Two runs at once would slow each other down, so the second waits.
     pub(super) fn claim(store: &Store) -> Result<Self> {
-        let scratch = store.folder(Shelf::Local).join(".criterion");
+        let scratch = store.folder(ResultsKind::Local).join(".criterion");
         if std::env::var_os("CRITERION_HOME").is_some_and(|home| home == scratch) {
             return Err(Error::input(
                 "`benchbook record` is running this command, which would wait for it for ever; \

@@ -12,5 +12,6 @@ pub(crate) mod record;
 mod rounds;
 pub(crate) mod sources;
 pub(crate) mod suites;
+pub(crate) mod tether;
 mod verify;
 pub(crate) mod worker;

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use super::job::{Sampling, Subject};
 use crate::error::{Error, Result};
-use crate::puzzles::catalog::Listing;
-use crate::puzzles::puzzle::Facts;
+use crate::puzzles::catalog::PuzzleEntry;
+use crate::puzzles::puzzle::SolverInfo;
 use crate::results::model::Outcome;
 use crate::text::{escape, suggest};
 
@@ -75,7 +75,7 @@ impl Budget {
 
 /// One puzzle's share of a run.
 pub(crate) struct Plan {
-    pub(super) listing: Listing,
+    pub(super) puzzle: PuzzleEntry,
     /// Every implementation at every size, by size and then in the list's order.
     pub(super) cases: Vec<Case>,
     pub(super) empty_call: Option<Case>,
@@ -123,8 +123,8 @@ impl Plan {
         names.extend(
             plans
                 .iter()
-                .flat_map(|plan| &plan.listing.implementations)
-                .map(|facts| facts.name()),
+                .flat_map(|plan| &plan.puzzle.implementations)
+                .map(|info| info.name()),
         );
         let hint = suggest::nearest(filter, names.iter().map(String::as_str));
         let filter = escape::excerpt(filter);
@@ -134,24 +134,24 @@ impl Plan {
     }
 
     pub(crate) fn name(&self) -> &'static str {
-        self.listing.about.name
+        self.puzzle.about.name
     }
 
-    fn new(listing: Listing, filter: &str) -> Self {
-        let about = &listing.about;
+    fn new(puzzle: PuzzleEntry, filter: &str) -> Self {
+        let about = &puzzle.about;
         let filtered = |subject: &Subject| {
             (!subject.id().contains(filter))
                 .then(|| Outcome::LeftOut("left out by the filter".into()))
         };
-        let case = |facts: &Facts, size: u64| {
-            let subject = Subject::new(about.name, Some(&facts.name()), size);
+        let case = |info: &SolverInfo, size: u64| {
+            let subject = Subject::new(about.name, Some(&info.name()), size);
             let too_slow = || {
                 format!(
                     "measured up to {} to keep the run short",
-                    about.amount(facts.sweep_to)
+                    about.amount(info.sweep_to)
                 )
             };
-            let outcome = (size > facts.sweep_to)
+            let outcome = (size > info.sweep_to)
                 .then(|| Outcome::Skipped(too_slow()))
                 .or_else(|| filtered(&subject));
             Case::new(subject, outcome)
@@ -159,10 +159,10 @@ impl Plan {
         let sizes = about.sizes.iter().map(|(size, _)| *size);
         let cases = sizes
             .flat_map(|size| {
-                listing
+                puzzle
                     .implementations
                     .iter()
-                    .map(move |facts| case(facts, size))
+                    .map(move |info| case(info, size))
             })
             .collect();
         let empty_call = about.times_empty_call.then(|| {
@@ -171,7 +171,7 @@ impl Plan {
             Case::new(subject, outcome)
         });
         Self {
-            listing,
+            puzzle,
             cases,
             empty_call,
         }

@@ -45,6 +45,7 @@ pub(crate) fn race<T>(calls: &[Call], announce: impl Fn(usize) -> T) -> Vec<(u12
                     Timing::Rounds {
                         medians,
                         single_call: false,
+                        centre: Default::default(),
                     }
                 },
             )

@@ -11,9 +11,9 @@ use indicatif::HumanDuration;
 use super::job::Workbench;
 use super::machine;
 use crate::error::{Error, Result};
-use crate::results::import;
+use crate::import;
 use crate::results::model::{Outcome, Suite, Timing};
-use crate::results::store::{Shelf, Store};
+use crate::store::{ResultsKind, Store};
 use crate::text::{escape, say};
 
 /// Stores the suite only once every round has succeeded, and returns it as stored.
@@ -25,7 +25,7 @@ pub(crate) fn record(
     store: &Store,
 ) -> Result<Suite> {
     // Read first: a bad name or a newer file should stop the run before it has cost any time.
-    store.load(Shelf::Local, name)?;
+    store.load(ResultsKind::Local, name)?;
     let workbench = Workbench::claim(store)?;
     // The command line isn't kept: it may name a home folder.
     let method = format!(
@@ -49,8 +49,8 @@ pub(crate) fn record(
         runs: vec![run],
         ..combine(&harvests)?
     };
-    store.save(Shelf::Local, &suite)?;
-    Ok(store.load(Shelf::Local, name)?.unwrap_or(suite))
+    store.save(ResultsKind::Local, &suite)?;
+    Ok(store.load(ResultsKind::Local, name)?.unwrap_or(suite))
 }
 
 fn run_round(program: &OsStr, arguments: &[OsString], folder: &Path) -> Result<Suite> {
@@ -105,6 +105,7 @@ fn combine(harvests: &[Suite]) -> Result<Suite> {
             timed if timed == harvests.len() => Outcome::Timed(Timing::Rounds {
                 medians,
                 single_call: false,
+                centre: Default::default(),
             }),
             timed => Outcome::Failed(format!(
                 "it gave a time in only {timed} of {} rounds",

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use include_dir::{Dir, include_dir};
 
-use crate::puzzles::puzzle::Facts;
+use crate::puzzles::puzzle::SolverInfo;
 use crate::results::digest;
 use crate::results::model::Implementation;
 
@@ -13,14 +13,15 @@ pub(crate) const FOLDER: &str = "src/puzzles";
 pub(crate) static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/puzzles");
 
 /// An implementation's record, and the digest of its file and its helpers.
-pub(super) fn describe(puzzle: &str, facts: &Facts) -> (Implementation, String) {
-    let helpers = helpers(puzzle, facts.module);
-    let modules = || std::iter::once(facts.module).chain(helpers.iter().map(String::as_str));
+pub(super) fn describe(puzzle: &str, info: &SolverInfo) -> (Implementation, String) {
+    let helpers = helpers(puzzle, info.module);
+    let modules = || std::iter::once(info.module).chain(helpers.iter().map(String::as_str));
     let path = |module: &str| format!("{FOLDER}/{puzzle}/{module}.rs");
     let implementation = Implementation {
-        name: facts.name(),
-        summary: Some(facts.summary.into()),
-        source: Some(path(facts.module)),
+        name: info.name(),
+        summary: Some(info.summary.into()),
+        source: Some(path(info.module)),
+        item: None,
         helpers: modules().skip(1).map(path).collect(),
     };
     (
@@ -77,12 +78,12 @@ mod tests {
     /// A digest leaves `mod.rs` out, so that adding an implementation doesn't outdate the others.
     #[test]
     fn measured_code_names_only_sibling_files() {
-        for listing in crate::puzzles::all() {
-            let puzzle = listing.about.name;
-            for facts in &listing.implementations {
-                for module in helpers(puzzle, facts.module)
+        for entry in crate::puzzles::all() {
+            let puzzle = entry.about.name;
+            for info in &entry.implementations {
+                for module in helpers(puzzle, info.module)
                     .into_iter()
-                    .chain([facts.module.into()])
+                    .chain([info.module.into()])
                 {
                     let tokens = digest::tokens(text(puzzle, &module).unwrap());
                     for path in tokens

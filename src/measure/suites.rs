@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::results::model::{
     Control, Group, Implementation, Input, Measurement, Outcome, Run, Suite, Timing,
 };
-use crate::results::store::{Shelf, Store};
+use crate::store::{ResultsKind, Store};
 use crate::text::{say, units};
 
 /// Stores each suite as soon as it is complete, and returns them as stored.
@@ -19,7 +19,7 @@ pub(crate) fn measure(mut plans: Vec<Plan>, budget: &Budget, store: &Store) -> R
     // Read first: a damaged or newer file should stop the run before it has cost any time.
     let earlier: Vec<Option<Suite>> = plans
         .iter()
-        .map(|plan| store.load(Shelf::Local, plan.name()))
+        .map(|plan| store.load(ResultsKind::Local, plan.name()))
         .collect::<Result<_>>()?;
     let run = Run {
         quick: budget.quick,
@@ -87,8 +87,8 @@ pub(crate) fn measure(mut plans: Vec<Plan>, budget: &Budget, store: &Store) -> R
         if let Some(earlier) = &earlier {
             suite.fill_gaps_from(earlier);
         }
-        store.save(Shelf::Local, &suite)?;
-        suites.extend(store.load(Shelf::Local, &suite.name)?);
+        store.save(ResultsKind::Local, &suite)?;
+        suites.extend(store.load(ResultsKind::Local, &suite.name)?);
     }
     Ok(suites)
 }
@@ -101,7 +101,7 @@ fn time(
     workbench: &Workbench,
     progress: &mut Progress,
 ) -> Result<Control> {
-    let (title, (name, size)) = (plan.name(), plan.listing.about.control);
+    let (title, (name, size)) = (plan.name(), plan.puzzle.about.control);
     let control = Case::new(Subject::new(title, Some(name), size), None);
     let mut due: Vec<&mut Case> = plan
         .empty_call
@@ -130,6 +130,7 @@ fn time(
         case.outcome = Some(Outcome::Timed(Timing::Rounds {
             medians,
             single_call,
+            centre: Default::default(),
         }));
     }
     Ok(Control {
@@ -140,11 +141,11 @@ fn time(
 }
 
 fn into_suite(plan: Plan, mut run: Run) -> Suite {
-    let about = &plan.listing.about;
+    let about = &plan.puzzle.about;
     let mut implementations = Vec::new();
-    for facts in &plan.listing.implementations {
-        let (implementation, digest) = sources::describe(about.name, facts);
-        run.digests.insert(facts.name(), digest);
+    for info in &plan.puzzle.implementations {
+        let (implementation, digest) = sources::describe(about.name, info);
+        run.digests.insert(info.name(), digest);
         implementations.push(implementation);
     }
     let inputs = about.sizes.iter().map(|&(size, known)| {
@@ -208,5 +209,7 @@ fn into_measurement(case: Case) -> Option<Measurement> {
             .filter(|_| matches!(outcome, Outcome::Timed(_))),
         outcome,
         throughput: None,
+        allocations: None,
+        counts: None,
     })
 }

@@ -14,7 +14,7 @@ pub(super) fn verify(
     budget: &Budget,
     mut call: impl FnMut(&Subject) -> Result<Called>,
 ) -> Result<()> {
-    let about = &plan.listing.about;
+    let about = &plan.puzzle.about;
     let too_slow = || Some(Outcome::LeftOut("too slow for a quick run".into()));
     // Each implementation's latest time per unit of work, so that a slow call isn't even started.
     let mut paces: HashMap<Option<String>, f64> = HashMap::new();

@@ -25,7 +25,7 @@ pub(crate) struct Judgement {
     pub evidence: String,
 }
 
-/// One claim in the book, judged on each shelf that has its suite.
+/// One claim in the book, judged on the local and the reference results.
 pub(crate) struct Judged {
     /// `file:line`.
     pub place: String,

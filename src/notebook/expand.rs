@@ -1,17 +1,14 @@
 //! Replaces the directives in a book's chapters.
 
+use super::book_results::{BookResults, StoredSuite};
 use super::claim::{self, Judged};
 use super::directive::{self, Claim, Directive, Found, Kind};
-use super::library::{Edition, Library};
+use super::placement::{set_apart, title_end};
 use super::render::{self, Html, headline, source, verdicts};
 use super::scope::Scope;
-use super::{Figures, Resolved, chart};
-use crate::results::store::Shelf;
+use super::{Figures, Resolved, assets};
+use crate::store::ResultsKind;
 use crate::text::{escape, suggest};
-
-// In every page that needs them, so that someone else's book gets them with no set-up.
-const STYLESHEET: &str = include_str!("../../book/theme/benchbook.css");
-const PICKER_SCRIPT: &str = include_str!("../../book/theme/picker.js");
 
 pub(super) struct Chapter {
     /// As messages give it.
@@ -33,12 +30,16 @@ enum Piece {
 }
 
 /// A chapter without directives stays exactly as it is.
-pub(super) fn expand(chapters: &mut [Chapter], library: &Library, figures: Figures) -> Findings {
+pub(super) fn expand(
+    chapters: &mut [Chapter],
+    results: &BookResults,
+    figures: Figures,
+) -> Findings {
     let mut findings = Findings::default();
     let pages: Vec<Vec<Piece>> = (chapters.iter())
         .map(|chapter| {
             Page {
-                library,
+                results,
                 figures,
                 suite: Ok(None),
                 cited: Vec::new(),
@@ -59,11 +60,11 @@ pub(super) fn expand(chapters: &mut [Chapter], library: &Library, figures: Figur
 }
 
 struct Page<'a, 'f> {
-    library: &'a Library,
+    results: &'a BookResults,
     figures: Figures,
     /// The default suite. An error once a `{{#suite}}` has failed, which is then reported only there.
     suite: Result<Option<String>, ()>,
-    cited: Vec<&'a Edition>,
+    cited: Vec<&'a StoredSuite>,
     findings: &'f mut Findings,
 }
 
@@ -118,21 +119,13 @@ impl<'a> Page<'a, '_> {
                 "\n\n## Claims on your machine\n\n{table}"
             )));
         }
-        pieces.push(Piece::Text(format!(
-            "\n\n<style>\n{STYLESHEET}{}</style>\n",
-            chart::STYLESHEET
-        )));
-        if has_picker {
-            pieces.push(Piece::Text(format!(
-                "\n<script>\n{PICKER_SCRIPT}</script>\n"
-            )));
-        }
+        pieces.push(Piece::Text(assets::html(has_picker)));
         pieces
     }
 
     /// None stands for the claim count.
     fn render(&mut self, directive: &Directive, place: &str) -> Resolved<Option<Html>> {
-        let root = &self.library.root;
+        let root = &self.results.root;
         Ok(Some(match directive {
             Directive::ClaimCount => return Ok(None),
             Directive::About(_, None) | Directive::Claim(_, None) if self.suite.is_err() => {
@@ -140,7 +133,7 @@ impl<'a> Page<'a, '_> {
             }
             Directive::Suite(name) => {
                 self.suite = Err(());
-                Scope::all(self.library, Some(name))?;
+                Scope::all(self.results, Some(name))?;
                 self.suite = Ok(Some(name.clone()));
                 Html::Inline(String::new())
             }
@@ -185,8 +178,8 @@ impl<'a> Page<'a, '_> {
             Ok((verdicts::claim(&words, &judgement, &view, measured), words))
         })?;
         let scopes = self.scopes(suite)?;
-        let judge_on = |shelf: Shelf| {
-            let scope = scopes.iter().find(|scope| scope.edition.shelf == shelf)?;
+        let judge_on = |kind: ResultsKind| {
+            let scope = scopes.iter().find(|scope| scope.stored.kind == kind)?;
             Some(
                 scope
                     .view(&claim.selection)
@@ -194,7 +187,10 @@ impl<'a> Page<'a, '_> {
                     .map(|(.., judgement)| judgement),
             )
         };
-        let (local, reference) = (judge_on(Shelf::Local), judge_on(Shelf::Reference));
+        let (local, reference) = (
+            judge_on(ResultsKind::Local),
+            judge_on(ResultsKind::Reference),
+        );
         self.findings.claims.push(Judged {
             place: place.into(),
             words,
@@ -211,7 +207,7 @@ impl<'a> Page<'a, '_> {
         render: impl Fn(&Scope<'a>) -> Resolved<T>,
     ) -> Resolved<T> {
         let scopes = self.scopes(suite)?;
-        let shown = scopes[0].edition;
+        let shown = scopes[0].stored;
         if !self.cited.iter().any(|cited| std::ptr::eq(*cited, shown)) {
             self.cited.push(shown);
         }
@@ -224,51 +220,8 @@ impl<'a> Page<'a, '_> {
 
     fn scopes(&self, suite: Option<&str>) -> Resolved<Vec<Scope<'a>>> {
         Scope::all(
-            self.library,
+            self.results,
             suite.or(self.suite.as_ref().ok().and_then(Option::as_deref)),
         )
     }
-}
-
-/// Markdown only passes HTML through whole if it starts a line and a blank one follows. The new
-/// lines stay in whichever lists and quotes the last line of `before` is in.
-fn set_apart(html: &str, before: &str) -> String {
-    let mut rest = before.rsplit('\n').next().unwrap_or_default();
-    let mut margin = String::new();
-    loop {
-        let after_number = rest.trim_start_matches(|c: char| c.is_ascii_digit());
-        let bullets: &[char] = if after_number == rest {
-            &['-', '+', '*']
-        } else {
-            &['.', ')']
-        };
-        let item = after_number.strip_prefix(bullets);
-        if let Some(item) = item.filter(|item| item.starts_with([' ', '\t'])) {
-            margin += &" ".repeat(rest.len() - item.len());
-            rest = item;
-        } else if rest.starts_with([' ', '\t', '>']) {
-            margin += &rest[..1];
-            rest = &rest[1..];
-        } else {
-            let gap = format!("\n{margin}\n{margin}");
-            return format!("{}{html}{gap}", if rest.is_empty() { "" } else { &gap });
-        }
-    }
-}
-
-/// Where the line with the chapter's title ends, if only directives come before it; else 0.
-fn title_end(text: &str, found: &[Found]) -> usize {
-    let mut start = 0;
-    for each in found {
-        if !text[start..each.span.start].trim().is_empty() {
-            break;
-        }
-        start = each.span.end;
-    }
-    let title = text[start..].trim_start();
-    let end = title
-        .find('\n')
-        .filter(|_| title.starts_with('#'))
-        .map(|length| text.len() - title.len() + length + 1);
-    end.unwrap_or(0)
 }

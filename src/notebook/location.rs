@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
-use crate::results::store::Store;
+use crate::store::Store;
 
 pub(crate) struct Location {
     pub store: Store,

@@ -1,13 +1,14 @@
 //! Turns directives and results into a book. It knows no puzzle, so it serves anyone's benchmarks.
 
-pub(crate) mod chart;
+mod assets;
+pub(crate) mod book_results;
 pub(crate) mod claim;
 mod directive;
 mod excerpt;
 pub(crate) mod expand;
-pub(crate) mod library;
 pub(crate) mod location;
 pub(crate) mod mdbook;
+mod placement;
 pub(crate) mod readme;
 mod render;
 mod scope;

@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use super::library::Library;
+use super::book_results::BookResults;
 use super::render::headline::{self, Row};
 use super::scope::Scope;
 use crate::error::{Error, Result};
-use crate::results::store::write_atomically;
+use crate::store::write_atomically;
 
 const README: &str = "README.md";
 const CHART: &str = "results/headline.svg";
@@ -14,19 +14,19 @@ const START: &str = "<!-- benchbook headline:";
 const END: &str = "<!-- benchbook end -->";
 
 /// Writes the files that differ from what the results give, and returns their names.
-pub(crate) fn update(library: &Library) -> Result<Vec<PathBuf>> {
-    let files = outdated(library)?.into_iter();
+pub(crate) fn update(results: &BookResults) -> Result<Vec<PathBuf>> {
+    let files = outdated(results)?.into_iter();
     files
         .map(|(name, contents)| {
-            write_atomically(&library.root.join(&name), contents.as_bytes()).map(|()| name)
+            write_atomically(&results.root.join(&name), contents.as_bytes()).map(|()| name)
         })
         .collect()
 }
 
 /// The files that differ from what the results give, with what they should hold. None for a README
 /// without the marker.
-pub(crate) fn outdated(library: &Library) -> Result<Vec<(PathBuf, String)>> {
-    let read = |name: &str| std::fs::read_to_string(library.root.join(name)).unwrap_or_default();
+pub(crate) fn outdated(results: &BookResults) -> Result<Vec<(PathBuf, String)>> {
+    let read = |name: &str| std::fs::read_to_string(results.root.join(name)).unwrap_or_default();
     let readme = read(README);
     let mut offset = 0;
     let marker = readme
@@ -49,7 +49,7 @@ pub(crate) fn outdated(library: &Library) -> Result<Vec<(PathBuf, String)>> {
         .ok_or_else(|| at_marker(format!("the headline has no `{END}` after it")))?;
     let rows = suites
         .split(',')
-        .map(|suite| Row::of(&Scope::all(library, Some(suite.trim()))?[0]));
+        .map(|suite| Row::of(&Scope::all(results, Some(suite.trim()))?[0]));
     let rows = rows
         .collect::<std::result::Result<Vec<_>, _>>()
         .map_err(at_marker)?;

@@ -1,16 +1,16 @@
 //! From the names in a directive to the measurements that they mean.
 
 use super::Resolved;
+use super::book_results::{BookResults, StoredSuite};
 use super::directive::Selection;
-use super::library::{Edition, Library};
 use crate::results::model::{Group, Input, Measurement};
-use crate::results::store::Shelf;
 use crate::results::{ranking, size};
+use crate::store::ResultsKind;
 use crate::text::{count, escape::excerpt, suggest};
 
-/// One edition of a suite, or one group in it.
+/// A stored suite, or one group in it.
 pub(super) struct Scope<'a> {
-    pub edition: &'a Edition,
+    pub stored: &'a StoredSuite,
     /// The reference, used although the suite has local results.
     pub is_fallback: bool,
     group: Option<String>,
@@ -19,7 +19,7 @@ pub(super) struct Scope<'a> {
 /// What a directive selects from one group.
 #[derive(Clone)]
 pub(super) struct View<'a> {
-    pub edition: &'a Edition,
+    pub stored: &'a StoredSuite,
     pub is_fallback: bool,
     pub group: &'a Group,
     /// Indices into the group's implementations, as the directive orders them.
@@ -28,12 +28,9 @@ pub(super) struct View<'a> {
 }
 
 impl<'a> Scope<'a> {
-    /// The editions of `suite`, `suite/group` or a group that only one suite has: local first.
-    pub(super) fn all(library: &'a Library, name: Option<&str>) -> Resolved<Vec<Self>> {
-        let suites: Vec<&str> = library
-            .shown()
-            .map(|edition| &*edition.suite.name)
-            .collect();
+    /// The stored_suites of `suite`, `suite/group` or a group that only one suite has: local first.
+    pub(super) fn all(results: &'a BookResults, name: Option<&str>) -> Resolved<Vec<Self>> {
+        let suites: Vec<&str> = results.shown().map(|stored| &*stored.suite.name).collect();
         let hint = |typed: &str| suggest::nearest(typed, suites.iter().copied());
         let (suite, group) = match (name, &suites[..]) {
             (None, [only]) => (*only, None),
@@ -47,10 +44,10 @@ impl<'a> Scope<'a> {
                 (suite, _) if suite == name && suites.contains(&suite) => (suite, None),
                 (suite, group) if suites.contains(&suite) => (suite, Some(group)),
                 (suite, _) => {
-                    let has_group = |edition: &&Edition| {
-                        edition.suite.groups.iter().any(|group| group.name == name)
+                    let has_group = |stored: &&StoredSuite| {
+                        stored.suite.groups.iter().any(|group| group.name == name)
                     };
-                    match library.shown().filter(has_group).collect::<Vec<_>>()[..] {
+                    match results.shown().filter(has_group).collect::<Vec<_>>()[..] {
                         [only] => (&*only.suite.name, Some(name)),
                         _ => {
                             return Err(format!(
@@ -63,32 +60,32 @@ impl<'a> Scope<'a> {
                 }
             },
         };
-        let editions = library.editions(suite);
+        let stored_suites = results.stored_suites(suite);
         let groups = || {
-            editions
+            stored_suites
                 .iter()
-                .flat_map(|edition| &edition.suite.groups)
+                .flat_map(|stored| &stored.suite.groups)
                 .map(|group| &*group.name)
         };
         if let Some(group) = group.filter(|group| groups().all(|known| known != *group)) {
-            let hint = suggest::nearest(group, groups().take(editions[0].suite.groups.len()));
+            let hint = suggest::nearest(group, groups().take(stored_suites[0].suite.groups.len()));
             return Err(format!(
                 "no group `{}` in suite `{suite}`; {hint}",
                 excerpt(group)
             ));
         }
-        let has_local = editions[0].shelf == Shelf::Local;
-        let scope = |edition: &'a Edition| Self {
-            edition,
-            is_fallback: has_local && edition.shelf == Shelf::Reference,
+        let has_local = stored_suites[0].kind == ResultsKind::Local;
+        let scope = |stored: &'a StoredSuite| Self {
+            stored,
+            is_fallback: has_local && stored.kind == ResultsKind::Reference,
             group: group.map(String::from),
         };
-        Ok(editions.iter().map(scope).collect())
+        Ok(stored_suites.iter().map(scope).collect())
     }
 
     /// Every group that has all the names and the input. A group named after the suite comes before all others.
     pub(super) fn views(&self, selection: &Selection) -> Resolved<Vec<View<'a>>> {
-        let suite = &self.edition.suite;
+        let suite = &self.stored.suite;
         let title = excerpt(&self.group.as_ref().map_or(suite.name.clone(), |group| {
             format!("{}/{group}", suite.name)
         }));
@@ -140,7 +137,7 @@ impl<'a> Scope<'a> {
                 .iter()
                 .filter_map(|name| implementation(group, name));
             View {
-                edition: self.edition,
+                stored: self.stored,
                 is_fallback: self.is_fallback,
                 group,
                 chosen: if selection.names.is_empty() {
@@ -165,7 +162,7 @@ impl<'a> Scope<'a> {
         if views.len() > 1 {
             let paths: Vec<String> = views
                 .iter()
-                .map(|view| format!("{}/{}", self.edition.suite.name, view.group.name))
+                .map(|view| format!("{}/{}", self.stored.suite.name, view.group.name))
                 .collect();
             let choices = suggest::choices(&paths.iter().map(String::as_str).collect::<Vec<_>>());
             return Err(format!(
@@ -212,7 +209,7 @@ impl<'a> View<'a> {
     }
 
     pub(super) fn title(&self) -> &'a str {
-        self.edition.suite.title_of(self.group)
+        self.stored.suite.title_of(self.group)
     }
 
     /// The selected measurements with their standing among each other.

@@ -3,21 +3,21 @@
 use std::{hint::black_box, io::Write};
 
 use super::options::Options;
-use super::puzzle::{About, Facts, Puzzle};
+use super::puzzle::{Puzzle, PuzzleInfo, SolverInfo};
 use crate::error::Result;
 
-pub(crate) struct Listing {
-    pub about: About,
-    pub implementations: Vec<&'static Facts>,
+pub(crate) struct PuzzleEntry {
+    pub about: PuzzleInfo,
+    pub implementations: Vec<&'static SolverInfo>,
     pub of_size: fn(u64) -> Box<dyn Problem>,
     pub from_options: fn(&Options) -> Result<Box<dyn Problem>>,
 }
 
-impl Listing {
+impl PuzzleEntry {
     pub(super) fn of<P: Puzzle>() -> Self {
         Self {
-            about: P::ABOUT,
-            implementations: P::IMPLEMENTATIONS.iter().map(|each| &each.facts).collect(),
+            about: P::INFO,
+            implementations: P::IMPLEMENTATIONS.iter().map(|each| &each.info).collect(),
             of_size: |size| Box::new(P::of_size(size)),
             from_options: |options| Ok(Box::new(P::from_options(options)?)),
         }

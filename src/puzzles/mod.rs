@@ -12,18 +12,18 @@ mod tests;
 
 use crate::error::{Error, Result};
 use crate::text::{escape, suggest};
-use catalog::Listing;
+use catalog::PuzzleEntry;
 
 /// Every puzzle, in the book's order.
-pub(crate) fn all() -> Vec<Listing> {
+pub(crate) fn all() -> Vec<PuzzleEntry> {
     vec![
-        Listing::of::<cards::Deck>(),
-        Listing::of::<recitation::Game>(),
-        Listing::of::<sum100::Riddle>(),
+        PuzzleEntry::of::<cards::Deck>(),
+        PuzzleEntry::of::<recitation::Game>(),
+        PuzzleEntry::of::<sum100::Riddle>(),
     ]
 }
 
-pub(crate) fn find(name: &str) -> Result<Listing> {
+pub(crate) fn find(name: &str) -> Result<PuzzleEntry> {
     all()
         .into_iter()
         .find(|each| each.about.name == name)

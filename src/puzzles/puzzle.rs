@@ -9,7 +9,7 @@ use crate::text::{escape, suggest, units};
 
 /// A valid input to a puzzle.
 pub(crate) trait Puzzle: Sized + 'static {
-    const ABOUT: About;
+    const INFO: PuzzleInfo;
     /// From the obvious one to the best, as the chapter tells them. See [`implementations`].
     const IMPLEMENTATIONS: &'static [Implementation<Self>];
 
@@ -33,42 +33,42 @@ pub(crate) trait Puzzle: Sized + 'static {
     /// The named implementation, else the fastest, once it is known to take this input.
     fn choose(&self, using: Option<&str>) -> Result<&'static Implementation<Self>> {
         let name = using.unwrap_or(self.fastest());
-        let all = || Self::IMPLEMENTATIONS.iter().map(|each| &each.facts);
+        let all = || Self::IMPLEMENTATIONS.iter().map(|each| &each.info);
         let Some(chosen) = Self::IMPLEMENTATIONS
             .iter()
-            .find(|each| each.facts.name() == name)
+            .find(|each| each.info.name() == name)
         else {
-            let names: Vec<String> = all().map(Facts::name).collect();
+            let names: Vec<String> = all().map(SolverInfo::name).collect();
             let hint = suggest::nearest(name, names.iter().map(String::as_str));
-            let (puzzle, name) = (Self::ABOUT.name, escape::excerpt(name));
+            let (puzzle, name) = (Self::INFO.name, escape::excerpt(name));
             return Err(Error::input(format!(
                 "{puzzle} has no implementation `{name}`; {hint}"
             )));
         };
 
-        let (size, facts) = (self.size(), &chosen.facts);
+        let (size, info) = (self.size(), &chosen.info);
         let others = || {
             all()
                 .rev()
-                .filter(|other| other.limit >= size && other.module != facts.module)
+                .filter(|other| other.limit >= size && other.module != info.module)
         };
-        if size > facts.limit {
+        if size > info.limit {
             let way_out = match others().min_by_key(|other| other.name() != self.fastest()) {
                 Some(other) => format!("try --using {}", other.name()),
-                None => format!("no implementation takes {}", Self::ABOUT.amount(size)),
+                None => format!("no implementation takes {}", Self::INFO.amount(size)),
             };
-            let (limit, because) = (Self::ABOUT.amount(facts.limit), facts.because);
+            let (limit, because) = (Self::INFO.amount(info.limit), info.because);
             return Err(Error::input(format!(
                 "{name} stops at {limit} because {because}; {way_out}"
             )));
         }
-        let needed = (facts.memory)(size);
+        let needed = (info.memory)(size);
         if !memory::can_hold(needed) {
             let way_out = match others().find(|other| memory::can_hold((other.memory)(size))) {
                 Some(other) => format!("try --using {}", other.name()),
                 None => "free some memory or try a smaller input".into(),
             };
-            let (needed, amount) = (units::bytes(needed as f64), Self::ABOUT.amount(size));
+            let (needed, amount) = (units::bytes(needed as f64), Self::INFO.amount(size));
             return Err(Error::input(format!(
                 "{name} needs {needed} of memory for {amount}, more than this process can have; {way_out}"
             )));
@@ -77,7 +77,7 @@ pub(crate) trait Puzzle: Sized + 'static {
     }
 }
 
-pub(crate) struct About {
+pub(crate) struct PuzzleInfo {
     /// Also the name of its folder and of its suite.
     pub name: &'static str,
     pub summary: &'static str,
@@ -94,7 +94,7 @@ pub(crate) struct About {
     pub times_empty_call: bool,
 }
 
-impl About {
+impl PuzzleInfo {
     /// "2,020 turns".
     pub(crate) fn amount(&self, size: u64) -> String {
         format!("{} {}", units::grouped(size), self.unit)
@@ -102,12 +102,12 @@ impl About {
 }
 
 pub(crate) struct Implementation<P> {
-    pub facts: Facts,
+    pub info: SolverInfo,
     /// Call it only on an input that [`Puzzle::choose`] has let through.
     pub solve: fn(&P) -> u128,
 }
 
-pub(crate) struct Facts {
+pub(crate) struct SolverInfo {
     /// Its file's name without `.rs`.
     pub module: &'static str,
     pub summary: &'static str,
@@ -121,7 +121,7 @@ pub(crate) struct Facts {
     pub memory: fn(u64) -> u64,
 }
 
-impl Facts {
+impl SolverInfo {
     pub(crate) fn name(&self) -> String {
         self.module.replace('_', "-")
     }
@@ -135,7 +135,7 @@ macro_rules! implementations {
 
         const IMPLEMENTATIONS: &[$crate::puzzles::puzzle::Implementation<$puzzle>] = &[$(
             $crate::puzzles::puzzle::Implementation {
-                facts: $crate::puzzles::puzzle::Facts {
+                info: $crate::puzzles::puzzle::SolverInfo {
                     module: stringify!($module),
                     summary: $summary,
                     limit: $limit,

@@ -6,9 +6,9 @@ use rayon::prelude::*;
 use serde_json::Value;
 
 use super::all;
-use super::catalog::{Listing, Problem};
+use super::catalog::{Problem, PuzzleEntry};
 use super::options::Options;
-use super::puzzle::Facts;
+use super::puzzle::SolverInfo;
 
 const KNOWN_ANSWERS: &str = include_str!("../../tests/fixtures/known-answers.json");
 
@@ -20,7 +20,7 @@ struct Case {
 }
 
 impl Case {
-    fn new(puzzle: &Listing, json: &Value) -> Self {
+    fn new(puzzle: &PuzzleEntry, json: &Value) -> Self {
         let given = puzzle.about.parameters.iter().filter_map(|parameter| {
             let value = &json[parameter.name.replace('-', "_")];
             let text = match (parameter.value, value) {
@@ -72,19 +72,18 @@ fn plain(value: &Value) -> String {
 
 /// A limit is about a minute's optimised work, so a small share of it suits an unoptimised test.
 /// The default implementation takes every case, so that none goes untested.
-fn is_quick(puzzle: &Listing, facts: &Facts, problem: &dyn Problem) -> bool {
-    facts.name() == problem.default_implementation()
-        || is_small(puzzle, facts, problem.input_size())
+fn is_quick(puzzle: &PuzzleEntry, info: &SolverInfo, problem: &dyn Problem) -> bool {
+    info.name() == problem.default_implementation() || is_small(puzzle, info, problem.input_size())
 }
 
-fn is_small(puzzle: &Listing, facts: &Facts, size: u64) -> bool {
+fn is_small(puzzle: &PuzzleEntry, info: &SolverInfo, size: u64) -> bool {
     let work = puzzle.about.work.1;
-    work(size) <= work(facts.limit.min(facts.sweep_to)) / 90.0
+    work(size) <= work(info.limit.min(info.sweep_to)) / 90.0
 }
 
 /// Checks the pairs of case and implementation that are quick, or else all the others within the
 /// limits. Returns the implementations that ran each case.
-fn check_known_answers(puzzle: &Listing, quick: bool) -> Vec<Vec<String>> {
+fn check_known_answers(puzzle: &PuzzleEntry, quick: bool) -> Vec<Vec<String>> {
     let known: Value = serde_json::from_str(KNOWN_ANSWERS).unwrap();
     let name = puzzle.about.name;
     let cases = known[name].as_array();
@@ -92,11 +91,11 @@ fn check_known_answers(puzzle: &Listing, quick: bool) -> Vec<Vec<String>> {
     let check = |json| {
         let case = Case::new(puzzle, json);
         let mut ran = Vec::new();
-        for facts in &puzzle.implementations {
-            let within_limit = case.problem.input_size() <= facts.limit;
-            if within_limit && is_quick(puzzle, facts, &*case.problem) == quick {
-                case.check(&facts.name());
-                ran.push(facts.name());
+        for info in &puzzle.implementations {
+            let within_limit = case.problem.input_size() <= info.limit;
+            if within_limit && is_quick(puzzle, info, &*case.problem) == quick {
+                case.check(&info.name());
+                ran.push(info.name());
             }
         }
         ran
@@ -110,7 +109,7 @@ fn every_implementation_gives_the_known_answers() {
         let (name, ran) = (puzzle.about.name, check_known_answers(&puzzle, true));
         let left_out = ran.iter().position(Vec::is_empty);
         assert_eq!(left_out, None, "no implementation ran this case of {name}");
-        for using in puzzle.implementations.iter().map(|facts| facts.name()) {
+        for using in puzzle.implementations.iter().map(|info| info.name()) {
             assert!(
                 ran.iter().flatten().any(|each| *each == using),
                 "{using} ran no case of {name}"
@@ -137,9 +136,9 @@ fn implementations_agree_on_the_small_benchmark_inputs() {
             let problem = (puzzle.of_size)(size);
             assert_eq!(problem.input_size(), size, "{name}");
             let mut expected = known;
-            for facts in &puzzle.implementations {
-                if is_small(&puzzle, facts, size) {
-                    let using = facts.name();
+            for info in &puzzle.implementations {
+                if is_small(&puzzle, info, size) {
+                    let using = info.name();
                     let answer = problem.call(&using).unwrap()();
                     assert_eq!(
                         answer,
@@ -157,10 +156,10 @@ fn implementations_agree_on_the_small_benchmark_inputs() {
 #[test]
 fn every_implementation_refuses_one_past_its_limit() {
     for puzzle in all() {
-        for facts in &puzzle.implementations {
-            let (using, problem) = (facts.name(), (puzzle.of_size)(facts.limit + 1));
+        for info in &puzzle.implementations {
+            let (using, problem) = (info.name(), (puzzle.of_size)(info.limit + 1));
             let refusal = problem.call(&using).err().expect(&using).to_string();
-            let limit = puzzle.about.amount(facts.limit);
+            let limit = puzzle.about.amount(info.limit);
             assert!(
                 refusal.starts_with(&format!("{using} stops at {limit} because ")),
                 "{refusal}"
@@ -168,7 +167,7 @@ fn every_implementation_refuses_one_past_its_limit() {
             let another_can = puzzle
                 .implementations
                 .iter()
-                .any(|other| other.limit > facts.limit);
+                .any(|other| other.limit > info.limit);
             assert_eq!(refusal.contains("try --using"), another_can, "{refusal}");
         }
     }
@@ -176,7 +175,7 @@ fn every_implementation_refuses_one_past_its_limit() {
 
 #[test]
 fn every_sweep_is_one_that_can_run() {
-    for Listing {
+    for PuzzleEntry {
         about,
         implementations,
         ..
@@ -184,15 +183,15 @@ fn every_sweep_is_one_that_can_run() {
     {
         let sizes: Vec<u64> = about.sizes.iter().map(|&(size, _)| size).collect();
         assert!(sizes.is_sorted_by(|a, b| a < b), "{}", about.name);
-        for facts in &implementations {
+        for info in &implementations {
             assert!(
-                (sizes[0]..=facts.limit).contains(&facts.sweep_to),
+                (sizes[0]..=info.limit).contains(&info.sweep_to),
                 "{}",
-                facts.name()
+                info.name()
             );
         }
         let (control, size) = about.control;
-        let runs_control = |facts: &&Facts| facts.name() == control && facts.sweep_to >= size;
+        let runs_control = |info: &&SolverInfo| info.name() == control && info.sweep_to >= size;
         assert!(
             sizes.contains(&size) && implementations.iter().any(runs_control),
             "{}",

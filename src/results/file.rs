@@ -6,8 +6,10 @@ use std::path::{Component, Path};
 
 use serde::{Deserialize, Serialize};
 
+use super::counts::Counts;
 use super::model::{
-    Group, Implementation, Input, Measurement, Outcome, Run, Suite, Throughput, Timing,
+    Allocations, Centre, Group, Implementation, Input, Measurement, Outcome, Run, Suite,
+    Throughput, Timing,
 };
 use crate::stats::Interval;
 use crate::text::{escape::excerpt, units};
@@ -49,6 +51,8 @@ struct MeasurementRecord {
     #[serde(default, skip_serializing_if = "Not::not")]
     single_call: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
+    centre: Option<Centre>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     median_ns: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     interval_ns: Option<[f64; 2]>,
@@ -64,10 +68,14 @@ struct MeasurementRecord {
     bytes: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     elements: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    allocations: Option<Allocations>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    counts: Option<Counts>,
 }
 
 /// Whether the text says that it is a results file, even if it is cut further on.
-pub(super) fn is_ours(text: &str) -> bool {
+pub(crate) fn is_ours(text: &str) -> bool {
     text.trim_start().starts_with('{')
         && text.match_indices(&json(FORMAT)).any(|(at, _)| {
             let before = text[..at].trim_end().strip_suffix(':');
@@ -185,6 +193,10 @@ impl GroupRecord {
             if !names.contains(&record.name)
                 || !labels.contains(&record.input)
                 || record.run >= runs
+                || record
+                    .counts
+                    .as_ref()
+                    .is_some_and(|counts| counts.run >= runs)
             {
                 return Err(format!(
                     "`{}` names an implementation, input or run that isn't listed",
@@ -249,6 +261,7 @@ impl MeasurementRecord {
             _ if !self.rounds_ns.is_empty() => Outcome::Timed(Timing::Rounds {
                 medians: self.rounds_ns,
                 single_call: self.single_call,
+                centre: self.centre.unwrap_or_default(),
             }),
             (.., Some(median)) => {
                 let interval = self.interval_ns.map(|[low, high]| Interval { low, high });
@@ -268,6 +281,8 @@ impl MeasurementRecord {
             run: self.run,
             outcome,
             peak_bytes: self.peak_bytes,
+            allocations: self.allocations,
+            counts: self.counts,
             throughput: self
                 .bytes
                 .map(Throughput::Bytes)
@@ -285,15 +300,19 @@ impl From<&Measurement> for MeasurementRecord {
             run: measurement.run,
             left_out: matches!(measurement.outcome, Outcome::LeftOut(_)),
             peak_bytes: measurement.peak_bytes,
+            allocations: measurement.allocations,
+            counts: measurement.counts.clone(),
             ..Self::default()
         };
         match &measurement.outcome {
             Outcome::Timed(Timing::Rounds {
                 medians,
                 single_call,
+                centre,
             }) => {
                 record.rounds_ns = medians.iter().copied().map(rounded).collect();
                 record.single_call = *single_call;
+                record.centre = Some(*centre).filter(|&centre| centre != Centre::Median);
             }
             Outcome::Timed(Timing::OneRun { median, interval }) => {
                 record.median_ns = Some(rounded(*median));

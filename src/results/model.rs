@@ -7,6 +7,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::counts::Counts;
+use super::watch::Watch;
 use crate::stats::Interval;
 
 /// What one results file holds.
@@ -42,6 +44,9 @@ pub(crate) struct Implementation {
     /// From the notebook's root, with forward slashes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub source: Option<String>,
+    /// The function in `source` that is its listing; the whole file where there is none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub item: Option<String>,
     /// The other files whose code it runs.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub helpers: Vec<String>,
@@ -70,6 +75,15 @@ pub(crate) struct Measurement {
     pub outcome: Outcome,
     pub peak_bytes: Option<u64>,
     pub throughput: Option<Throughput>,
+    pub allocations: Option<Allocations>,
+    pub counts: Option<Counts>,
+}
+
+/// What one call asked of the global allocator. Growing a block counts as one more.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Allocations {
+    pub count: u64,
+    pub bytes: u64,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -88,12 +102,23 @@ pub(crate) enum Timing {
     Rounds {
         medians: Vec<f64>,
         single_call: bool,
+        centre: Centre,
     },
     /// One run of another tool, with the median's within-run 95% interval where it took samples.
     OneRun {
         median: f64,
         interval: Option<Interval>,
     },
+}
+
+/// Which figure stands for a measurement's rounds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Centre {
+    #[default]
+    Median,
+    /// The quotient of two such times is their paired ratio.
+    GeometricMean,
 }
 
 /// How much one call processes.
@@ -120,6 +145,8 @@ pub(crate) struct Run {
     /// The digest of each implementation's code, by name.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub digests: BTreeMap<String, String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub watches: Vec<Watch>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub control: Option<Control>,
 }
@@ -205,16 +232,22 @@ impl Timing {
         }
     }
 
+    /// The time that is shown.
     pub(crate) fn median(&self) -> f64 {
         match self {
-            Self::Rounds { medians, .. } => crate::stats::median(medians),
+            Self::Rounds {
+                medians, centre, ..
+            } => match centre {
+                Centre::Median => crate::stats::median(medians),
+                Centre::GeometricMean => crate::stats::geometric_mean(medians),
+            },
             Self::OneRun { median, .. } => *median,
         }
     }
 }
 
 impl Measurement {
-    /// In a suite's first run, with neither memory nor throughput.
+    /// In a suite's first run, with nothing but its outcome.
     pub(crate) fn new(id: String, name: String, input: String, outcome: Outcome) -> Self {
         Self {
             id,
@@ -224,6 +257,8 @@ impl Measurement {
             outcome,
             peak_bytes: None,
             throughput: None,
+            allocations: None,
+            counts: None,
         }
     }
 

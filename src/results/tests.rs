@@ -5,9 +5,9 @@ use std::fs;
 use super::comparison::{Basis, Comparison};
 use super::file::{parse, print};
 use super::model::{Measurement, Outcome, Suite, Throughput, Timing};
-use super::open::open;
-use super::store::{Shelf, Store};
+use crate::import::open::open;
 use crate::stats::Interval;
+use crate::store::{ResultsKind, Store};
 
 /// Never edit it: every later version must open it whole.
 pub(crate) const VERSION_1: &str = include_str!("../../tests/fixtures/results/v1.json");
@@ -69,6 +69,7 @@ fn version_1_keeps_its_measurements() {
     let rounds = Timing::Rounds {
         medians: vec![2.51e8, 2.5e8, 2.49e8, 2.52e8, 2.48e8],
         single_call: true,
+        centre: Default::default(),
     };
     let one_run = |median, interval| Outcome::Timed(Timing::OneRun { median, interval });
     for (id, outcome) in [
@@ -233,13 +234,15 @@ fn a_reader_never_sees_half_of_a_write() {
         groups: Vec::new(),
         ..long.clone()
     };
-    store.save(Shelf::Local, &long).unwrap();
+    store.save(ResultsKind::Local, &long).unwrap();
     std::thread::scope(|threads| {
         let writers = [&long, &short].map(|suite| {
-            threads.spawn(|| (0..20).for_each(|_| drop(store.save(Shelf::Local, suite).unwrap())))
+            threads.spawn(|| {
+                (0..20).for_each(|_| drop(store.save(ResultsKind::Local, suite).unwrap()))
+            })
         });
         while writers.iter().any(|writer| !writer.is_finished()) {
-            let all = store.load_all(Shelf::Local).unwrap();
+            let all = store.load_all(ResultsKind::Local).unwrap();
             assert!(all.len() == 1 && [&long, &short].contains(&&all["sample"]));
         }
     });

@@ -41,6 +41,11 @@ pub(crate) fn median(values: &[f64]) -> f64 {
     }
 }
 
+/// The geometric mean, which is zero if any value is.
+pub(crate) fn geometric_mean(values: &[f64]) -> f64 {
+    logarithms(values).map_or(0.0, |logs| logs.mean().exp())
+}
+
 /// The median's interval from order statistics, which assumes no distribution. Those need six
 /// samples; for two to five it is the t-interval of the logarithms.
 pub(crate) fn median_interval(samples: &[f64]) -> Option<Interval> {

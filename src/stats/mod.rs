@@ -6,5 +6,7 @@ mod ratio;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use estimate::{Interval, mean_interval, median, median_interval, rounds_interval};
+pub(crate) use estimate::{
+    Interval, geometric_mean, mean_interval, median, median_interval, rounds_interval,
+};
 pub(crate) use ratio::Ratio;

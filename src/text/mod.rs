@@ -7,12 +7,12 @@ pub(crate) mod suggest;
 pub(crate) mod units;
 
 /// `eprintln!` that doesn't panic when nobody is reading.
-#[cfg(feature = "notebook")]
+#[cfg(feature = "study")]
 macro_rules! say {
     ($($message:tt)*) => {{
         use std::io::Write;
         let _ = writeln!(std::io::stderr(), $($message)*);
     }};
 }
-#[cfg(feature = "notebook")]
+#[cfg(feature = "study")]
 pub(crate) use say;

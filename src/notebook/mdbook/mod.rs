@@ -12,8 +12,8 @@ use mdbook_preprocessor::book::Book;
 use mdbook_preprocessor::{Preprocessor, PreprocessorContext};
 
 use super::Figures;
+use super::book_results::BookResults;
 use super::expand::{self, Chapter, Findings};
-use super::library::Library;
 use super::location::Location;
 use crate::error::{Error, Result};
 use crate::text::say;
@@ -26,7 +26,11 @@ pub(crate) struct Draft {
 
 impl Draft {
     /// Finds all the errors at once, including those that mdBook itself would only log.
-    pub(crate) fn load(location: &Location, library: &Library, figures: Figures) -> Result<Self> {
+    pub(crate) fn load(
+        location: &Location,
+        results: &BookResults,
+        figures: Figures,
+    ) -> Result<Self> {
         let root = location.book()?;
         let (settings, mut errors) = config::load(root, location)?;
         let Some((settings, summary)) = settings else {
@@ -42,7 +46,7 @@ impl Draft {
             log::strictly(|| MDBook::load_with_config_and_summary(root, settings, summary))?;
         let source = book.source_dir();
         errors.extend(faulty_includes(&book.book, &source, location));
-        let mut findings = expand_book(&mut book.book, &source, location, library, figures);
+        let mut findings = expand_book(&mut book.book, &source, location, results, figures);
         findings.errors.splice(..0, errors);
         book.with_preprocessor(AlreadyExpanded);
         Ok(Self {
@@ -75,13 +79,13 @@ pub(crate) fn preprocess(input: impl Read, mut output: impl Write, figures: Figu
         std::path::absolute(&context.root).map_err(|cause| Error::file(&context.root, cause))?;
     let location =
         Location::above(&root).ok_or_else(|| Error::file(&root, "there is no book.toml here"))?;
-    let library = Library::with_local(&location.store)?;
+    let results = BookResults::with_local(&location.store)?;
     let source = root.join(&context.config.book.src);
     // Stock mdBook builds such a book, so adding this preprocessor mustn't stop it.
     for fault in faulty_includes(&book, &source, &location) {
         say!("warning: {fault}");
     }
-    let findings = expand_book(&mut book, &source, &location, &library, figures);
+    let findings = expand_book(&mut book, &source, &location, &results, figures);
     if !findings.errors.is_empty() {
         return Err(Error::input(findings.errors.join("\n")));
     }
@@ -101,7 +105,7 @@ fn expand_book(
     book: &mut Book,
     source: &Path,
     location: &Location,
-    library: &Library,
+    results: &BookResults,
     figures: Figures,
 ) -> Findings {
     let mut chapters = Vec::new();
@@ -119,7 +123,7 @@ fn expand_book(
             text: std::mem::take(&mut chapter.content),
         });
     });
-    let findings = expand::expand(&mut chapters, library, figures);
+    let findings = expand::expand(&mut chapters, results, figures);
     let mut expanded = chapters.into_iter();
     book.for_each_chapter_mut(|chapter| {
         chapter.content = expanded.next().map(|each| each.text).unwrap_or_default()

@@ -3,8 +3,8 @@
 use super::html::{capitalised, figure, marks, time_detail};
 use super::quantity::Quantity;
 use super::table::styles;
+use crate::chart::{Bar, BarChart, Chart};
 use crate::notebook::Resolved;
-use crate::notebook::chart::{Bar, BarChart, Chart};
 use crate::notebook::directive::Plot;
 use crate::notebook::scope::View;
 use crate::results::model::{Measurement, Outcome};
@@ -109,7 +109,7 @@ fn chart(quantity: &Quantity, view: &View, set: &[&Measurement]) -> Option<Strin
 pub(super) fn described(
     caption: &str,
     axis_label: &str,
-    unit: crate::notebook::chart::Unit,
+    unit: crate::chart::Unit,
     bars: Vec<Bar>,
 ) -> Chart {
     let readings: Vec<String> = bars

@@ -2,8 +2,8 @@
 
 use super::html::{code, figure, headings, marks, table, time_detail};
 use super::{bars, inline};
+use crate::chart::{Bar, Chart, Unit};
 use crate::notebook::Resolved;
-use crate::notebook::chart::{Bar, Chart, Unit};
 use crate::notebook::directive::Selection;
 use crate::notebook::scope::{Scope, View};
 use crate::report::table::{Align, Table};
@@ -28,7 +28,7 @@ impl<'a> Row<'a> {
         if measurements().any(|each| matches!(each.outcome, Outcome::LeftOut(_))) {
             return Err(format!(
                 "a headline needs a full run of `{}`",
-                scope.edition.suite.name
+                scope.stored.suite.name
             ));
         }
         let best = ranking
@@ -122,7 +122,7 @@ pub(in crate::notebook) fn markdown(rows: &[Row]) -> String {
         ]
     });
     let machine = rows.first().and_then(|row| {
-        row.view.edition.suite.runs[row.first.run]
+        row.view.stored.suite.runs[row.first.run]
             .machine
             .as_ref()?
             .summary()

@@ -1,6 +1,6 @@
 //! The small pieces that all directives share.
 
-use crate::notebook::chart;
+use crate::chart;
 use crate::notebook::scope::View;
 use crate::results::model::{Measurement, Outcome, Timing};
 use crate::text::{escape::html, units};
@@ -62,7 +62,7 @@ pub(super) fn marks<'a>(
         .filter(|each| each.timing().is_some())
         .collect();
     let mut marks = String::new();
-    if timed.iter().any(|each| view.edition.is_stale(each)) {
+    if timed.iter().any(|each| view.stored.is_stale(each)) {
         marks += &mark("stale", "The source has changed since this was measured.");
     }
     if timed.iter().any(|each| each.run != timed[0].run) {
@@ -97,6 +97,7 @@ pub(super) fn time_detail(measurement: &Measurement) -> String {
         Timing::Rounds {
             medians,
             single_call: true,
+            ..
         } => format!(
             "median of {}, one call each",
             units::plural(medians.len(), "round")

@@ -2,8 +2,8 @@
 
 use super::html::{capitalised, figure, marks};
 use super::quantity::Quantity;
+use crate::chart::{Axis, Chart, LineChart, Marker, Point, Series, Unit};
 use crate::notebook::Resolved;
-use crate::notebook::chart::{Axis, Chart, LineChart, Marker, Point, Series, Unit};
 use crate::notebook::directive::Plot;
 use crate::notebook::scope::View;
 use crate::results::describe::MEMORY_RESOLUTION;
@@ -108,10 +108,7 @@ fn caches(view: &View, measurements: &[&Measurement]) -> Vec<Marker> {
                 .peak_bytes
                 .filter(|&peak| peak >= MEMORY_RESOLUTION)?;
             let bytes_a_unit = peak as f64 / size::of(&largest.input)?;
-            let caches = &view.edition.suite.runs[largest.run]
-                .machine
-                .as_ref()?
-                .caches;
+            let caches = &view.stored.suite.runs[largest.run].machine.as_ref()?.caches;
             Some(
                 caches
                     .iter()

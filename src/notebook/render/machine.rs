@@ -3,15 +3,15 @@
 use std::collections::BTreeMap;
 
 use super::html::{capitalised, code, figure, table as html_table};
-use crate::notebook::library::Edition;
+use crate::notebook::book_results::StoredSuite;
 use crate::notebook::scope::Scope;
 use crate::results::model::{Control, Run};
-use crate::results::store::Shelf;
+use crate::store::ResultsKind;
 use crate::text::escape::html;
 
 /// `{{#machine}}`: a table for each run behind the suite.
 pub(super) fn table(scope: &Scope) -> String {
-    let tables = scope.edition.suite.runs.iter().map(|run| {
+    let tables = scope.stored.suite.runs.iter().map(|run| {
         let unrecorded = || vec![("Machine", "not recorded".to_owned())];
         let mut facts = run
             .machine
@@ -52,16 +52,16 @@ pub(super) fn table(scope: &Scope) -> String {
 }
 
 /// The note under a chapter's title, which says whose results it shows.
-pub(in crate::notebook) fn provenance(editions: &[&Edition]) -> String {
+pub(in crate::notebook) fn provenance(stored_suites: &[&StoredSuite]) -> String {
     let mut origins: BTreeMap<String, Vec<String>> = BTreeMap::new();
     let mut warnings = Vec::new();
-    for edition in editions {
-        let suite = &edition.suite;
+    for stored in stored_suites {
+        let suite = &stored.suite;
         origins
-            .entry(origin(edition))
+            .entry(origin(stored))
             .or_default()
             .push(code(&suite.name));
-        let stale: Vec<&str> = edition.stale_names().into_iter().collect();
+        let stale: Vec<&str> = stored.stale_names().into_iter().collect();
         let stale = (!stale.is_empty()).then(|| {
             format!(
                 "the source of {} has changed since it was measured",
@@ -93,8 +93,8 @@ pub(in crate::notebook) fn provenance(editions: &[&Edition]) -> String {
     )
 }
 
-fn origin(edition: &Edition) -> String {
-    let runs = &edition.suite.runs;
+fn origin(stored: &StoredSuite) -> String {
+    let runs = &stored.suite.runs;
     let latest = runs.iter().max_by_key(|run| &run.date);
     let details = [
         latest.and_then(|run| run.machine.as_ref()?.summary()),
@@ -110,8 +110,8 @@ fn origin(edition: &Edition) -> String {
     } else {
         format!(" ({})", html(&details.join("; ")))
     };
-    match edition.shelf {
-        Shelf::Local => format!("<strong>your local results</strong>{details}"),
-        Shelf::Reference => format!("the <strong>reference results</strong>{details}"),
+    match stored.kind {
+        ResultsKind::Local => format!("<strong>your local results</strong>{details}"),
+        ResultsKind::Reference => format!("the <strong>reference results</strong>{details}"),
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::html::time_detail;
-use crate::notebook::chart::Unit;
+use crate::chart::Unit;
 use crate::notebook::directive::Plot;
 use crate::notebook::scope::View;
 use crate::results::comparison::Comparison;

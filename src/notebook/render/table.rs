@@ -242,7 +242,7 @@ fn own_marks(view: &View, measurement: &Measurement) -> String {
         },
         [measurement],
     );
-    let runs = &view.edition.suite.runs;
+    let runs = &view.stored.suite.runs;
     let date = &runs[measurement.run].date;
     if measurement.timing().is_none() || runs.iter().all(|run| run.date <= *date) {
         return stale;

@@ -125,9 +125,9 @@ fn a_claim_prints_its_words_and_what_was_measured_unless_it_holds() {
 
 #[test]
 fn a_reader_sees_their_verdict_beside_the_reference() {
-    let both = library(vec![
-        (Shelf::Local, with_times(50.0, 60.0)),
-        (Shelf::Reference, with_times(200.0, 300.0)),
+    let both = results(vec![
+        (ResultsKind::Local, with_times(50.0, 60.0)),
+        (ResultsKind::Reference, with_times(200.0, 300.0)),
     ]);
     let page = words(&expanded(&both, "{{#claim memcpy is faster than once}} {{#claims}}").0);
     assert_has(

@@ -8,7 +8,7 @@ use crate::results::model::{Outcome, Timing};
 
 #[test]
 fn figures_in_a_sentence_have_their_values() {
-    let library = reference(sample());
+    let results = reference(sample());
     for (directive, expected) in [
         ("time merge at 1000", "10.0 µs"),
         ("time `by byte`", "500 ns"),
@@ -29,16 +29,16 @@ fn figures_in_a_sentence_have_their_values() {
         ("figure dot", "a dot"),
         ("suite sample", ""),
     ] {
-        assert_eq!(reads(&library, &format!("{{{{#{directive}}}}}")), expected);
+        assert_eq!(reads(&results, &format!("{{{{#{directive}}}}}")), expected);
     }
 }
 
 #[test]
 fn a_size_may_be_spelt_any_way() {
-    let library = reference(sample());
+    let results = reference(sample());
     for size in ["1000000", "1e6", "1_000_000", "1,000,000", "1M", "`1 MB`"] {
         assert_eq!(
-            reads(&library, &format!("{{{{#time merge at {size}}}}}")),
+            reads(&results, &format!("{{{{#time merge at {size}}}}}")),
             "250 ms"
         );
     }
@@ -51,6 +51,7 @@ fn a_crossover_names_the_sizes_on_either_side() {
     suite.groups[0].measurements[0].outcome = Outcome::Timed(Timing::Rounds {
         medians,
         single_call: false,
+        centre: Default::default(),
     });
     assert_eq!(
         reads(&reference(suite), "{{#crossover merge, bubble}}"),
@@ -60,7 +61,7 @@ fn a_crossover_names_the_sizes_on_either_side() {
 
 #[test]
 fn blocks_have_their_values() {
-    let library = reference(sample());
+    let results = reference(sample());
     let cases: [(&str, &[&str]); 12] = [
         (
             "table",
@@ -114,7 +115,7 @@ fn blocks_have_their_values() {
         ),
     ];
     for (directive, parts) in cases {
-        assert_has(&reads(&library, &format!("{{{{#{directive}}}}}")), parts);
+        assert_has(&reads(&results, &format!("{{{{#{directive}}}}}")), parts);
     }
 }
 
@@ -130,7 +131,7 @@ fn a_headline_sets_the_first_against_the_best() {
 
 #[test]
 fn a_tie_names_no_winner() {
-    let library = reference(sample());
+    let results = reference(sample());
     for directive in [
         "speedup merge over radix at 1000",
         "table merge, radix at 1000",
@@ -139,7 +140,7 @@ fn a_tie_names_no_winner() {
         "chart speedup over radix at 1000",
         "claim merge is faster than radix at 1000",
     ] {
-        let text = reads(&library, &format!("{{{{#{directive}}}}}")).to_lowercase();
+        let text = reads(&results, &format!("{{{{#{directive}}}}}")).to_lowercase();
         assert_has(&text, &["no measurable difference"]);
         assert!(
             !text.contains("µs fastest") && !text.contains("elements/s fastest"),
@@ -155,13 +156,17 @@ fn local_results_come_first_and_the_reference_fills_their_gaps() {
     local.groups[0].measurements[1].outcome = Outcome::Timed(Timing::Rounds {
         medians,
         single_call: false,
+        centre: Default::default(),
     });
     local.groups[0].measurements[3].outcome = Outcome::LeftOut("filtered".into());
-    let both = library(vec![(Shelf::Local, local), (Shelf::Reference, sample())]);
+    let both = results(vec![
+        (ResultsKind::Local, local),
+        (ResultsKind::Reference, sample()),
+    ]);
     assert_eq!(reads(&both, "{{#time merge at 10}}"), "77.0 ns");
     assert_eq!(reads(&both, "{{#time merge at 1000}}"), "10.0 µs reference");
 
-    let page = |library| words(&expanded(library, "# Title\n{{#time merge at 10}}").0);
+    let page = |results| words(&expanded(results, "# Title\n{{#time merge at 10}}").0);
     assert!(page(&both).starts_with("# Title Figures on this page are your local results"));
     assert_has(
         &page(&reference(sample())),
@@ -173,14 +178,14 @@ fn local_results_come_first_and_the_reference_fills_their_gaps() {
 fn figures_from_separate_runs_are_marked_and_unpaired() {
     let mut suite = sample();
     suite.groups[0].measurements[0].run = 1;
-    let library = reference(suite);
+    let results = reference(suite);
     // Paired, these same rounds differ clearly.
     assert_eq!(
-        reads(&library, "{{#speedup merge over bubble at 10}}"),
+        reads(&results, "{{#speedup merge over bubble at 10}}"),
         "1.03× (1.01–1.05) separate runs"
     );
     assert_has(
-        &reads(&library, "{{#table at 10}}"),
+        &reads(&results, "{{#table at 10}}"),
         &["bubble undated run", "separate runs"],
     );
 }
@@ -199,7 +204,7 @@ fn code_is_shown_as_it_is_on_disk_and_marked_once_it_has_changed() {
         suite.runs[0]
             .digests
             .insert("merge".into(), digest::of([MERGE, SHARED]));
-        Library::new(root.path(), vec![(Shelf::Reference, suite)])
+        BookResults::new(root.path(), vec![(ResultsKind::Reference, suite)])
     };
 
     let fresh = with(MERGE, SHARED);
@@ -278,12 +283,12 @@ fn a_chapter_chooses_its_suite_and_a_directive_may_choose_another() {
         ..sample()
     };
     other.groups[0].inputs[0].answer = Some("99".into());
-    let library = library(vec![
-        (Shelf::Reference, sample()),
-        (Shelf::Reference, other),
+    let results = results(vec![
+        (ResultsKind::Reference, sample()),
+        (ResultsKind::Reference, other),
     ]);
     let text = "{{#suite other}}{{#answer at 10}} {{#answer at 10 in sample}} {{#answer at 10}}";
-    assert_eq!(reads(&library, text), "99 45 99");
-    let errors = expanded(&library, "{{#answer at 10}}").1.errors;
+    assert_eq!(reads(&results, text), "99 45 99");
+    let errors = expanded(&results, "{{#answer at 10}}").1.errors;
     assert_has(&errors[0], &["no suite is chosen", "`other`, `sample`"]);
 }

@@ -49,7 +49,7 @@ fn code_comments_escapes_and_other_peoples_directives_are_left_alone() {
 
 #[test]
 fn a_figure_in_a_sentence_stays_where_it_is() {
-    let library = reference(sample());
+    let results = reference(sample());
     for (text, expected) in [
         ("- a {{#time memcpy}}", "item"),
         ("> a {{#time\n> memcpy}}", "quote"),
@@ -58,7 +58,7 @@ fn a_figure_in_a_sentence_stays_where_it_is() {
         ("<!-- a --> {{ # time memcpy }}", ""),
     ] {
         assert_eq!(
-            surroundings(&body(&library, text), "<span class=\"bb-value"),
+            surroundings(&body(&results, text), "<span class=\"bb-value"),
             [expected],
             "{text}"
         );
@@ -67,7 +67,7 @@ fn a_figure_in_a_sentence_stays_where_it_is() {
 
 #[test]
 fn a_block_stays_in_its_list_quote_or_cell_and_so_does_what_follows() {
-    let library = reference(sample());
+    let results = reference(sample());
     for (text, expected) in [
         ("@\n*after*", ""),
         ("before @ *after*", ""),
@@ -84,7 +84,7 @@ fn a_block_stays_in_its_list_quote_or_cell_and_so_does_what_follows() {
             let text = text
                 .replace('@', "{{#table in copy}}")
                 .replace('\n', newline);
-            let page = body(&library, &text);
+            let page = body(&results, &text);
             assert_eq!(surroundings(&page, "<figure"), [expected], "{text}");
             assert_eq!(surroundings(&page, "after"), [expected], "{text}");
             assert_eq!(surroundings(&page, "*after*"), [""; 0], "{text}");

@@ -7,12 +7,12 @@ mod properties;
 
 use std::path::Path;
 
+use super::book_results::BookResults;
 use super::expand::{Chapter, Findings, expand};
-use super::library::Library;
 use crate::results::file;
 use crate::results::model::Suite;
-use crate::results::store::Shelf;
 use crate::results::tests::VERSION_1;
+use crate::store::ResultsKind;
 
 const FIGURES: super::Figures = &[("dot", || Ok("<svg>a dot</svg>".into()))];
 
@@ -23,29 +23,29 @@ fn sample() -> Suite {
     suite
 }
 
-fn library(shelved: Vec<(Shelf, Suite)>) -> Library {
-    Library::new(Path::new("nowhere"), shelved)
+fn results(shelved: Vec<(ResultsKind, Suite)>) -> BookResults {
+    BookResults::new(Path::new("nowhere"), shelved)
 }
 
-fn reference(suite: Suite) -> Library {
-    library(vec![(Shelf::Reference, suite)])
+fn reference(suite: Suite) -> BookResults {
+    results(vec![(ResultsKind::Reference, suite)])
 }
 
 /// The whole chapter, and what was found in it.
-fn expanded(library: &Library, text: &str) -> (String, Findings) {
+fn expanded(results: &BookResults, text: &str) -> (String, Findings) {
     let mut chapters = [Chapter {
         path: "page.md".into(),
         text: text.into(),
     }];
-    let findings = expand(&mut chapters, library, FIGURES);
+    let findings = expand(&mut chapters, results, FIGURES);
     let [Chapter { text, .. }] = chapters;
     (text, findings)
 }
 
 /// Without the note on where the figures come from, and without what is added at the end.
 #[track_caller]
-fn body(library: &Library, text: &str) -> String {
-    let (mut page, findings) = expanded(library, text);
+fn body(results: &BookResults, text: &str) -> String {
+    let (mut page, findings) = expanded(results, text);
     assert_eq!(findings.errors, [""; 0]);
     if let Some(start) = page.find("\n<p class=\"bb-note\">Figures") {
         let length = page[start..].find("\n\n").unwrap() + 2;
@@ -73,8 +73,8 @@ fn words(html: &str) -> String {
 }
 
 #[track_caller]
-fn reads(library: &Library, text: &str) -> String {
-    words(&body(library, text))
+fn reads(results: &BookResults, text: &str) -> String {
+    words(&body(results, text))
 }
 
 #[track_caller]

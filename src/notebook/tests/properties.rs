@@ -6,10 +6,10 @@ use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
 
 use super::*;
+use crate::import;
 use crate::notebook::claim::Verdict;
 use crate::notebook::starter;
 use crate::report::{changes::Changes, rows, suite};
-use crate::results::import;
 
 const WORDS: &str = "merge bubble radix memcpy once broken sample sort sample/copy at in of over with caches \
     bars per-unit memory speedup is uses faster than least within less 10 1000 1e6 0 1e999 3x 1e308x 10% , \

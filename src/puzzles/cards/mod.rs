@@ -9,7 +9,7 @@ mod threads;
 mod turning;
 
 use super::options::{Options, Parameter};
-use super::puzzle::{About, Implementation, Puzzle, implementations};
+use super::puzzle::{Implementation, Puzzle, PuzzleInfo, implementations};
 use crate::error::{Error, Result};
 pub(crate) use deck::Deck;
 pub(crate) use lanes::instruction_set;
@@ -59,7 +59,7 @@ pub fn cards(digits: u32) -> std::result::Result<u128, Error> {
 }
 
 impl Puzzle for Deck {
-    const ABOUT: About = About {
+    const INFO: PuzzleInfo = PuzzleInfo {
         name: "cards",
         summary: "How few cards can show every number, if a card may be turned upside down?",
         parameters: &[Parameter {

@@ -19,7 +19,7 @@ fn all_agree_on_narrow_cards() {
     for digits in 1..=5 {
         let deck = Deck { digits };
         for each in IMPLEMENTATIONS {
-            let name = each.facts.name();
+            let name = each.info.name();
             assert_eq!(
                 (each.solve)(&deck),
                 closed_form::solve(&deck),

@@ -12,7 +12,7 @@ mod tests;
 pub(super) use game::Game;
 
 use super::options::{Options, Parameter};
-use super::puzzle::{About, Implementation, Puzzle, implementations};
+use super::puzzle::{Implementation, Puzzle, PuzzleInfo, implementations};
 use crate::error::{Error, Result};
 
 const SLOW_MAP: &str = "a longer game would take minutes";
@@ -76,7 +76,7 @@ fn checked(starters: Vec<u32>, turn: u64) -> Result<Game> {
 const SHORT_GAME: u64 = 500_000;
 
 impl Puzzle for Game {
-    const ABOUT: About = About {
+    const INFO: PuzzleInfo = PuzzleInfo {
         name: "recitation",
         summary: "The number spoken on a given turn of the memory game (Van Eck's sequence)",
         parameters: &[

@@ -31,7 +31,7 @@ fn assert_all_agree(starters: &[u32], turn: u32) {
     let game = checked(starters.to_vec(), turn.into()).unwrap();
     assert_eq!(u128::from(with_bets(&game)), expected, "bets, turn {turn}");
     for each in IMPLEMENTATIONS {
-        let name = each.facts.name();
+        let name = each.info.name();
         if name != "slice-scan" || turn <= 1000 {
             assert_eq!((each.solve)(&game), expected, "{name}, turn {turn}");
         }

@@ -14,7 +14,7 @@ use std::collections::BTreeMap;
 use std::io::{BufWriter, Write};
 
 use super::options::{Options, Parameter};
-use super::puzzle::{About, Implementation, Puzzle, implementations};
+use super::puzzle::{Implementation, Puzzle, PuzzleInfo, implementations};
 use crate::error::{Error, Result};
 use footprint::LITTLE;
 use riddle::Operator;
@@ -92,7 +92,7 @@ const fn switch(name: &'static str, help: &'static str) -> Parameter {
 }
 
 impl Puzzle for Riddle {
-    const ABOUT: About = About {
+    const INFO: PuzzleInfo = PuzzleInfo {
         name: "sum100",
         summary: "Put +, − or nothing between the digits 1 to 9 to make 100",
         parameters: &[
@@ -183,7 +183,7 @@ impl Riddle {
     /// Hands over each solution as it is found, in an order of the implementation's own.
     fn list(&self, using: Option<&str>, mut take: impl FnMut(String) -> Result<()>) -> Result<()> {
         let using = using.or((self.size() <= SHORT_TO_LIST).then_some("pruned"));
-        let facts = &self.choose(using)?.facts;
+        let info = &self.choose(using)?.info;
         let mut outcome = Ok(());
         let sink = &mut |solution: &[Operator]| {
             outcome = take(self.spell(solution));
@@ -193,7 +193,7 @@ impl Riddle {
                 Flow::Break(())
             }
         };
-        let _told_by_outcome = match facts.module {
+        let _told_by_outcome = match info.module {
             "recursive" => recursive::search(self, sink),
             "odometer" => odometer::search(self, sink),
             "pruned" => pruned::search(self, sink),
@@ -201,7 +201,7 @@ impl Riddle {
             _ => {
                 return Err(Error::input(format!(
                     "{} counts solutions but can't list them; add --count or leave out --using",
-                    facts.name()
+                    info.name()
                 )));
             }
         };

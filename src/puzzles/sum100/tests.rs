@@ -75,7 +75,7 @@ proptest! {
         prop_assert!(expected.iter().all(|line| value_of(line) == riddle.target));
         prop_assert_eq!(riddle.answer(None).unwrap(), expected.len() as u128);
         for each in IMPLEMENTATIONS {
-            let name = each.facts.name();
+            let name = each.info.name();
             prop_assert_eq!((each.solve)(&riddle), expected.len() as u128, "{}", &name);
             prop_assert_eq!(&listed(&riddle, Some(&name)), &expected, "{}", &name);
         }
@@ -142,7 +142,7 @@ fn the_furthest_targets_have_no_solutions() {
         let riddle = input::riddle("9099", target, true).unwrap();
         for each in IMPLEMENTATIONS {
             assert_eq!((each.solve)(&riddle), 0);
-            assert!(listed(&riddle, Some(&each.facts.name())).is_empty());
+            assert!(listed(&riddle, Some(&each.info.name())).is_empty());
         }
     }
 }
@@ -183,9 +183,9 @@ impl Write for Head {
 #[test]
 fn a_closed_pipe_stops_the_longest_listing() {
     for each in IMPLEMENTATIONS {
-        let zeros = "0".repeat(each.facts.limit as usize);
+        let zeros = "0".repeat(each.info.limit as usize);
         let given = [("digits", &*zeros), ("target", "0")];
-        let stopped = print(&given, Some(&each.facts.name()), &mut Head(20_000));
+        let stopped = print(&given, Some(&each.info.name()), &mut Head(20_000));
         assert_eq!(stopped.unwrap_err().kind(), Kind::ClosedPipe);
     }
     let buffered = print(&[("count", "")], None, &mut Head(0));

@@ -4,7 +4,7 @@ use serde_json::json;
 use tempfile::tempdir;
 
 use super::*;
-use crate::results::import::{criterion_estimate, criterion_folder};
+use crate::import::{criterion_estimate, criterion_folder};
 use crate::results::model::Throughput;
 
 fn open(path: &Path) -> Suite {

@@ -34,6 +34,8 @@ impl Row {
                 outcome,
                 peak_bytes: None,
                 throughput: None,
+                allocations: None,
+                counts: None,
             },
         }
     }

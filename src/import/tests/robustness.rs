@@ -6,9 +6,9 @@ use proptest::test_runner::{Config, RngSeed};
 use serde_json::json;
 
 use super::*;
-use crate::results::import::criterion_folder;
-use crate::results::import::fault::BENCHMARK_LIMIT;
-use crate::results::import::rows::{Row, assemble};
+use crate::import::criterion_folder;
+use crate::import::fault::BENCHMARK_LIMIT;
+use crate::import::rows::{Row, assemble};
 use crate::results::size;
 
 const FILES: [&str; 8] = [

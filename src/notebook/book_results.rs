@@ -6,53 +6,52 @@ use std::path::{Path, PathBuf};
 use crate::error::Result;
 use crate::results::digest;
 use crate::results::model::{Implementation, Measurement, Suite};
-use crate::results::store::{Shelf, Store};
+use crate::store::{ResultsKind, Store};
 
-pub(crate) struct Library {
+pub(crate) struct BookResults {
     pub root: PathBuf,
     /// By name; local before reference.
-    suites: BTreeMap<String, Vec<Edition>>,
+    suites: BTreeMap<String, Vec<StoredSuite>>,
 }
 
-/// A suite as one shelf has it.
-pub(crate) struct Edition {
+/// A suite as the local or the reference results have it.
+pub(crate) struct StoredSuite {
     pub suite: Suite,
-    pub shelf: Shelf,
+    pub kind: ResultsKind,
     /// The runs and implementations whose digest the files on disk no longer give.
     stale: BTreeSet<(usize, String)>,
 }
 
-impl Library {
+impl BookResults {
     pub(crate) fn reference(store: &Store) -> Result<Self> {
-        Self::load(store, &[Shelf::Reference])
+        Self::load(store, &[ResultsKind::Reference])
     }
 
     pub(crate) fn with_local(store: &Store) -> Result<Self> {
-        Self::load(store, &[Shelf::Local, Shelf::Reference])
+        Self::load(store, &[ResultsKind::Local, ResultsKind::Reference])
     }
 
-    fn load(store: &Store, shelves: &[Shelf]) -> Result<Self> {
+    fn load(store: &Store, kinds: &[ResultsKind]) -> Result<Self> {
         let mut suites = Vec::new();
-        for &shelf in shelves {
+        for &kind in kinds {
             suites.extend(
                 store
-                    .load_all(shelf)?
+                    .load_all(kind)?
                     .into_values()
-                    .map(|suite| (shelf, suite)),
+                    .map(|suite| (kind, suite)),
             );
         }
         Ok(Self::new(&store.root, suites))
     }
 
-    pub(super) fn new(root: &Path, shelved: Vec<(Shelf, Suite)>) -> Self {
-        let mut suites: BTreeMap<String, Vec<Edition>> = BTreeMap::new();
-        for (shelf, suite) in shelved {
+    pub(super) fn new(root: &Path, shelved: Vec<(ResultsKind, Suite)>) -> Self {
+        let mut suites: BTreeMap<String, Vec<StoredSuite>> = BTreeMap::new();
+        for (kind, suite) in shelved {
             let stale = stale(&suite, root);
-            suites.entry(suite.name.clone()).or_default().push(Edition {
-                suite,
-                shelf,
-                stale,
-            });
+            suites
+                .entry(suite.name.clone())
+                .or_default()
+                .push(StoredSuite { suite, kind, stale });
         }
         Self {
             root: root.into(),
@@ -61,17 +60,19 @@ impl Library {
     }
 
     /// Each suite as the book shows it: local where that exists.
-    pub(crate) fn shown(&self) -> impl Iterator<Item = &Edition> {
-        self.suites.values().filter_map(|editions| editions.first())
+    pub(crate) fn shown(&self) -> impl Iterator<Item = &StoredSuite> {
+        self.suites
+            .values()
+            .filter_map(|stored_suites| stored_suites.first())
     }
 
     /// Local before reference.
-    pub(super) fn editions(&self, name: &str) -> &[Edition] {
+    pub(super) fn stored_suites(&self, name: &str) -> &[StoredSuite] {
         self.suites.get(name).map_or(&[], Vec::as_slice)
     }
 }
 
-impl Edition {
+impl StoredSuite {
     pub(super) fn is_stale(&self, measurement: &Measurement) -> bool {
         self.stale
             .contains(&(measurement.run, measurement.name.clone()))

@@ -3,9 +3,10 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::model::Suite;
-use super::{file, import};
 use crate::error::{Error, Result};
+use crate::import;
+use crate::results::file;
+use crate::results::model::Suite;
 use crate::text::decode;
 
 /// A file, a folder of such files, a `results` folder (local before reference) or a criterion folder.
@@ -50,7 +51,7 @@ pub(crate) fn open_one(path: &Path) -> Result<Suite> {
     }
 }
 
-pub(super) fn open_file(path: &Path) -> Result<Suite> {
+pub(crate) fn open_file(path: &Path) -> Result<Suite> {
     let text = decode::read_file(path, import::FILE_LIMIT)
         .map_err(|cause| Error::input(format!("{cause}; {}", import::FORMATS)))?;
     if file::is_ours(&text) {
@@ -64,7 +65,7 @@ pub(super) fn open_file(path: &Path) -> Result<Suite> {
 }
 
 /// In name order, without hidden ones; none where the folder doesn't exist.
-pub(super) fn json_files(folder: &Path) -> Result<Vec<PathBuf>> {
+pub(crate) fn json_files(folder: &Path) -> Result<Vec<PathBuf>> {
     if !folder.is_dir() {
         return Ok(Vec::new());
     }
@@ -82,7 +83,7 @@ pub(super) fn json_files(folder: &Path) -> Result<Vec<PathBuf>> {
 }
 
 /// A file's name without its extension, or a folder's whole name.
-pub(super) fn stem(path: &Path) -> String {
+pub(crate) fn stem(path: &Path) -> String {
     let named = if path.file_stem().is_some() {
         Some(path.to_owned())
     } else {

@@ -6,7 +6,7 @@ use super::{bars, lines, scatter, style};
 use crate::text::escape;
 
 /// What every page with a chart, a swatch or a picture needs.
-pub(crate) const STYLESHEET: &str = include_str!("../../../book/theme/charts.css");
+pub(crate) const STYLESHEET: &str = include_str!("../../book/theme/charts.css");
 
 /// The rules before this comment are enough for a chart that stands alone.
 const PAGE_RULES: &str = "/* In a page */";

@@ -5,15 +5,16 @@ use std::fs::{self, File, TryLockError};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use super::model::Suite;
-use super::{file, open};
 use crate::error::{Error, Result};
+use crate::import::open;
+use crate::results::file;
+use crate::results::model::Suite;
 use crate::text::escape;
 
 const LONGEST_NAME: usize = 100;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Shelf {
+pub(crate) enum ResultsKind {
     /// Committed with the book.
     Reference,
     /// The reader's own.
@@ -28,38 +29,38 @@ pub(crate) struct Store {
 impl Store {
     pub(crate) fn exists_in(root: &Path) -> bool {
         let store = Self { root: root.into() };
-        store.folder(Shelf::Reference).is_dir() || store.folder(Shelf::Local).is_dir()
+        store.folder(ResultsKind::Reference).is_dir() || store.folder(ResultsKind::Local).is_dir()
     }
 
-    pub(crate) fn folder(&self, shelf: Shelf) -> PathBuf {
-        self.root.join("results").join(match shelf {
-            Shelf::Reference => "reference",
-            Shelf::Local => "local",
+    pub(crate) fn folder(&self, kind: ResultsKind) -> PathBuf {
+        self.root.join("results").join(match kind {
+            ResultsKind::Reference => "reference",
+            ResultsKind::Local => "local",
         })
     }
 
-    /// The suites on either shelf.
+    /// The suites of either kind.
     pub(crate) fn names(&self) -> Result<BTreeSet<String>> {
-        let mut files = open::json_files(&self.folder(Shelf::Reference))?;
-        files.extend(open::json_files(&self.folder(Shelf::Local))?);
+        let mut files = open::json_files(&self.folder(ResultsKind::Reference))?;
+        files.extend(open::json_files(&self.folder(ResultsKind::Local))?);
         Ok(files.iter().map(|file| open::stem(file)).collect())
     }
 
-    pub(crate) fn load(&self, shelf: Shelf, name: &str) -> Result<Option<Suite>> {
-        let path = self.path(shelf, name)?;
+    pub(crate) fn load(&self, kind: ResultsKind, name: &str) -> Result<Option<Suite>> {
+        let path = self.path(kind, name)?;
         path.exists().then(|| read(&path)).transpose()
     }
 
-    pub(crate) fn load_all(&self, shelf: Shelf) -> Result<BTreeMap<String, Suite>> {
-        let files = open::json_files(&self.folder(shelf))?;
+    pub(crate) fn load_all(&self, kind: ResultsKind) -> Result<BTreeMap<String, Suite>> {
+        let files = open::json_files(&self.folder(kind))?;
         files
             .iter()
             .map(|path| read(path).map(|suite| (suite.name.clone(), suite)))
             .collect()
     }
 
-    pub(crate) fn save(&self, shelf: Shelf, suite: &Suite) -> Result<PathBuf> {
-        let path = self.path(shelf, &suite.name)?;
+    pub(crate) fn save(&self, kind: ResultsKind, suite: &Suite) -> Result<PathBuf> {
+        let path = self.path(kind, &suite.name)?;
         write_atomically(&path, file::print(suite).as_bytes())?;
         Ok(path)
     }
@@ -67,7 +68,7 @@ impl Store {
     /// Waits until no other benchbook is doing this `activity` here. The lock ends with the file,
     /// or with the process, however that ends.
     pub(crate) fn lock(&self, activity: &str) -> Result<File> {
-        let folder = self.folder(Shelf::Local);
+        let folder = self.folder(ResultsKind::Local);
         let path = folder.join(format!(".{activity}.lock"));
         let locked = fs::create_dir_all(&folder)
             .and_then(|()| File::create(&path))
@@ -83,9 +84,9 @@ impl Store {
         locked.map_err(|cause| Error::file(&folder, format!("cannot write here: {cause}")))
     }
 
-    pub(crate) fn path(&self, shelf: Shelf, name: &str) -> Result<PathBuf> {
+    pub(crate) fn path(&self, kind: ResultsKind, name: &str) -> Result<PathBuf> {
         check_name(name)?;
-        Ok(self.folder(shelf).join(format!("{name}.json")))
+        Ok(self.folder(kind).join(format!("{name}.json")))
     }
 }
 

@@ -10,6 +10,7 @@ mod hyperfine_parameters;
 mod json;
 mod libtest;
 mod libtest_names;
+pub(crate) mod open;
 mod rows;
 #[cfg(test)]
 mod tests;
@@ -18,8 +19,8 @@ use std::path::Path;
 
 use serde::{Deserialize, de::IgnoredAny};
 
-use super::model::Suite;
 use crate::error::Result;
+use crate::results::model::Suite;
 use fault::Parsed;
 
 pub(crate) use criterion::{criterion_estimate, criterion_folder};
