@@ -2,7 +2,7 @@
 
 use crate::chart;
 use crate::notebook::scope::View;
-use crate::results::model::{Measurement, Outcome, Timing};
+use crate::results::model::{Centre, Measurement, Outcome, Timing};
 use crate::text::{escape::html, units};
 
 pub(super) fn code(name: &str) -> String {
@@ -80,8 +80,22 @@ pub(super) fn marks<'a>(
     marks
 }
 
-fn mark(word: &str, explanation: &str) -> String {
-    format!(" <span class=\"bb-mark\" title=\"{explanation}\">{word}</span>")
+/// A warning in a word or two, with a space before it. Both arguments are plain text.
+pub(super) fn mark(word: &str, explanation: &str) -> String {
+    format!(" {}", explained("bb-mark", &html(word), explanation))
+}
+
+/// A short `label`, which is HTML, that shows its plain `explanation` on hover, touch and focus.
+pub(super) fn explained(classes: &str, label: &str, explanation: &str) -> String {
+    format!(
+        "<span class=\"{classes} bb-tip\" tabindex=\"0\" title=\"{}\">{label}</span>",
+        html(explanation)
+    )
+}
+
+/// Plain text that the reader sees and mdBook's search doesn't, since that skips attributes.
+pub(super) fn unsearched(text: &str) -> String {
+    format!("<span data-unsearched=\"{}\"></span>", html(text))
 }
 
 /// A time with everything known about it, for a tooltip.
@@ -96,14 +110,16 @@ pub(super) fn time_detail(measurement: &Measurement) -> String {
     let method = match timing {
         Timing::Rounds {
             medians,
-            single_call: true,
-            ..
-        } => format!(
-            "median of {}, one call each",
-            units::plural(medians.len(), "round")
-        ),
-        Timing::Rounds { medians, .. } => {
-            format!("median of {}", units::plural(medians.len(), "round"))
+            single_call,
+            centre,
+        } => {
+            let centre = match centre {
+                Centre::Median => "median",
+                Centre::GeometricMean => "geometric mean",
+            };
+            let calls = if *single_call { ", one call each" } else { "" };
+            let rounds = units::plural(medians.len(), "round");
+            format!("{centre} of {rounds}{calls}")
         }
         Timing::OneRun { .. } => "from one run".into(),
     };
