@@ -26,17 +26,7 @@ impl Row {
         Self {
             group: String::new(),
             axis: None,
-            measurement: Measurement {
-                id: id.into(),
-                name: id.into(),
-                input: String::new(),
-                run: 0,
-                outcome,
-                peak_bytes: None,
-                throughput: None,
-                allocations: None,
-                counts: None,
-            },
+            measurement: Measurement::new(id.into(), id.into(), String::new(), outcome),
         }
     }
 
@@ -89,6 +79,7 @@ fn group(rows: Vec<Row>) -> Group {
         name,
         axis,
         work_unit: None,
+        unrelated: false,
         implementations: (series.iter())
             .map(|measurements| Implementation {
                 name: measurements[0].name.clone(),
@@ -172,9 +163,9 @@ pub(super) fn suite(run: Run, rows: Vec<Row>) -> Parsed<Suite> {
         return Err("it holds no benchmarks".into());
     }
     Ok(Suite {
-        name: String::new(),
         runs: vec![run],
         groups: assemble(rows),
+        ..Suite::default()
     })
 }
 

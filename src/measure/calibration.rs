@@ -61,6 +61,7 @@ pub(crate) fn measure(store: &Store) -> Result<()> {
         name: SUITE.into(),
         runs: vec![run],
         groups,
+        ..Suite::default()
     };
     store.save(ResultsKind::Local, &suite).map(drop)
 }

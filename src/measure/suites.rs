@@ -165,6 +165,7 @@ fn into_suite(plan: Plan, mut run: Run) -> Suite {
         name: about.name.into(),
         axis: Some(about.unit.into()),
         work_unit: Some(about.work.0.into()),
+        unrelated: false,
         implementations,
         inputs: inputs.collect(),
         measurements: plan
@@ -194,6 +195,7 @@ fn into_suite(plan: Plan, mut run: Run) -> Suite {
         name: about.name.into(),
         runs: vec![run],
         groups: std::iter::once(comparison).chain(floor).collect(),
+        ..Suite::default()
     }
 }
 
@@ -210,6 +212,7 @@ fn into_measurement(case: Case) -> Option<Measurement> {
         outcome,
         throughput: None,
         allocations: None,
+        alias: None,
         counts: None,
     })
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::counts::Counts;
 use super::model::{
-    Allocations, Centre, Group, Implementation, Input, Measurement, Outcome, Run, Suite,
+    Allocations, Centre, Group, Implementation, Input, Measurement, Outcome, Place, Run, Suite,
     Throughput, Timing,
 };
 use crate::stats::Interval;
@@ -26,6 +26,8 @@ struct Header {
 #[derive(Deserialize)]
 struct SuiteRecord {
     suite: String,
+    #[serde(default)]
+    patterns: Vec<String>,
     runs: Vec<Run>,
     groups: Vec<GroupRecord>,
 }
@@ -35,6 +37,8 @@ struct GroupRecord {
     name: String,
     axis: Option<String>,
     work_unit: Option<String>,
+    #[serde(default)]
+    unrelated: bool,
     implementations: Vec<Implementation>,
     inputs: Vec<Input>,
     measurements: Vec<MeasurementRecord>,
@@ -72,6 +76,8 @@ struct MeasurementRecord {
     allocations: Option<Allocations>,
     #[serde(skip_serializing_if = "Option::is_none")]
     counts: Option<Counts>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    alias: Option<Place>,
 }
 
 /// Whether the text says that it is a results file, even if it is cut further on.
@@ -127,6 +133,7 @@ pub(crate) fn parse(text: &str) -> Result<Suite, String> {
         name: record.suite,
         runs: record.runs,
         groups,
+        patterns: record.patterns,
     })
 }
 
@@ -135,10 +142,11 @@ pub(crate) fn print(suite: &Suite) -> String {
     let groups = suite.groups.iter().map(|group| {
         let records: Vec<MeasurementRecord> = group.measurements.iter().map(MeasurementRecord::from).collect();
         format!(
-            "{{\n      \"name\": {},\n      \"axis\": {},\n      \"work_unit\": {},\n      \"implementations\": {},\n      \"inputs\": {},\n      \"measurements\": {}\n    }}",
+            "{{\n      \"name\": {},\n      \"axis\": {},\n      \"work_unit\": {},{}\n      \"implementations\": {},\n      \"inputs\": {},\n      \"measurements\": {}\n    }}",
             json(&group.name),
             json(&group.axis),
             json(&group.work_unit),
+            if group.unrelated { "\n      \"unrelated\": true," } else { "" },
             array(group.implementations.iter().map(json), 6),
             array(group.inputs.iter().map(json), 6),
             array(records.iter().map(json), 6),
@@ -154,8 +162,12 @@ pub(crate) fn print(suite: &Suite) -> String {
         }
         json(run)
     });
+    let patterns = match &suite.patterns[..] {
+        [] => String::new(),
+        patterns => format!("\n  \"patterns\": {},", json(patterns)),
+    };
     format!(
-        "{{\n  \"format\": \"{FORMAT}\",\n  \"version\": {VERSION},\n  \"suite\": {},\n  \"runs\": {},\n  \"groups\": {}\n}}\n",
+        "{{\n  \"format\": \"{FORMAT}\",\n  \"version\": {VERSION},\n  \"suite\": {},{patterns}\n  \"runs\": {},\n  \"groups\": {}\n}}\n",
         json(&suite.name),
         array(runs, 2),
         array(groups, 2),
@@ -227,6 +239,7 @@ impl GroupRecord {
             name: self.name,
             axis: self.axis,
             work_unit: self.work_unit,
+            unrelated: self.unrelated,
             implementations: self.implementations,
             inputs: self.inputs,
             measurements: self
@@ -283,6 +296,7 @@ impl MeasurementRecord {
             peak_bytes: self.peak_bytes,
             allocations: self.allocations,
             counts: self.counts,
+            alias: self.alias,
             throughput: self
                 .bytes
                 .map(Throughput::Bytes)
@@ -302,6 +316,7 @@ impl From<&Measurement> for MeasurementRecord {
             peak_bytes: measurement.peak_bytes,
             allocations: measurement.allocations,
             counts: measurement.counts.clone(),
+            alias: measurement.alias.clone(),
             ..Self::default()
         };
         match &measurement.outcome {

@@ -1,5 +1,6 @@
 //! Measurements: the model, the file format, and what follows from them.
 
+mod alias;
 pub(crate) mod comparison;
 pub(crate) mod counts;
 pub(crate) mod describe;

@@ -18,6 +18,8 @@ pub(crate) struct Suite {
     pub runs: Vec<Run>,
     /// A puzzle's comparison is named after the suite. Other tools' output may hold many.
     pub groups: Vec<Group>,
+    /// How the author said that ids divide, kept for the next import.
+    pub patterns: Vec<String>,
 }
 
 /// One comparison: named implementations across inputs.
@@ -29,6 +31,8 @@ pub(crate) struct Group {
     pub axis: Option<String>,
     /// One unit of work, such as "turn"; see [`Input::work`].
     pub work_unit: Option<String>,
+    /// Nothing shows that its implementations do the same job, so they are compared only on request.
+    pub unrelated: bool,
     pub implementations: Vec<Implementation>,
     /// In the order to show them.
     pub inputs: Vec<Input>,
@@ -77,6 +81,16 @@ pub(crate) struct Measurement {
     pub throughput: Option<Throughput>,
     pub allocations: Option<Allocations>,
     pub counts: Option<Counts>,
+    /// Where its id alone would put it, if it is elsewhere. Chapters may still call it by that.
+    pub alias: Option<Place>,
+}
+
+/// The names by which a directive finds a measurement.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct Place {
+    pub group: String,
+    pub name: String,
+    pub input: String,
 }
 
 /// What one call asked of the global allocator. Growing a block counts as one more.
@@ -259,6 +273,7 @@ impl Measurement {
             throughput: None,
             allocations: None,
             counts: None,
+            alias: None,
         }
     }
 

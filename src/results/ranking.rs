@@ -5,6 +5,9 @@ use std::collections::{BTreeSet, HashMap};
 use super::comparison::{Basis, Comparison};
 use super::model::{Group, Measurement};
 
+/// Without an interval, a smaller ratio than this could be one sample's luck.
+const NEAR_TIE: f64 = 1.25;
+
 /// A measurement among its rivals on the same input.
 pub(crate) struct Ranked<'a> {
     pub measurement: &'a Measurement,
@@ -13,87 +16,109 @@ pub(crate) struct Ranked<'a> {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Standing {
-    /// It has no time, or it or the fastest took none.
+    /// It has no time, took none, or is among unrelated benchmarks.
     Unranked,
-    /// Nothing else was timed on this input.
+    /// Nothing else was timed on this input, or it is the baseline that was asked for.
     Alone,
     Fastest,
     /// It comes out ahead, but a rival is not measurably slower.
     Tied,
-    /// Its time over the lowest; the interval may cover 1.
+    /// Its time over the lowest, or the baseline's; the interval may cover 1.
     Behind(Comparison),
 }
 
 /// The measurements that `keep` accepts, by input and then by implementation, in the group's order.
+/// Those of an unrelated group are all unranked.
 pub(crate) fn rank(group: &Group, keep: impl Fn(&Measurement) -> bool) -> Vec<Ranked<'_>> {
-    let inputs: HashMap<&String, usize> = group
-        .inputs
-        .iter()
-        .map(|each| &each.label)
-        .zip(0..)
-        .collect();
-    let names: HashMap<&String, usize> = group
-        .implementations
-        .iter()
-        .map(|each| &each.name)
-        .zip(0..)
-        .collect();
-    let mut kept: Vec<&Measurement> = group
-        .measurements
-        .iter()
-        .filter(|each| keep(each))
-        .collect();
-    kept.sort_by_cached_key(|each| (inputs.get(&each.input), names.get(&each.name)));
-    kept.chunk_by(|a, b| a.input == b.input)
-        .flat_map(rank_rivals)
-        .collect()
+    if group.unrelated {
+        by_input(group, keep, |row| vec![Standing::Unranked; row.len()])
+    } else {
+        rank_as_rivals(group, keep)
+    }
 }
 
-fn rank_rivals<'a>(rivals: &[&'a Measurement]) -> Vec<Ranked<'a>> {
-    let timed: Vec<(usize, f64)> = rivals
-        .iter()
-        .enumerate()
-        .filter_map(|(i, each)| Some((i, each.median()?)))
-        .collect();
-    let mut standings = vec![Standing::Unranked; rivals.len()];
-    // Paired rounds can tell better than the medians do, and then have the last word.
-    let faster = |best: (usize, f64), next: (usize, f64)| {
-        let comparison = Comparison::of(rivals[next.0], rivals[best.0]);
-        if comparison.map_or(next.1 < best.1, |each| each.ratio.value < 1.0) {
-            next
-        } else {
-            best
-        }
-    };
-    if let Some((fastest, _)) = timed
-        .iter()
-        .copied()
-        .reduce(faster)
-        .filter(|lowest| lowest.1 > 0.0)
-    {
-        standings[fastest] = if timed.len() == 1 {
-            Standing::Alone
-        } else {
-            Standing::Fastest
+/// Like [`rank`], for measurements that the author has picked to be compared.
+pub(crate) fn rank_as_rivals(
+    group: &Group,
+    keep: impl Fn(&Measurement) -> bool,
+) -> Vec<Ranked<'_>> {
+    by_input(group, keep, against_the_fastest)
+}
+
+/// Like [`rank_as_rivals`], with every ratio taken over the implementation called `baseline`.
+pub(crate) fn rank_against<'a>(
+    group: &'a Group,
+    baseline: &str,
+    keep: impl Fn(&Measurement) -> bool,
+) -> Vec<Ranked<'a>> {
+    by_input(group, keep, |rivals| {
+        let base = rivals.iter().find(|rival| rival.name == baseline);
+        let standing = |rival: &Measurement| {
+            let comparison = Comparison::of(rival, base?)?;
+            Some(if rival.name == baseline {
+                Standing::Alone
+            } else {
+                Standing::Behind(comparison)
+            })
         };
-        for &(i, _) in timed.iter().filter(|each| each.0 != fastest) {
-            let Some(comparison) = Comparison::of(rivals[i], rivals[fastest]) else {
-                continue;
-            };
-            standings[i] = Standing::Behind(comparison);
-            if comparison.ratio.is_tie() || comparison.ratio.value == 1.0 {
-                standings[fastest] = Standing::Tied;
-            }
+        (rivals.iter())
+            .map(|rival| standing(rival).unwrap_or(Standing::Unranked))
+            .collect()
+    })
+}
+
+fn by_input(
+    group: &Group,
+    keep: impl Fn(&Measurement) -> bool,
+    judge: impl Fn(&[&Measurement]) -> Vec<Standing>,
+) -> Vec<Ranked<'_>> {
+    let labels = group.inputs.iter().map(|input| &input.label);
+    let inputs: HashMap<&String, usize> = labels.zip(0..).collect();
+    let names = group.implementations.iter().map(|rival| &rival.name);
+    let names: HashMap<&String, usize> = names.zip(0..).collect();
+    let mut kept: Vec<&Measurement> = group.measurements.iter().filter(|m| keep(m)).collect();
+    kept.sort_by_cached_key(|m| (inputs.get(&m.input), names.get(&m.name)));
+
+    let mut ranking = Vec::new();
+    for rivals in kept.chunk_by(|a, b| a.input == b.input) {
+        for (&measurement, standing) in rivals.iter().zip(judge(rivals)) {
+            ranking.push(Ranked {
+                measurement,
+                standing,
+            });
         }
     }
-    rivals
-        .iter()
-        .zip(standings)
-        .map(|(&measurement, standing)| Ranked {
-            measurement,
-            standing,
-        })
-        .collect()
+    ranking
+}
+
+fn against_the_fastest(rivals: &[&Measurement]) -> Vec<Standing> {
+    let mut standings = vec![Standing::Unranked; rivals.len()];
+    let comparable = (0..rivals.len()).filter(|&i| rivals[i].median() > Some(0.0));
+    // Paired rounds can tell better than the medians do, and then have the last word.
+    let faster = |best: usize, next: usize| match Comparison::of(rivals[next], rivals[best]) {
+        Some(comparison) if comparison.ratio.value < 1.0 => next,
+        _ => best,
+    };
+    let Some(fastest) = comparable.clone().reduce(faster) else {
+        return standings;
+    };
+    standings[fastest] = Standing::Alone;
+    for i in comparable.filter(|&i| i != fastest) {
+        let Some(comparison) = Comparison::of(rivals[i], rivals[fastest]) else {
+            continue;
+        };
+        standings[i] = Standing::Behind(comparison);
+        let ratio = comparison.ratio;
+        if ratio.is_tie()
+            || ratio.value == 1.0
+            || ratio.interval.is_none() && ratio.value < NEAR_TIE
+        {
+            standings[fastest] = Standing::Tied;
+        } else if standings[fastest] == Standing::Alone {
+            standings[fastest] = Standing::Fastest;
+        }
+    }
+    standings
 }
 
 impl Ranked<'_> {
@@ -135,8 +160,8 @@ impl Ranked<'_> {
 pub(crate) fn footnote(comparisons: impl IntoIterator<Item = Comparison>) -> String {
     let with_interval = comparisons
         .into_iter()
-        .filter(|each| each.ratio.interval.is_some());
-    let bases: BTreeSet<Basis> = with_interval.map(|each| each.basis).collect();
+        .filter(|comparison| comparison.ratio.interval.is_some());
+    let bases: BTreeSet<Basis> = with_interval.map(|comparison| comparison.basis).collect();
     let explanations: Vec<&str> = bases.into_iter().map(Basis::explanation).collect();
     if explanations.is_empty() {
         String::new()
