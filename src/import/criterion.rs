@@ -1,6 +1,6 @@
 //! Criterion's output folder, from 0.2 to 0.8.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 use serde::{Deserialize, de::DeserializeOwned};
@@ -14,13 +14,17 @@ use crate::error::{Error, Result};
 use crate::results::model::{Outcome, Run, Suite, Throughput};
 use crate::results::size;
 use crate::stats::Interval;
-use crate::text::decode;
+use crate::text::{decode, escape};
+
+/// What criterion 0.4.0 saves, twice, for a call that outlasts a `--quick` run.
+const PLACEHOLDER: f64 = 1e6;
 
 #[derive(Deserialize)]
 struct Identity {
     group_id: String,
     function_id: Option<String>,
     value_str: Option<String>,
+    directory_name: Option<PathBuf>,
     #[serde(default)]
     throughput: Value,
 }
@@ -56,17 +60,66 @@ struct Bounds {
     upper_bound: f64,
 }
 
+/// Which of each benchmark's saved measurements to read.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Saved<'a> {
+    /// The latest run. A benchmark that has only baselines is skipped.
+    Latest,
+    /// The latest run or, where that is gone, a baseline.
+    LatestLeft,
+    Baseline(&'a str),
+}
+
+/// A record, with whose it is.
+struct Located {
+    record: Record,
+    identity: Option<Identity>,
+    /// The benchmark's folder, which is further up than the parent if a baseline's name has slashes.
+    benchmark: PathBuf,
+}
+
 /// Reads a criterion folder, a part of one, or the project or target folder that holds one.
 pub(crate) fn criterion_folder(path: &Path) -> Result<Suite> {
+    criterion_saved(path, Saved::LatestLeft)
+}
+
+/// Reads the `saved` measurements of a folder that [`criterion_folder`] takes.
+pub(super) fn criterion_saved(path: &Path, saved: Saved) -> Result<Suite> {
     let root = walk::root(path);
-    let mut records = walk::records(&root)?;
-    if records.is_empty() {
-        return Err(unreadable(path, "the folder holds no criterion results"));
-    }
+    let baseline = match saved {
+        Saved::Baseline(name) => Some(name),
+        Saved::Latest | Saved::LatestLeft => None,
+    };
+    let mut records = walk::records(&root, baseline)?;
     fault::check_count(records.len()).map_err(|cause| unreadable(path, cause))?;
     records.sort_by_cached_key(|record| size::natural_key(&record.folder.to_string_lossy()));
     // Every result is kept, so that the error is that of the first damaged file on every run.
-    let rows: Vec<_> = records.par_iter().map(|r| row(r, &root)).collect();
+    let located: Vec<_> = records.into_par_iter().map(Located::new).collect();
+    let mut located = located.into_iter().collect::<Result<Vec<_>>>()?;
+    located.retain(|found| baseline.is_none_or(|name| found.is(name)));
+    let chosen: Vec<Located> = rows::gather(located, |found| found.benchmark.clone())
+        .into_iter()
+        .filter_map(|records| {
+            (records.into_iter()).min_by_key(|found| (!found.is("new"), !found.is("base")))
+        })
+        .collect();
+    if chosen.is_empty() {
+        return Err(match baseline {
+            Some(name) => no_baseline(path, name),
+            None => unreadable(path, "the folder holds no criterion results"),
+        });
+    }
+    let rows: Vec<_> = (chosen.par_iter())
+        .map(|found| {
+            let stands_in = !found.is("new") && found.record.folder != root;
+            let outcome = if saved == Saved::Latest && stands_in {
+                Outcome::Skipped("its latest run is gone; PATH@BASELINE reads a saved one".into())
+            } else {
+                outcome(&found.record)?
+            };
+            Ok(found.row(outcome, &root))
+        })
+        .collect();
     let run = Run {
         tool: "criterion".into(),
         method: "the median of one run's samples".into(),
@@ -76,9 +129,15 @@ pub(crate) fn criterion_folder(path: &Path) -> Result<Suite> {
         .map_err(|cause| unreadable(path, cause))
 }
 
+fn no_baseline(path: &Path, name: &str) -> Error {
+    let name = escape::excerpt(name);
+    let advice = format!("`cargo bench -- --save-baseline {name}` saves it");
+    Error::file(path, format!("it holds no baseline `{name}`; {advice}"))
+}
+
 /// The interval that criterion's console prints for the only benchmark in `folder`.
 pub(crate) fn criterion_estimate(folder: &Path) -> Result<Interval> {
-    let records = walk::records(&walk::root(folder))?;
+    let records = walk::records(&walk::root(folder), None)?;
     let [record] = &records[..] else {
         let cause = format!("expected one criterion benchmark, found {}", records.len());
         return Err(Error::file(folder, cause));
@@ -87,37 +146,76 @@ pub(crate) fn criterion_estimate(folder: &Path) -> Result<Interval> {
     Ok(estimates.slope.unwrap_or(estimates.mean).interval())
 }
 
-fn row(record: &Record, root: &Path) -> Result<Row> {
-    if !record.has_identity {
-        let names = folder_names(record, root);
-        let mut row = Row::new(&names.join("/"), outcome(record)?);
-        row.place_by_levels(&names.iter().map(String::as_str).collect::<Vec<_>>());
-        return Ok(row);
+impl Located {
+    fn new(record: Record) -> Result<Self> {
+        let identity: Option<Identity> = (record.has_identity)
+            .then(|| read(&record, IDENTITY))
+            .transpose()?;
+        let parent = record.folder.parent().unwrap_or(&record.folder);
+        let benchmark = (identity.as_ref())
+            .and_then(|identity| identity.folder_among(parent.ancestors()))
+            .unwrap_or(parent)
+            .into();
+        Ok(Self {
+            record,
+            identity,
+            benchmark,
+        })
     }
-    let identity: Identity = read(record, IDENTITY)?;
-    let group = identity.group_id.as_str();
-    let (function, value) = (
-        identity.function_id.as_deref(),
-        identity.value_str.as_deref(),
-    );
-    let id: Vec<_> = [Some(group), function, value]
-        .into_iter()
-        .flatten()
-        .collect();
 
-    let mut row = Row::new(&id.join("/"), outcome(record)?);
-    if id.len() > 1 {
-        row.place(group, function.unwrap_or(group), value.unwrap_or(""));
+    fn is(&self, baseline: &str) -> bool {
+        self.benchmark.join(baseline) == self.record.folder
     }
-    row.measurement.throughput = throughput(&identity.throughput);
-    Ok(row)
+
+    fn row(&self, outcome: Outcome, root: &Path) -> Row {
+        let Some(identity) = &self.identity else {
+            let names = folder_names(&self.record, root);
+            let mut row = Row::new(&names.join("/"), outcome);
+            row.place_by_levels(&names.iter().map(String::as_str).collect::<Vec<_>>());
+            return row;
+        };
+        let id: Vec<_> = identity.parts().collect();
+        let mut row = Row::new(&id.join("/"), outcome);
+        if id.len() > 1 {
+            let group = &identity.group_id;
+            let function = identity.function_id.as_ref().unwrap_or(group);
+            row.place(group, function, identity.value_str.as_deref().unwrap_or(""));
+        }
+        row.measurement.throughput = throughput(&identity.throughput);
+        row
+    }
+}
+
+impl Identity {
+    fn parts(&self) -> impl Iterator<Item = &str> {
+        let optional = [&self.function_id, &self.value_str].into_iter().flatten();
+        std::iter::once(&self.group_id)
+            .chain(optional)
+            .map(String::as_str)
+    }
+
+    /// This benchmark's folder among a record's ancestors, which come nearest first. A baseline
+    /// such as `parse/fix` repeats the name of the benchmark `parse`, so its latest run decides.
+    fn folder_among<'a>(&self, ancestors: impl Iterator<Item = &'a Path>) -> Option<&'a Path> {
+        let name = (self.directory_name.clone()).unwrap_or_else(|| self.parts().collect());
+        let named: Vec<_> = ancestors.filter(|above| above.ends_with(&name)).collect();
+        let holds_latest = |folder: &&&Path| {
+            let text = std::fs::read_to_string(folder.join("new").join(IDENTITY));
+            let latest = text.ok().and_then(|text| json::parse::<Self>(&text).ok());
+            latest.is_some_and(|latest| latest.parts().eq(self.parts()))
+        };
+        let outer = named.iter().skip(1).rfind(holds_latest);
+        outer.or(named.first()).copied()
+    }
 }
 
 fn outcome(record: &Record) -> Result<Outcome> {
     if !record.has_sample && record.folder.join(ESTIMATES).is_file() {
         let Estimates { median, .. } = read(record, ESTIMATES)?;
         let comparable = median.confidence_interval.confidence_level >= 0.95;
-        let interval = comparable.then(|| median.interval());
+        // An invented sample leaves an interval of no width.
+        let interval = (comparable.then(|| median.interval()))
+            .filter(|interval| interval.high - interval.low > interval.low * 1e-12);
         return Ok(rows::timed(median.point_estimate, interval));
     }
     let Sample { iters, times } = read(record, SAMPLE)?;
@@ -125,10 +223,20 @@ fn outcome(record: &Record) -> Result<Outcome> {
         let cause = "it is damaged: its lists of iterations and times differ in length";
         return Err(unreadable(&record.folder.join(SAMPLE), cause));
     }
+    let single_calls = iters == [1.0, 1.0];
     let samples: Vec<_> = (times.iter().zip(iters))
         .map(|(total, calls)| total.unwrap_or(f64::NAN) / calls)
         .collect();
-    Ok(rows::sampled(&samples))
+    Ok(match samples[..] {
+        [PLACEHOLDER, PLACEHOLDER] if single_calls => Outcome::Failed(
+            "criterion 0.4 saves no time for a call this long under --quick; run it without".into(),
+        ),
+        // Where one call outlasts a `--quick` run, criterion makes up a second a hair longer.
+        [only, invented] if single_calls && (invented - only).abs() <= only * 1e-12 => {
+            rows::timed(only, None)
+        }
+        _ => rows::sampled(&samples),
+    })
 }
 
 fn throughput(recorded: &Value) -> Option<Throughput> {

@@ -1,4 +1,4 @@
-//! Finds each benchmark's latest record: a folder such as `new` that holds its JSON files.
+//! Finds criterion's records: folders such as `new` that hold one measurement's JSON files.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -44,10 +44,12 @@ pub(super) fn root(path: &Path) -> PathBuf {
     }
 }
 
-/// The records at or under `root`, in no order. Links to folders are not followed.
-pub(super) fn records(root: &Path) -> Result<Vec<Record>> {
+/// The records at or under `root`, in no order: those of a saved `baseline`, or else the freshest
+/// in each folder. Links to folders are not followed.
+pub(super) fn records(root: &Path, baseline: Option<&str>) -> Result<Vec<Record>> {
     let search = Search {
         root,
+        baseline,
         folders: AtomicUsize::new(0),
         records: AtomicUsize::new(0),
     };
@@ -58,6 +60,7 @@ pub(super) fn records(root: &Path) -> Result<Vec<Record>> {
 
 struct Search<'a> {
     root: &'a Path,
+    baseline: Option<&'a str>,
     folders: AtomicUsize,
     records: AtomicUsize,
 }
@@ -80,10 +83,11 @@ impl Search<'_> {
             baselines.extend(found.own);
             below.extend(found.below);
         }
-        if let Some(latest) = baselines.into_iter().min_by_key(staleness) {
+        if !baselines.is_empty() {
             self.records.fetch_add(1, Relaxed);
-            below.push(latest);
         }
+        baselines.retain(|record| (self.baseline).is_none_or(|name| record.folder.ends_with(name)));
+        below.extend(baselines.into_iter().min_by_key(staleness));
         Ok(Found { own, below })
     }
 

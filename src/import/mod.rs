@@ -23,7 +23,7 @@ use crate::error::Result;
 use crate::results::model::Suite;
 use fault::Parsed;
 
-pub(crate) use criterion::{criterion_estimate, criterion_folder};
+pub(crate) use criterion::{Saved, criterion_estimate, criterion_folder};
 pub(crate) use fault::{FILE_LIMIT, FORMATS};
 
 /// The top-level keys that tell the JSON formats apart.

@@ -3,17 +3,42 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::criterion::{Saved, criterion_saved};
 use crate::error::{Error, Result};
 use crate::import;
 use crate::results::file;
 use crate::results::model::Suite;
 use crate::text::decode;
 
-/// A file, a folder of such files, a `results` folder (local before reference) or a criterion folder.
+/// Opens a file, a folder of such files, a `results` folder (local before reference), a criterion
+/// folder, or one of its saved baselines as `PATH@BASELINE`.
 pub(crate) fn open(path: &Path) -> Result<Vec<Suite>> {
+    open_saved(path, Saved::LatestLeft)
+}
+
+/// Like [`open`], with what to read from a criterion folder where `path` names no baseline.
+pub(crate) fn open_saved(path: &Path, saved: Saved) -> Result<Vec<Suite>> {
+    if let Some((folder, baseline)) = split_baseline(path) {
+        return Ok(vec![Suite {
+            name: format!("{}@{baseline}", stem(folder)),
+            ..criterion_saved(folder, Saved::Baseline(baseline))?
+        }]);
+    }
     if !path.is_dir() {
         return Ok(vec![open_file(path)?]);
     }
+    let files = results_files(path)?;
+    if files.is_empty() {
+        return Ok(vec![Suite {
+            name: stem(path),
+            ..criterion_saved(path, saved)?
+        }]);
+    }
+    files.iter().map(|file| open_file(file)).collect()
+}
+
+/// The files that [`open`] reads from a folder, one a suite. None in a criterion folder or a file.
+pub(crate) fn results_files(path: &Path) -> Result<Vec<PathBuf>> {
     let mut files = json_files(path)?;
     if files.is_empty() {
         files = json_files(&path.join("local"))?;
@@ -26,18 +51,21 @@ pub(crate) fn open(path: &Path) -> Result<Vec<Suite>> {
         files.extend(reference);
         files.sort_by(|a, b| a.file_name().cmp(&b.file_name()));
     }
-    let is_criterion = files.is_empty()
-        || files.iter().any(|file| file.ends_with("estimates.json"))
+    let has = |name| files.iter().any(|file| file.ends_with(name));
+    let is_criterion = has("estimates.json")
+        || (has("benchmark.json") && has("sample.json"))
         || ["criterion", "target/criterion"]
             .iter()
             .any(|inner| path.join(inner).is_dir());
-    if is_criterion {
-        return Ok(vec![Suite {
-            name: stem(path),
-            ..import::criterion_folder(path)?
-        }]);
-    }
-    files.iter().map(|file| open_file(file)).collect()
+    Ok(if is_criterion { Vec::new() } else { files })
+}
+
+/// Divides `PATH@BASELINE`, unless something has that whole name. Either part may hold an `@`.
+fn split_baseline(path: &Path) -> Option<(&Path, &str)> {
+    let text = path.to_str().filter(|_| !path.exists())?;
+    text.rmatch_indices('@')
+        .map(|(at, _)| (Path::new(&text[..at]), &text[at + 1..]))
+        .find(|(folder, baseline)| folder.is_dir() && !baseline.is_empty())
 }
 
 /// Like [`open`], for commands that store what they read under one name.

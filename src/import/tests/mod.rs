@@ -3,6 +3,7 @@
 mod criterion;
 mod gbench;
 mod hyperfine;
+mod identity;
 mod libtest;
 mod robustness;
 
