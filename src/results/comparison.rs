@@ -2,7 +2,6 @@
 
 use super::model::{Control, Measurement, Timing};
 use crate::stats::Ratio;
-use crate::text::units;
 
 /// A control pair whose interval reaches further from 1 than this marks a noisy run.
 const NOISY: f64 = 0.15;
@@ -37,7 +36,8 @@ impl Comparison {
                 if same_run && a.len() == b.len() {
                     (Ratio::paired(a, b), Basis::Paired)
                 } else {
-                    (Ratio::unpaired(a, b), Basis::SeparateRuns)
+                    let quotient = above.median() / below.median();
+                    (Ratio::unpaired(quotient, a, b), Basis::SeparateRuns)
                 }
             }
             _ => {
@@ -53,44 +53,6 @@ impl Comparison {
             basis,
         })
     }
-
-    /// `1.52× (1.41–1.63)`.
-    pub(crate) fn figures(self) -> String {
-        format!("{} ({})", units::ratio(self.ratio.value), self.range())
-    }
-
-    /// `1.41–1.63`.
-    pub(crate) fn range(self) -> String {
-        match self.ratio.interval {
-            Some(each) => format!(
-                "{}–{}",
-                units::significant(each.low),
-                units::significant(each.high)
-            ),
-            None => "no interval".into(),
-        }
-    }
-
-    /// The figures, saying so where they show no difference.
-    pub(crate) fn describe(self) -> String {
-        if self.ratio.is_tie() {
-            format!("no measurable difference: {}", self.figures())
-        } else {
-            self.figures()
-        }
-    }
-}
-
-impl Basis {
-    pub(crate) fn explanation(self) -> &'static str {
-        match self {
-            Self::Paired => "95% intervals from paired rounds",
-            Self::SeparateRuns => {
-                "unpaired 95% intervals from separate runs, blind to drift between the runs"
-            }
-            Self::WithinRun => "within-run 95% intervals, blind to noise between runs",
-        }
-    }
 }
 
 impl Control {
@@ -105,5 +67,25 @@ impl Control {
     pub(crate) fn is_noisy(&self) -> bool {
         let interval = self.noise().and_then(|noise| noise.ratio.interval);
         interval.is_none_or(|each| each.high.max(1.0 / each.low) > 1.0 + NOISY)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::results::model::Centre;
+
+    #[test]
+    fn separate_runs_give_the_quotient_of_the_times_that_are_shown() {
+        for (centre, expected) in [(Centre::Median, 0.5), (Centre::GeometricMean, 1.0)] {
+            let rounds = |medians: &[f64]| Timing::Rounds {
+                medians: medians.into(),
+                single_call: false,
+                centre,
+            };
+            let (above, below) = (rounds(&[1.0, 1.0, 8.0]), rounds(&[2.0, 2.0, 2.0]));
+            let ratio = Comparison::new(&above, &below, false).unwrap().ratio;
+            assert!((ratio.value - expected).abs() < 1e-12, "{ratio:?}");
+        }
     }
 }

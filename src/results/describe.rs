@@ -1,10 +1,13 @@
-//! Measurements and machines in words, the same in the terminal and in the book.
+//! Measurements, ratios and machines in words, the same in the terminal and in the book.
 
+use super::comparison::{Basis, Comparison};
 use super::model::{Group, Machine, Measurement, Run, Throughput};
 use crate::text::units;
 
 /// The kernel counts resident pages in batches, so smaller peaks, or gaps between two, mean nothing.
 pub(crate) const MEMORY_RESOLUTION: u64 = 300_000;
+/// The most significant digits that a ratio gets to tell it from 1.
+const MOST_DIGITS: usize = 12;
 
 impl Measurement {
     /// `1.14 s`, `failed` or `skipped`.
@@ -33,12 +36,71 @@ impl Measurement {
     }
 }
 
+impl Comparison {
+    /// `1.52× (1.41–1.63)`.
+    pub(crate) fn figures(self) -> String {
+        format!("{} ({})", self.ratio_text(), self.range())
+    }
+
+    /// `1.52×`.
+    pub(crate) fn ratio_text(self) -> String {
+        units::to_digits(self.ratio.value, self.digits_for(self.ratio.value)) + "×"
+    }
+
+    /// `1.41–1.63`, rounded outward.
+    pub(crate) fn range(self) -> String {
+        let Some(interval) = self.ratio.interval else {
+            return "no interval".into();
+        };
+        let bound = |exact: f64, round: fn(f64, usize) -> f64| {
+            let digits = (3..MOST_DIGITS)
+                .find(|&digits| self.ratio.is_tie() || round(exact, digits) != 1.0)
+                .unwrap_or(MOST_DIGITS);
+            units::to_digits(round(exact, digits), digits)
+        };
+        format!(
+            "{}–{}",
+            bound(interval.low, units::round_down),
+            bound(interval.high, units::round_up)
+        )
+    }
+
+    /// The figures, saying so where they show no difference.
+    pub(crate) fn describe(self) -> String {
+        if self.ratio.is_tie() {
+            format!("no measurable difference: {}", self.figures())
+        } else {
+            self.figures()
+        }
+    }
+
+    /// Three, or as many as keep a real difference from reading as 1.
+    fn digits_for(self, value: f64) -> usize {
+        let is_real = self.ratio.interval.is_some() && !self.ratio.is_tie();
+        (3..MOST_DIGITS)
+            .find(|&digits| !is_real || units::round(value, digits) != 1.0)
+            .unwrap_or(MOST_DIGITS)
+    }
+}
+
+impl Basis {
+    pub(crate) fn explanation(self) -> &'static str {
+        match self {
+            Self::Paired => "95% intervals from paired rounds",
+            Self::SeparateRuns => {
+                "unpaired 95% intervals from separate runs, blind to drift between the runs"
+            }
+            Self::WithinRun => "within-run 95% intervals, blind to noise between runs",
+        }
+    }
+}
+
 impl Group {
-    /// An input for prose: `30M turns` where we counted it ourselves, else as the tool wrote it.
+    /// An input for prose: as [`short_input`], with what it counts where that is known: `30M turns`.
     pub(crate) fn input_text(&self, label: &str) -> String {
         match (&self.axis, &self.work_unit) {
             (Some(axis), Some(_)) => format!("{} {axis}", short_input(label)),
-            _ => label.into(),
+            _ => short_input(label),
         }
     }
 }
@@ -137,6 +199,34 @@ impl super::model::Cache {
         match self.bytes {
             bytes if bytes % (1 << 20) == 0 => format!("L{} {} MiB", self.level, bytes >> 20),
             bytes => format!("L{} {} KiB", self.level, bytes >> 10),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::stats::{Interval, Ratio};
+
+    #[test]
+    fn an_interval_is_rounded_outward_and_a_real_difference_never_touches_one() {
+        for (value, low, high, expected) in [
+            (1.52, 1.419, 1.621, "1.52× (1.41–1.63)"),
+            (2.5, 2.0, 3.0, "2.50× (2.00–3.00)"),
+            (1.14, 1.004, 1.289, "1.14× (1.004–1.29)"),
+            (1.002, 1.0003, 1.004, "1.002× (1.0003–1.01)"),
+            (0.9, 0.8004, 0.9996, "0.900× (0.800–0.9996)"),
+            (1.002, 0.9996, 1.004, "1.00× (0.999–1.01)"),
+            (999.0, 998.9, 999.1, "999× (998–1,000)"),
+        ] {
+            let comparison = Comparison {
+                ratio: Ratio {
+                    value,
+                    interval: Some(Interval { low, high }),
+                },
+                basis: Basis::Paired,
+            };
+            assert_eq!(comparison.figures(), expected);
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use statrs::statistics::Statistics;
 
-use super::estimate::{Interval, critical_t, geometric_mean_interval, logarithms, median};
+use super::estimate::{Interval, critical_t, geometric_mean_interval, logarithms};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Ratio {
@@ -20,13 +20,10 @@ impl Ratio {
         Self::new(logs.iter().mean().exp(), geometric_mean_interval(&logs))
     }
 
-    /// Rounds of separate runs: the quotient of the medians, with Welch's t-interval of the logarithms.
-    pub(crate) fn unpaired(above: &[f64], below: &[f64]) -> Option<Self> {
+    /// Rounds of separate runs: the `quotient` of their two times, with Welch's t-interval of the logarithms.
+    pub(crate) fn unpaired(quotient: f64, above: &[f64], below: &[f64]) -> Option<Self> {
         let logs = logarithms(above).zip(logarithms(below));
-        Self::new(
-            median(above) / median(below),
-            logs.and_then(|(a, b)| welch(&a, &b)),
-        )
+        Self::new(quotient, logs.and_then(|(a, b)| welch(&a, &b)))
     }
 
     /// Two estimates with intervals of their own. The result spans every ratio that those allow,

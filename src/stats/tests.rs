@@ -22,7 +22,7 @@ fn t_intervals_match_scipy() {
     assert!((paired.value - f64::sqrt(1.93645206 * 2.11406578)).abs() < 1e-6);
     assert_interval(paired.interval, 1.93645206, 2.11406578);
     assert_interval(
-        Ratio::unpaired(&SLOW, &FAST[..4]).unwrap().interval,
+        Ratio::unpaired(2.0, &SLOW, &FAST[..4]).unwrap().interval,
         1.81970001,
         2.25836094,
     );
@@ -54,7 +54,7 @@ fn one_sample_has_no_interval_and_zero_has_no_ratio() {
             interval: None
         })
     );
-    assert_eq!(Ratio::unpaired(&[2.0], &FAST).unwrap().interval, None);
+    assert_eq!(Ratio::unpaired(2.0, &[2.0], &FAST).unwrap().interval, None);
     assert_eq!(Ratio::paired(&SLOW, &[0.0; 6]), None);
     assert_eq!(Ratio::paired(&[0.0; 6], &SLOW), None);
 }
@@ -120,7 +120,11 @@ fn paired_intervals_cover_the_true_ratio_about_95_times_in_100() {
 #[test]
 fn pairing_sees_through_drift() {
     let paired = share_of_trials(1.1, 0.0, |a, b| !Ratio::paired(a, b).unwrap().is_tie());
-    let unpaired = share_of_trials(1.1, 0.0, |a, b| !Ratio::unpaired(a, b).unwrap().is_tie());
+    let unpaired = share_of_trials(1.1, 0.0, |a, b| {
+        !Ratio::unpaired(median(a) / median(b), a, b)
+            .unwrap()
+            .is_tie()
+    });
     assert!(
         paired > 0.9 && unpaired < 0.5,
         "{paired} against {unpaired}"

@@ -1,5 +1,8 @@
 //! Numbers in the units that people read.
 
+/// How far arithmetic may leave a round number, which rounding outward mustn't turn into a digit.
+const FLOAT_ERROR: f64 = 1e-14;
+
 /// `30,000,000`.
 pub(crate) fn grouped(number: impl Into<u128>) -> String {
     let digits = number.into().to_string();
@@ -18,14 +21,46 @@ pub(crate) fn round(value: f64, digits: usize) -> f64 {
     format!("{value:.0$e}", digits - 1).parse().unwrap_or(value)
 }
 
+/// The nearest number of `digits` significant digits that isn't above a positive `value`.
+pub(crate) fn round_down(value: f64, digits: usize) -> f64 {
+    round_by(f64::floor, value * (1.0 + FLOAT_ERROR), digits)
+}
+
+/// The nearest number of `digits` significant digits that isn't below a positive `value`.
+pub(crate) fn round_up(value: f64, digits: usize) -> f64 {
+    round_by(f64::ceil, value * (1.0 - FLOAT_ERROR), digits)
+}
+
+fn round_by(to_whole: fn(f64) -> f64, value: f64, digits: usize) -> f64 {
+    let step = 10f64.powf(value.log10().floor() + 1.0 - digits as f64);
+    let rounded = to_whole(value / step) * step;
+    round(if rounded.is_normal() { rounded } else { value }, digits)
+}
+
 /// Three significant digits, trailing zeros kept: `1.03`, `20.0`, `2,540`.
 pub(crate) fn significant(value: f64) -> String {
-    match round(value, 3) {
+    to_digits(value, 3)
+}
+
+/// As [`significant`], with any number of digits.
+pub(crate) fn to_digits(value: f64, digits: usize) -> String {
+    let rounded = round(value, digits);
+    let decimals = digits as f64 - 1.0 - rounded.log10().floor();
+    match rounded {
         0.0 => "0".into(),
-        rounded if !(1e-6..1e15).contains(&rounded) => format!("{rounded:.2e}"),
-        rounded if rounded >= 100.0 => grouped(rounded as u64),
-        rounded => format!("{rounded:.0$}", (2.0 - rounded.log10().floor()) as usize),
+        _ if !(1e-6..1e15).contains(&rounded) => format!("{rounded:.0$e}", digits - 1),
+        _ if decimals <= 0.0 => grouped(rounded as u64),
+        _ => format!("{rounded:.0$}", decimals as usize),
     }
+}
+
+/// `1.13 s to 1.15 s`, rounded outward.
+pub(crate) fn time_interval(low: f64, high: f64) -> String {
+    format!(
+        "{} to {}",
+        time(round_down(low, 3)),
+        time(round_up(high, 3))
+    )
 }
 
 /// `1.14 s`, `52.0 µs`.
