@@ -2,16 +2,18 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File, TryLockError};
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
-use crate::import::open;
+use crate::import::{self, open};
 use crate::results::file;
 use crate::results::model::Suite;
-use crate::text::escape;
+use crate::text::{decode, escape, say, units};
 
 const LONGEST_NAME: usize = 100;
+const IGNORE_ALL: &str =
+    "# This machine's own results. `benchbook accept` copies them to ../reference.\n*\n";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum ResultsKind {
@@ -61,27 +63,101 @@ impl Store {
 
     pub(crate) fn save(&self, kind: ResultsKind, suite: &Suite) -> Result<PathBuf> {
         let path = self.path(kind, &suite.name)?;
-        write_atomically(&path, file::print(suite).as_bytes())?;
+        // A reference may be kept elsewhere. Any other link is replaced, and its target left alone.
+        let is_linked_reference = kind == ResultsKind::Reference
+            && path.is_symlink()
+            && decode::read_file(&path, import::FILE_LIMIT).is_ok_and(|text| file::is_ours(&text));
+        let contents = file::print(suite);
+        if is_linked_reference {
+            self.write_through(&path, contents.as_bytes())?;
+        } else {
+            self.write(&path, contents.as_bytes())?;
+        }
         Ok(path)
+    }
+
+    /// Saves a new run as local results, with its gaps filled from the earlier ones, and returns it as
+    /// stored. Earlier results that can't be merged with it move to `results/local/set-aside/`.
+    pub(crate) fn save_run(&self, mut suite: Suite) -> Result<Suite> {
+        if let Some(earlier) = self.load(ResultsKind::Local, &suite.name)?
+            && let Some(set_aside) = suite.fill_gaps_from(&earlier)
+        {
+            let path = self.set_aside(&earlier)?;
+            say!(
+                "warning: {}: the earlier results of {} are from another machine or build ({}), \
+                 so they are not merged with these; they are kept in {}",
+                suite.name,
+                units::plural(set_aside.benchmarks, "benchmark"),
+                escape::terminal(&set_aside.difference),
+                path.display()
+            );
+        }
+        read(&self.save(ResultsKind::Local, &suite)?)
+    }
+
+    fn set_aside(&self, suite: &Suite) -> Result<PathBuf> {
+        let folder = self.folder(ResultsKind::Local).join("set-aside");
+        let path = (1..)
+            .map(|number| folder.join(format!("{}-{number}.json", suite.name)))
+            .find(|path| path.symlink_metadata().is_err())
+            .expect("some number is free");
+        self.write(&path, file::print(suite).as_bytes())?;
+        Ok(path)
+    }
+
+    /// Replaces whatever is at `path`, a link too. The draft is made where git doesn't look.
+    pub(crate) fn write(&self, path: &Path, contents: &[u8]) -> Result<()> {
+        let written = self
+            .start_local()
+            .and_then(|local| replace(path, contents, &local));
+        // The draft's folder may be read-only, or on another file system.
+        written.or_else(|_| write_atomically(path, contents))
+    }
+
+    /// Like [`Self::write`], but a link stays, and the file that it leads to is replaced.
+    pub(crate) fn write_through(&self, path: &Path, contents: &[u8]) -> Result<()> {
+        self.write(path.canonicalize().as_deref().unwrap_or(path), contents)
+    }
+
+    /// Makes `results/local/`, with a `.gitignore` that covers all of it.
+    pub(crate) fn start_local(&self) -> io::Result<PathBuf> {
+        let folder = self.folder(ResultsKind::Local);
+        fs::create_dir_all(&folder)?;
+        // Git doesn't look behind a link, and the folder there may hold other things.
+        if !folder.is_symlink() {
+            let ignore = folder.join(".gitignore");
+            match File::create_new(&ignore) {
+                Ok(mut file) => file
+                    .write_all(IGNORE_ALL.as_bytes())
+                    .inspect_err(|_| drop(fs::remove_file(&ignore)))?,
+                Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => {}
+                Err(cause) => return Err(cause),
+            }
+        }
+        Ok(folder)
     }
 
     /// Waits until no other benchbook is doing this `activity` here. The lock ends with the file,
     /// or with the process, however that ends.
     pub(crate) fn lock(&self, activity: &str) -> Result<File> {
+        let lock = || -> io::Result<File> {
+            let path = self.start_local()?.join(format!(".{activity}.lock"));
+            if path.is_symlink() {
+                fs::remove_file(&path)?;
+            }
+            let lock = File::options()
+                .write(true)
+                .create(true)
+                .truncate(false)
+                .open(&path)?;
+            if let Err(TryLockError::WouldBlock) = lock.try_lock() {
+                say!("another benchbook is {activity} here; waiting for it to finish");
+                lock.lock()?;
+            }
+            Ok(lock)
+        };
         let folder = self.folder(ResultsKind::Local);
-        let path = folder.join(format!(".{activity}.lock"));
-        let locked = fs::create_dir_all(&folder)
-            .and_then(|()| File::create(&path))
-            .and_then(|lock| {
-                if let Err(TryLockError::WouldBlock) = lock.try_lock() {
-                    crate::text::say!(
-                        "another benchbook is {activity} here; waiting for it to finish"
-                    );
-                    lock.lock()?;
-                }
-                Ok(lock)
-            });
-        locked.map_err(|cause| Error::file(&folder, format!("cannot write here: {cause}")))
+        lock().map_err(|cause| Error::file(&folder, format!("cannot write here: {cause}")))
     }
 
     pub(crate) fn path(&self, kind: ResultsKind, name: &str) -> Result<PathBuf> {
@@ -133,22 +209,30 @@ pub(crate) fn usable_name(name: &str) -> String {
     }
 }
 
-/// The file is either as it was or whole, whatever stops the write.
+/// Replaces the file, which is either as it was or whole, whatever stops the write.
 pub(crate) fn write_atomically(path: &Path, contents: &[u8]) -> Result<()> {
-    let folder = path.parent().unwrap_or(Path::new("."));
-    let write = || -> std::io::Result<()> {
-        fs::create_dir_all(folder)?;
-        // Made by hand for ordinary permissions: a temporary file's own are private.
-        let mut draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-        draft.as_file_mut().write_all(contents)?;
-        draft.as_file().sync_all()?;
-        draft.persist(path)?;
-        Ok(())
-    };
-    write().map_err(|cause| {
+    replace(path, contents, folder_of(path)).map_err(|cause| {
         Error::file(
             path,
             format!("cannot write it, so it is unchanged: {cause}"),
         )
     })
+}
+
+fn replace(path: &Path, contents: &[u8], drafts: &Path) -> io::Result<()> {
+    fs::create_dir_all(folder_of(path))?;
+    // Made by hand for ordinary permissions: a temporary file's own are private.
+    let mut draft = tempfile::Builder::new().make_in(drafts, |path| File::create_new(path))?;
+    if let Some(old) = path.symlink_metadata().ok().filter(fs::Metadata::is_file) {
+        // Some file systems have no permissions to set.
+        let _ = draft.as_file().set_permissions(old.permissions());
+    }
+    draft.as_file_mut().write_all(contents)?;
+    draft.as_file().sync_all()?;
+    draft.persist(path)?;
+    Ok(())
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().unwrap_or(Path::new("."))
 }
