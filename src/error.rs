@@ -60,3 +60,29 @@ impl Error {
         self.kind
     }
 }
+
+/// Prints the error, if any, and gives the program's exit code.
+#[cfg(feature = "study")]
+pub(crate) fn exit_code(outcome: Result<()>) -> std::process::ExitCode {
+    use std::process::ExitCode;
+
+    let Err(error) = outcome else {
+        return ExitCode::SUCCESS;
+    };
+    let code = match error.kind() {
+        Kind::ClosedPipe => return ExitCode::SUCCESS,
+        Kind::Check => 1,
+        Kind::Input => 2,
+    };
+    let message = error.to_string();
+    // Several errors are one a line, each starting with its own file.
+    crate::text::say!(
+        "{}{message}",
+        if message.contains('\n') {
+            "error:\n"
+        } else {
+            "error: "
+        }
+    );
+    ExitCode::from(code)
+}

@@ -19,6 +19,7 @@
 #![cfg_attr(not(feature = "notebook"), allow(dead_code, unused_imports))]
 
 mod error;
+mod memory;
 mod puzzles;
 mod text;
 
@@ -26,6 +27,8 @@ mod text;
 mod diagnostic;
 #[cfg(feature = "study")]
 mod import;
+#[cfg(feature = "study")]
+mod location;
 #[cfg(feature = "study")]
 mod measure;
 #[cfg(feature = "study")]

@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use clap::Args;
 
 use crate::error::{Error, Result};
+use crate::location::Location;
 use crate::notebook::book_results::BookResults;
-use crate::notebook::location::Location;
 use crate::notebook::readme;
 use crate::results::model::{Outcome, Suite};
 use crate::store::{ResultsKind, Store};

@@ -4,12 +4,13 @@ use std::ffi::OsString;
 
 use clap::{Args, Parser};
 
-use super::{build, output};
+use super::build;
 use crate::error::{Error, Result};
+use crate::location::Location;
 use crate::measure::plan::{Budget, Plan};
 use crate::measure::{sources, suites};
-use crate::notebook::location::Location;
 use crate::report;
+use crate::text::output;
 
 /// Verify and measure the puzzles, store the results in results/local, and build the book
 #[derive(Args)]

@@ -4,14 +4,13 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::output;
 use crate::error::{Error, Result};
 use crate::figures;
+use crate::location::Location;
 use crate::notebook::book_results::BookResults;
 use crate::notebook::claim::{Judged, Tally};
-use crate::notebook::location::Location;
 use crate::notebook::mdbook::Draft;
-use crate::text::say;
+use crate::text::{output, say};
 
 /// Build the book from stored results, and print the path of its front page
 #[derive(Args)]

@@ -4,8 +4,8 @@ use clap::Args;
 
 use super::build;
 use crate::error::Result;
+use crate::location::Location;
 use crate::measure::calibration;
-use crate::notebook::location::Location;
 
 /// Repeat the method chapter's control experiment on this machine (about three minutes), and build the book
 #[derive(Args)]

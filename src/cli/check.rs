@@ -2,16 +2,15 @@
 
 use clap::Args;
 
-use super::output;
 use crate::error::{Error, Result};
 use crate::figures;
+use crate::location::Location;
 use crate::notebook::book_results::{BookResults, StoredSuite};
 use crate::notebook::claim::{Judged, Tally};
-use crate::notebook::location::Location;
 use crate::notebook::mdbook::Draft;
 use crate::notebook::readme;
 use crate::store::ResultsKind;
-use crate::text::{escape, say};
+use crate::text::{escape, output, say};
 
 /// Check that every directive resolves, every claim holds and no result is stale
 #[derive(Args)]

@@ -4,11 +4,10 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::output;
 use crate::error::{Error, Result};
 use crate::import::open::open;
 use crate::report::changes::{self, Changes};
-use crate::text::{escape, say, units};
+use crate::text::{escape, output, say, units};
 
 /// Compare two of anything that `show` reads, matching benchmarks by id
 #[derive(Args)]

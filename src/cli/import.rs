@@ -6,7 +6,7 @@ use clap::Args;
 
 use crate::error::Result;
 use crate::import::open::open_one;
-use crate::notebook::location::Location;
+use crate::location::Location;
 use crate::results::model::Suite;
 use crate::store::{self, ResultsKind};
 use crate::text::{say, units};

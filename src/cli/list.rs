@@ -3,10 +3,10 @@
 use clap::{Args, ValueEnum};
 use serde::Serialize;
 
-use super::output;
 use crate::error::Result;
 use crate::puzzles;
 use crate::report::table::{Align, Table};
+use crate::text::output;
 
 /// List the implementations, and the largest input that each takes
 #[derive(Args)]

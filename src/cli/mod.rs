@@ -10,7 +10,6 @@ mod compare;
 mod import;
 mod init;
 mod list;
-mod output;
 mod preprocess;
 mod problem;
 mod race;
@@ -23,9 +22,8 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::error::{Kind, Result};
+use crate::error::exit_code;
 use crate::measure::worker;
-use crate::text::say;
 
 /// A literate benchmarking notebook: the prose takes its numbers from the results, and its claims are tested.
 #[derive(Parser)]
@@ -59,7 +57,7 @@ enum Command {
 ///
 /// Call it as the whole of `main`: measuring starts the same executable again for each benchmark.
 pub fn run_cli() -> ExitCode {
-    exit(
+    exit_code(
         worker::run_if_asked().unwrap_or_else(|| match Arguments::parse().command {
             Command::Bench(command) => command.run(),
             Command::Build(command) => command.run(),
@@ -83,27 +81,5 @@ pub fn run_cli() -> ExitCode {
 ///
 /// Under `cargo test` it does nothing. Call it as the whole of `main`, as with [`run_cli`].
 pub fn run_bench() -> ExitCode {
-    exit(worker::run_if_asked().unwrap_or_else(bench::run_for_cargo))
-}
-
-fn exit(outcome: Result<()>) -> ExitCode {
-    let Err(error) = outcome else {
-        return ExitCode::SUCCESS;
-    };
-    let code = match error.kind() {
-        Kind::ClosedPipe => return ExitCode::SUCCESS,
-        Kind::Check => 1,
-        Kind::Input => 2,
-    };
-    let message = error.to_string();
-    // Several errors are one a line, each starting with its own file.
-    say!(
-        "{}{message}",
-        if message.contains('\n') {
-            "error:\n"
-        } else {
-            "error: "
-        }
-    );
-    ExitCode::from(code)
+    exit_code(worker::run_if_asked().unwrap_or_else(bench::run_for_cargo))
 }

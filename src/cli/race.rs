@@ -3,13 +3,13 @@
 use clap::Args;
 
 use super::problem::PuzzleArguments;
-use super::{output, solve};
+use super::solve;
 use crate::error::{Error, Result};
 use crate::measure::race;
 use crate::report::table::{Align, Table};
 use crate::results::model::{Group, Implementation, Input, Measurement, Outcome};
 use crate::results::ranking;
-use crate::text::say;
+use crate::text::{output, say};
 
 /// Run every implementation that can take an input, and show each one's answer, time and ratio
 #[derive(Args)]

@@ -4,13 +4,12 @@ use std::ffi::OsString;
 
 use clap::Args;
 
-use super::output;
 use crate::error::Result;
+use crate::location::Location;
 use crate::measure::record::record;
-use crate::notebook::location::Location;
 use crate::report;
 use crate::store::ResultsKind;
-use crate::text::say;
+use crate::text::{output, say};
 
 /// Run your own criterion benchmarks in rounds, and store the results in results/local
 #[derive(Args)]

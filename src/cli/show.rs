@@ -4,11 +4,10 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 
-use super::output;
 use crate::error::Result;
 use crate::import::open::open;
 use crate::report::{rows, suite};
-use crate::text::{escape, say};
+use crate::text::{escape, output, say};
 
 /// Show the comparison in a results file or folder, or in another tool's output
 #[derive(Args)]

@@ -25,7 +25,7 @@ struct Resident {
 impl Resident {
     fn now() -> Option<Self> {
         let status = fs::read_to_string("/proc/self/status").ok()?;
-        let bytes = |key| crate::puzzles::memory::bytes_in(&status, key);
+        let bytes = |key| crate::memory::bytes_in(&status, key);
         Some(Self {
             total: bytes("VmRSS:")?,
             file_backed: bytes("RssFile:")?,

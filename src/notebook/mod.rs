@@ -6,7 +6,6 @@ pub(crate) mod claim;
 mod directive;
 mod excerpt;
 pub(crate) mod expand;
-pub(crate) mod location;
 pub(crate) mod mdbook;
 mod placement;
 pub(crate) mod readme;

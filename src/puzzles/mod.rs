@@ -2,7 +2,6 @@
 
 pub(crate) mod cards;
 pub(crate) mod catalog;
-pub(crate) mod memory;
 pub(crate) mod options;
 pub(crate) mod puzzle;
 pub(crate) mod recitation;

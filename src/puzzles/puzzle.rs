@@ -2,9 +2,9 @@
 
 use std::io::Write;
 
-use super::memory;
 use super::options::{Options, Parameter};
 use crate::error::{Error, Result};
+use crate::memory;
 use crate::text::{escape, suggest, units};
 
 /// A valid input to a puzzle.

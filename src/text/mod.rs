@@ -3,6 +3,8 @@
 pub(crate) mod count;
 pub(crate) mod decode;
 pub(crate) mod escape;
+#[cfg(feature = "study")]
+pub(crate) mod output;
 pub(crate) mod suggest;
 pub(crate) mod units;
 

@@ -9,8 +9,8 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use crate::error::Result;
+use crate::location::Location;
 use crate::notebook::excerpt;
-use crate::notebook::location::Location;
 use crate::text::escape;
 
 pub(super) const PREPROCESSOR: &str = "benchbook";

@@ -3,7 +3,7 @@
 
 use std::path::Path;
 
-use crate::notebook::location::Location;
+use crate::location::Location;
 use crate::notebook::{Resolved, directive, excerpt};
 use crate::text::escape;
 

@@ -14,8 +14,8 @@ use mdbook_preprocessor::{Preprocessor, PreprocessorContext};
 use super::Figures;
 use super::book_results::BookResults;
 use super::expand::{self, Chapter, Findings};
-use super::location::Location;
 use crate::error::{Error, Result};
+use crate::location::Location;
 use crate::text::say;
 
 /// A book with its directives replaced, ready to render if nothing was found wrong.

@@ -5,7 +5,7 @@ use std::{fs, hint::black_box};
 /// Small tables aren't worth the system calls.
 const ALWAYS_FITS: u64 = 1 << 20;
 
-pub(super) fn can_hold(bytes: u64) -> bool {
+pub(crate) fn can_hold(bytes: u64) -> bool {
     bytes <= ALWAYS_FITS || (can_reserve(bytes) && available().is_none_or(|free| bytes <= free))
 }
 

@@ -5,7 +5,7 @@ use std::io::Write;
 use crate::error::{Error, Kind, Result};
 
 /// A reader that has gone is no fault, and mustn't hide a failed check that follows.
-pub(super) fn print(text: &str) -> Result<()> {
+pub(crate) fn print(text: &str) -> Result<()> {
     let mut out = std::io::stdout().lock();
     match out
         .write_all(text.as_bytes())
