@@ -84,6 +84,7 @@ impl Suite {
             name: self.name.clone(),
             runs: self.runs.clone(),
             groups: earlier.groups.clone(),
+            patterns: earlier.patterns.clone(),
         };
         let runs = wide.adopt_runs(earlier);
         let counterparts = self.counterparts_in(earlier);
