@@ -48,13 +48,12 @@ pub(crate) trait Puzzle: Sized + 'static {
 
         let (size, info) = (self.size(), &chosen.info);
         let others = || {
-            all()
-                .rev()
-                .filter(|other| other.limit >= size && other.module != info.module)
+            let best_first = Self::IMPLEMENTATIONS.iter().rev();
+            best_first.filter(|other| other.info.limit >= size && other.info.module != info.module)
         };
         if size > info.limit {
-            let way_out = match others().min_by_key(|other| other.name() != self.fastest()) {
-                Some(other) => format!("try --using {}", other.name()),
+            let way_out = match others().min_by_key(|other| other.info.name() != self.fastest()) {
+                Some(other) => format!("try --using {}", other.info.name()),
                 None => format!("no implementation takes {}", Self::INFO.amount(size)),
             };
             let (limit, because) = (Self::INFO.amount(info.limit), info.because);
@@ -62,10 +61,10 @@ pub(crate) trait Puzzle: Sized + 'static {
                 "{name} stops at {limit} because {because}; {way_out}"
             )));
         }
-        let needed = (info.memory)(size);
+        let needed = (chosen.memory)(self);
         if !memory::can_hold(needed) {
-            let way_out = match others().find(|other| memory::can_hold((other.memory)(size))) {
-                Some(other) => format!("try --using {}", other.name()),
+            let way_out = match others().find(|other| memory::can_hold((other.memory)(self))) {
+                Some(other) => format!("try --using {}", other.info.name()),
                 None => "free some memory or try a smaller input".into(),
             };
             let (needed, amount) = (units::bytes(needed as f64), Self::INFO.amount(size));
@@ -105,6 +104,8 @@ pub(crate) struct Implementation<P> {
     pub info: SolverInfo,
     /// Call it only on an input that [`Puzzle::choose`] has let through.
     pub solve: fn(&P) -> u128,
+    /// An upper bound on the bytes that it allocates for an input within its limit.
+    pub memory: fn(&P) -> u64,
 }
 
 pub(crate) struct SolverInfo {
@@ -117,8 +118,6 @@ pub(crate) struct SolverInfo {
     pub because: &'static str,
     /// The largest size that the benchmarks give it.
     pub sweep_to: u64,
-    /// An upper bound on the bytes that it allocates at a size.
-    pub memory: fn(u64) -> u64,
 }
 
 impl SolverInfo {
@@ -141,8 +140,8 @@ macro_rules! implementations {
                     limit: $limit,
                     because: $because,
                     sweep_to: $sweep_to,
-                    memory: $memory,
                 },
+                memory: $memory,
                 solve: |input| $module::solve(input).into(),
             },
         )+];

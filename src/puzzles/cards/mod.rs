@@ -105,8 +105,8 @@ impl Puzzle for Deck {
 
 /// A string takes the allocator's smallest block. The table is a power of two at most 7/8 full,
 /// with a control byte a slot, and the half-sized one before it is alive while it grows.
-fn set_of_faces(digits: u64) -> u64 {
-    let faces = 10u64.pow(digits as u32);
+fn set_of_faces(deck: &Deck) -> u64 {
+    let faces = 10u64.pow(deck.digits);
     let slots = (faces * 8 / 7 + 1).next_power_of_two();
     LITTLE + faces * 32 + (slots + slots / 2) * (size_of::<String>() as u64 + 1)
 }

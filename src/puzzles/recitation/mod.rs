@@ -29,7 +29,7 @@ implementations! { Game;
     hashmap_fx: "the standard map with fxhash",
         limit(100_000_000, SLOW_MAP), sweep_to(LONGEST_SWEPT), memory(footprint::map);
     hashmap_rustc: "the standard map with rustc-hash, the successor of fxhash",
-        limit(100_000_000, SLOW_MAP), sweep_to(3_000_000), memory(footprint::map);
+        limit(100_000_000, SLOW_MAP), sweep_to(LONGEST_SWEPT), memory(footprint::map);
     hashbrown: "hashbrown's map with its default hash, foldhash",
         limit(100_000_000, SLOW_MAP), sweep_to(LONGEST_SWEPT), memory(footprint::map);
     flat_array: "a table indexed by the number",

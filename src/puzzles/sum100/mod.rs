@@ -37,7 +37,7 @@ implementations! { Riddle;
         limit(20, "each further digit can take three times as long"), sweep_to(18), memory(|_| LITTLE);
     meet_in_middle: "tallies the sums of each half and joins them",
         limit(30, "the memory for its tallies nearly doubles with every two digits"), sweep_to(30),
-        memory(footprint::both_sides);
+        memory(|riddle| footprint::both_sides(riddle.size()));
 }
 
 /// In how many ways +, − or nothing can go between `digits` so that the expression makes `target`.
