@@ -36,6 +36,8 @@ mod report;
 #[cfg(feature = "study")]
 mod results;
 #[cfg(feature = "study")]
+mod sources;
+#[cfg(feature = "study")]
 mod stats;
 #[cfg(feature = "study")]
 mod store;

@@ -3,10 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use crate::diagnostic::Diagnostic;
 use crate::error::Result;
-use crate::results::digest;
-use crate::results::model::{Implementation, Measurement, Suite};
+use crate::results::model::{Measurement, Suite};
+use crate::results::watch::is_plain_path;
+use crate::sources::{Change, Changes, CurrentFiles, Repository};
 use crate::store::{ResultsKind, Store};
+use crate::text::escape;
 
 pub(crate) struct BookResults {
     pub root: PathBuf,
@@ -18,8 +21,9 @@ pub(crate) struct BookResults {
 pub(crate) struct StoredSuite {
     pub suite: Suite,
     pub kind: ResultsKind,
-    /// The runs and implementations whose digest the files on disk no longer give.
-    stale: BTreeSet<(usize, String)>,
+    /// The same suite as an earlier release grouped it, which old directives may name.
+    pub by_aliases: Option<Suite>,
+    changes: Changes,
 }
 
 impl BookResults {
@@ -44,14 +48,18 @@ impl BookResults {
         Ok(Self::new(&store.root, suites))
     }
 
-    pub(super) fn new(root: &Path, shelved: Vec<(ResultsKind, Suite)>) -> Self {
+    pub(super) fn new(root: &Path, stored: Vec<(ResultsKind, Suite)>) -> Self {
         let mut suites: BTreeMap<String, Vec<StoredSuite>> = BTreeMap::new();
-        for (kind, suite) in shelved {
-            let stale = stale(&suite, root);
-            suites
-                .entry(suite.name.clone())
-                .or_default()
-                .push(StoredSuite { suite, kind, stale });
+        let repository = Repository::around(root);
+        let mut files = CurrentFiles::new(&repository);
+        for (kind, suite) in stored {
+            let namesakes = suites.entry(suite.name.clone()).or_default();
+            namesakes.push(StoredSuite {
+                by_aliases: suite.by_aliases(),
+                changes: files.changes(&suite),
+                suite,
+                kind,
+            });
         }
         Self {
             root: root.into(),
@@ -66,6 +74,24 @@ impl BookResults {
             .filter_map(|stored_suites| stored_suites.first())
     }
 
+    /// The files and folders that listings and staleness depend on.
+    pub(crate) fn watched_files(&self) -> BTreeSet<PathBuf> {
+        let mut paths = Vec::new();
+        for StoredSuite { suite, .. } in self.suites.values().flatten() {
+            for implementation in suite.groups.iter().flat_map(|group| &group.implementations) {
+                paths.extend(implementation.source.iter().chain(&implementation.helpers));
+            }
+            let watches = suite.runs.iter().flat_map(|run| &run.watches);
+            paths.extend(
+                watches
+                    .flat_map(|watch| &watch.files)
+                    .map(|file| &file.path),
+            );
+        }
+        let plain = paths.into_iter().filter(|path| is_plain_path(path));
+        plain.map(|path| self.root.join(path)).collect()
+    }
+
     /// Local before reference.
     pub(super) fn stored_suites(&self, name: &str) -> &[StoredSuite] {
         self.suites.get(name).map_or(&[], Vec::as_slice)
@@ -74,46 +100,90 @@ impl BookResults {
 
 impl StoredSuite {
     pub(super) fn is_stale(&self, measurement: &Measurement) -> bool {
-        self.stale
-            .contains(&(measurement.run, measurement.name.clone()))
+        self.change_since(measurement.run, measurement).is_some()
+    }
+
+    pub(super) fn has_stale_counts(&self, measurement: &Measurement) -> bool {
+        self.change_since_counted(measurement).is_some()
     }
 
     /// The implementations with a stale time.
     pub(crate) fn stale_names(&self) -> BTreeSet<&str> {
-        let timed = self
-            .suite
-            .measurements()
-            .filter(|each| each.timing().is_some());
-        timed
-            .filter(|each| self.is_stale(each))
-            .map(|each| &*each.name)
+        self.timed()
+            .filter(|measurement| self.is_stale(measurement))
+            .map(|measurement| &*measurement.name)
             .collect()
     }
-}
 
-fn stale(suite: &Suite, root: &Path) -> BTreeSet<(usize, String)> {
-    let mut stale = BTreeSet::new();
-    let implementations = suite.groups.iter().flat_map(|group| &group.implementations);
-    for implementation in implementations.filter(|each| each.source.is_some()) {
-        let current = digest_on_disk(implementation, root);
-        for (index, run) in suite.runs.iter().enumerate() {
-            if run
-                .digests
-                .get(&implementation.name)
-                .is_some_and(|measured| Some(measured) != current.as_ref())
-            {
-                stale.insert((index, implementation.name.clone()));
+    /// What is stale and why, with the way to measure it again.
+    pub(crate) fn staleness(&self) -> Vec<Diagnostic> {
+        // For each implementation, or none for the inputs: whether times, and counts, are stale.
+        let mut stale: BTreeMap<Option<&str>, (bool, bool)> = BTreeMap::new();
+        for measurement in self.timed() {
+            let subject = |change| (change == Change::Code).then_some(&*measurement.name);
+            if let Some(change) = self.change_since(measurement.run, measurement) {
+                stale.entry(subject(change)).or_default().0 = true;
+            }
+            if let Some(change) = self.change_since_counted(measurement) {
+                stale.entry(subject(change)).or_default().1 = true;
             }
         }
+        let kind = match self.kind {
+            ResultsKind::Local => "local",
+            ResultsKind::Reference => "reference",
+        };
+        let file = format!("results/{kind}/{}.json", self.suite.name);
+        let diagnostics = stale.into_iter().map(|(name, (times, counts))| {
+            let fault = match (name.map(escape::terminal), times) {
+                (Some(name), true) => {
+                    format!("`{name}` is stale: its source has changed since it was measured")
+                }
+                (Some(name), false) => format!(
+                    "the counts of `{name}` are stale: its source has changed since they were taken"
+                ),
+                (None, true) => {
+                    "the results are stale: their input has changed since they were measured".into()
+                }
+                (None, false) => {
+                    "the counts are stale: their input has changed since they were taken".into()
+                }
+            };
+            Diagnostic::in_file(&file, format!("{fault}; run {}", self.remedy(name, counts)))
+        });
+        diagnostics.collect()
     }
-    stale
-}
 
-/// None where a file is gone.
-fn digest_on_disk(implementation: &Implementation, root: &Path) -> Option<String> {
-    let paths = implementation.source.iter().chain(&implementation.helpers);
-    let sources: Option<Vec<String>> = paths
-        .map(|path| super::excerpt::read(&root.join(path)).ok())
-        .collect();
-    Some(digest::of(sources?.iter().map(String::as_str)))
+    fn remedy(&self, name: Option<&str>, with_counts: bool) -> String {
+        let suite = escape::terminal(&self.suite.name);
+        let bench = if with_counts {
+            "cargo bench -- --counts"
+        } else {
+            "cargo bench --"
+        };
+        if self.kind == ResultsKind::Reference {
+            // The whole suite, so that the reference keeps its paired rounds.
+            return format!("`{bench} {suite}`, then `benchbook accept {suite}`");
+        }
+        let filter = name.map(|name| format!("{}/{name}/", self.suite.name));
+        let mut own = self
+            .timed()
+            .filter(|measurement| Some(&*measurement.name) == name);
+        match filter.filter(|filter| own.all(|measurement| measurement.id.starts_with(filter))) {
+            Some(filter) => format!("`{bench} {}`", escape::terminal(&filter)),
+            None => format!("`{bench} {suite}`"),
+        }
+    }
+
+    fn timed(&self) -> impl Iterator<Item = &Measurement> {
+        let measurements = self.suite.measurements();
+        measurements.filter(|measurement| measurement.timing().is_some())
+    }
+
+    fn change_since(&self, run: usize, measurement: &Measurement) -> Option<Change> {
+        self.changes.since(run, &measurement.name)
+    }
+
+    fn change_since_counted(&self, measurement: &Measurement) -> Option<Change> {
+        self.change_since(measurement.counts.as_ref()?.run, measurement)
+    }
 }

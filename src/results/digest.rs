@@ -3,20 +3,48 @@
 //! Stored results depend on it, so what it computes is part of the results format.
 
 use std::fmt::Write;
+use std::io::{self, BufRead};
 
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use sha2::{Digest, Sha256};
 
-/// The first 16 hex digits of the SHA-256 of the files' tokens, in the order given.
+/// The digest of whole files' tokens, in the order given.
 pub(crate) fn of<'a>(sources: impl IntoIterator<Item = &'a str>) -> String {
+    of_tokens(sources.into_iter().map(tokens))
+}
+
+/// The digest of several runs of tokens, in the order given.
+pub(crate) fn of_tokens<Run>(runs: impl IntoIterator<Item = Run>) -> String
+where
+    Run: IntoIterator<Item: AsRef<[u8]>>,
+{
     let mut hasher = Sha256::new();
-    for source in sources {
-        for token in tokens(source) {
+    for run in runs {
+        for token in run {
             hasher.update(token);
             hasher.update([0]);
         }
         hasher.update([1]);
     }
+    finish(hasher)
+}
+
+/// The digest of all that a reader gives.
+pub(crate) fn of_bytes(mut reader: impl BufRead) -> io::Result<String> {
+    let mut hasher = Sha256::new();
+    loop {
+        let bytes = reader.fill_buf()?;
+        let length = bytes.len();
+        if length == 0 {
+            return Ok(finish(hasher));
+        }
+        hasher.update(bytes);
+        reader.consume(length);
+    }
+}
+
+/// The first 16 hex digits of the SHA-256.
+fn finish(hasher: Sha256) -> String {
     hasher.finalize()[..8]
         .iter()
         .fold(String::new(), |mut hex, byte| {
@@ -25,13 +53,17 @@ pub(crate) fn of<'a>(sources: impl IntoIterator<Item = &'a str>) -> String {
         })
 }
 
-/// The code without comments, doc comments, or commas and braces that only layout calls for.
-/// Text that isn't Rust is its words.
+/// A file's [`flattened`] tokens. Text that isn't Rust is its words.
 pub(crate) fn tokens(source: &str) -> Vec<String> {
     let source = source.replace("\r\n", "\n");
-    let Ok(stream) = source.parse() else {
-        return source.split_whitespace().map(String::from).collect();
-    };
+    match source.parse() {
+        Ok(stream) => flattened(stream),
+        Err(_) => source.split_whitespace().map(String::from).collect(),
+    }
+}
+
+/// The code without comments, doc comments, or commas and braces that only layout calls for.
+pub(crate) fn flattened(stream: TokenStream) -> Vec<String> {
     let mut tokens = Vec::new();
     flatten(stream, &mut tokens);
     tokens
@@ -76,7 +108,7 @@ fn flatten(stream: TokenStream, tokens: &mut Vec<String>) {
     }
 }
 
-fn is_punctuation(tree: &TokenTree, mark: char) -> bool {
+pub(crate) fn is_punctuation(tree: &TokenTree, mark: char) -> bool {
     matches!(tree, TokenTree::Punct(punctuation) if punctuation.as_char() == mark)
 }
 

@@ -1,0 +1,75 @@
+//! The names and strings in a run of tokens. Local variables count too, which only widens a watch.
+
+#[derive(Default)]
+pub(super) struct Mentions {
+    /// Such as `turned` and `super::deck::Deck`, in order.
+    pub paths: Vec<Vec<String>>,
+    /// Called after a `.`, or named after `::`.
+    pub members: Vec<String>,
+    pub macros: Vec<String>,
+    /// Without their quotes.
+    pub strings: Vec<String>,
+}
+
+impl Mentions {
+    pub(super) fn of(tokens: &[String]) -> Self {
+        let mut mentions = Self::default();
+        let token = |at: usize| tokens.get(at).map_or("", String::as_str);
+        let mut at = 0;
+        while at < tokens.len() {
+            let before = [2, 1].map(|back| token(at.wrapping_sub(back)));
+            let (this, next) = (token(at), token(at + 1));
+            at += 1;
+            if let Some(string) = string(this) {
+                mentions.add_string(string);
+            } else if this == "use" && next != "<" {
+                while !["", ";"].contains(&token(at)) {
+                    at += 1;
+                }
+            } else if !is_name(this) || before[1] == "fn" {
+                continue;
+            } else if before[1] == "." && before[0] != "." {
+                if next == "(" || next == ":" {
+                    mentions.members.push(plain(this));
+                }
+            } else {
+                let mut path = vec![plain(this)];
+                while token(at) == ":" && token(at + 1) == ":" && is_name(token(at + 2)) {
+                    path.push(plain(token(at + 2)));
+                    at += 3;
+                }
+                let first_member = usize::from(before != [":", ":"]);
+                mentions.members.extend_from_slice(&path[first_member..]);
+                if token(at) == "!" {
+                    mentions.macros.extend(path.last().cloned());
+                }
+                mentions.paths.push(path);
+            }
+        }
+        mentions
+    }
+
+    fn add_string(&mut self, string: &str) {
+        // A format string names constants, as in "{WIDTH}".
+        for placeholder in string.split('{').skip(1) {
+            let names = placeholder.split('}').next().unwrap_or_default();
+            let names = names.split([':', '.', '$']).filter(|name| is_name(name));
+            self.paths.extend(names.map(|name| vec![name.into()]));
+        }
+        self.strings.push(string.into());
+    }
+}
+
+pub(super) fn is_name(token: &str) -> bool {
+    token.starts_with(|first: char| first.is_alphabetic() || first == '_')
+        && !token.contains(['"', '\''])
+}
+
+/// What a string literal holds, with its escapes as written.
+pub(super) fn string(token: &str) -> Option<&str> {
+    Some(token.split_once('"')?.1.rsplit_once('"')?.0)
+}
+
+fn plain(name: &str) -> String {
+    name.trim_start_matches("r#").into()
+}

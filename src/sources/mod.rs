@@ -1,0 +1,28 @@
+//! Finds a study's code, lists it, and tells when it has changed.
+//!
+//! While measuring, a [`Workspace`] follows the names that an implementation mentions, and stores the
+//! keys and digests of the items that it reaches. Judging those later takes only the files, not cargo.
+
+mod calls;
+mod cargo;
+mod changes;
+mod data;
+mod imports;
+mod index;
+mod item;
+mod listing;
+mod mentions;
+mod parse;
+mod rebase;
+mod repository;
+mod resolve;
+mod start;
+mod syntax;
+mod trace;
+mod workspace;
+
+pub(crate) use changes::{Change, Changes, CurrentFiles};
+pub(crate) use listing::SourceText;
+pub(crate) use rebase::rebase;
+pub(crate) use repository::Repository;
+pub(crate) use workspace::{Origin, Site, Traced, Workspace};

@@ -1,0 +1,190 @@
+//! All the code that some code may run, found by following the names that it mentions.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::imports::Import;
+use super::index::{CrateId, FileId, Index, ItemId, ModuleId};
+use super::item::{Item, Kind, key_in};
+use super::mentions::Mentions;
+use super::resolve::{Found, Resolver};
+
+pub(super) struct Trace<'a> {
+    index: &'a Index,
+    pub resolver: Resolver<'a>,
+    /// The items of the crates in the program.
+    linked: Vec<(ItemId, &'a Item)>,
+    pub reached: BTreeSet<ItemId>,
+    unread: Vec<ItemId>,
+    entered: BTreeSet<ModuleId>,
+    /// The methods and associated items that are named.
+    members: BTreeSet<String>,
+    /// Those named in a closure, which needn't name its argument's type.
+    members_of_any_type: BTreeSet<String>,
+    /// The keys to watch.
+    pub keys: BTreeMap<FileId, BTreeSet<String>>,
+}
+
+impl<'a> Trace<'a> {
+    pub(super) fn new(index: &'a Index, crates: &BTreeSet<CrateId>) -> Self {
+        let is_linked = |id: ItemId| crates.contains(&index.modules[id.module].krate);
+        Self {
+            index,
+            resolver: Resolver::new(index),
+            linked: index.items().filter(|&(id, _)| is_linked(id)).collect(),
+            reached: BTreeSet::new(),
+            unread: Vec::new(),
+            entered: BTreeSet::new(),
+            members: BTreeSet::new(),
+            members_of_any_type: BTreeSet::new(),
+            keys: BTreeMap::new(),
+        }
+    }
+
+    /// The items of the program that pass a test.
+    pub(super) fn linked(&self, is_wanted: impl Fn(&Item) -> bool) -> Vec<ItemId> {
+        let wanted = self.linked.iter().filter(|(_, item)| is_wanted(item));
+        wanted.map(|&(id, _)| id).collect()
+    }
+
+    pub(super) fn is_linked(&self, id: ItemId) -> bool {
+        self.linked.iter().any(|&(linked, _)| linked == id)
+    }
+
+    pub(super) fn reach(&mut self, items: impl IntoIterator<Item = ItemId>) {
+        for id in items {
+            if self.reached.insert(id) {
+                self.unread.push(id);
+            }
+        }
+    }
+
+    pub(super) fn follow(&mut self, found: Found) {
+        self.reach(found.items);
+        for (file, key) in found.route {
+            self.keys.entry(file).or_default().insert(key);
+        }
+    }
+
+    /// Follows everything that was reached, to the end.
+    pub(super) fn complete(&mut self) {
+        while !self.unread.is_empty() {
+            while let Some(id) = self.unread.pop() {
+                self.read(id);
+            }
+            for at in 0..self.linked.len() {
+                let (id, item) = self.linked[at];
+                if !self.reached.contains(&id) && self.is_implied(id, item) {
+                    self.reach([id]);
+                }
+            }
+        }
+    }
+
+    fn read(&mut self, id: ItemId) {
+        let item = self.index.item(id);
+        let keys = self.keys.entry(id.file).or_default();
+        keys.insert(item.key.clone());
+        if matches!(item.kind, Kind::Type) {
+            // So that a trait which it implements later, such as `Drop`, is noticed.
+            keys.insert(key_in(&item.modules, &format!("impl {}", item.name)));
+        }
+        if self.entered.insert(id.module) {
+            self.enter(id.module);
+        }
+        let mentions = Mentions::of(&item.tokens);
+        if matches!(item.kind, Kind::Call { .. }) {
+            self.members_of_any_type.extend(mentions.members.clone());
+        }
+        self.follow_mentions(mentions, id);
+    }
+
+    /// Follows names as if they stood in an item's body.
+    pub(super) fn follow_mentions(&mut self, mentions: Mentions, user: ItemId) {
+        let imports = &self.index.item(user).imports;
+        let mut expanded = BTreeSet::new();
+        let mut unread = vec![mentions];
+        while let Some(mentions) = unread.pop() {
+            for path in BTreeSet::from_iter(mentions.paths) {
+                let found = self.resolver.in_body(user.module, imports, &path);
+                self.follow(found);
+            }
+            self.members.extend(mentions.members);
+            // A macro needs no import, and its names mean what they do where it is used.
+            for name in BTreeSet::from_iter(mentions.macros) {
+                for id in self.linked(|item| matches!(item.kind, Kind::Macro) && item.name == name)
+                {
+                    if expanded.insert(id) {
+                        self.reach([id]);
+                        unread.push(Mentions::of(&self.index.item(id).tokens));
+                    }
+                }
+            }
+        }
+    }
+
+    /// Follows the imports that act without being named: globs, and traits for their methods.
+    fn enter(&mut self, module: ModuleId) {
+        let globs = self.resolver.globs(module);
+        self.follow(globs);
+        let index = self.index;
+        let is_named = |name: &str| {
+            let mut items = index.items_of(module);
+            items.any(|(_, item)| item.is_code() && item.has_token(name))
+        };
+        for (id, item) in index.items_of(module) {
+            if let Kind::Import(Import {
+                name: Some(name), ..
+            }) = &item.kind
+                && !item.is_public
+                && (name == "_" || name.starts_with(char::is_uppercase) && !is_named(name))
+            {
+                let keys = self.keys.entry(id.file).or_default();
+                keys.insert(item.key.clone());
+            }
+        }
+    }
+
+    /// Whether the reached code may run an item that no path of it leads to.
+    fn is_implied(&mut self, id: ItemId, item: &Item) -> bool {
+        match &item.kind {
+            Kind::Member { .. } if self.members_of_any_type.contains(&item.name) => true,
+            Kind::Member { owner, .. } if self.members.contains(&item.name) => {
+                let types = self.types(id.module, owner);
+                types.is_empty() || !types.is_disjoint(&self.reached)
+            }
+            Kind::TraitImpl { owner } => {
+                let mut causes = self.types(id.module, owner);
+                if causes.is_empty() {
+                    let header = item.tokens.split(|token| token == "{").next();
+                    causes = self.named(id.module, header.unwrap_or_default());
+                }
+                !causes.is_disjoint(&self.reached)
+            }
+            Kind::Invocation if self.index.expansion_has(item, "impl") => {
+                let definitions = self.linked(|other| {
+                    matches!(other.kind, Kind::Macro) && item.name == format!("{}!", other.name)
+                });
+                let index = self.index;
+                definitions.into_iter().chain([id]).any(|source| {
+                    let named = self.named(id.module, &index.item(source).tokens);
+                    let mut reached = named.intersection(&self.reached);
+                    reached.any(|&id| matches!(index.item(id).kind, Kind::Type | Kind::Other))
+                })
+            }
+            _ => false,
+        }
+    }
+
+    /// The program's own structs and enums among what some tokens name.
+    pub(super) fn types(&mut self, module: ModuleId, tokens: &[String]) -> BTreeSet<ItemId> {
+        let mut named = self.named(module, tokens);
+        named.retain(|&id| matches!(self.index.item(id).kind, Kind::Type));
+        named
+    }
+
+    fn named(&mut self, module: ModuleId, tokens: &[String]) -> BTreeSet<ItemId> {
+        let paths = Mentions::of(tokens).paths;
+        let found = paths.iter().map(|path| self.resolver.path(module, path));
+        found.flat_map(|found| found.items).collect()
+    }
+}
