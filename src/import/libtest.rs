@@ -43,6 +43,8 @@ struct Reader {
     recognised: bool,
     rows: Vec<Row>,
     binary: Binary,
+    /// The bench target that cargo named last.
+    target: Option<String>,
 }
 
 /// The output of one bench binary so far.
@@ -66,7 +68,10 @@ impl Reader {
             let count = |part: &str| part.trim().strip_suffix(" measured")?.parse().ok();
             return self.close(summary.split(';').find_map(count));
         }
-        if let Some(count) = announcement(line) {
+        if let Some(target) = bench_target(line) {
+            self.close(None)?;
+            self.target = Some(target.into());
+        } else if let Some(count) = announcement(line) {
             self.close(None)?;
             self.recognised = true;
             self.binary.announced = count;
@@ -103,7 +108,10 @@ impl Reader {
         if found < expected {
             return Err(format!("{found} of {expected} results are there"));
         }
-        self.rows.extend(binary.benchmarks());
+        for mut row in binary.benchmarks() {
+            row.measurement.target.clone_from(&self.target);
+            self.rows.push(row);
+        }
         Ok(())
     }
 }
@@ -193,6 +201,14 @@ fn clean(line: &str) -> &str {
         }
         _ => line,
     }
+}
+
+/// Reads `json` from cargo's `Running benches/json.rs (target/release/deps/json-0123456789abcdef)`.
+fn bench_target(line: &str) -> Option<&str> {
+    let program = line.strip_prefix("Running ")?.trim_end_matches(')');
+    let file = program.rsplit(['/', '\\']).next()?;
+    let (target, hash) = file.trim_end_matches(".exe").rsplit_once('-')?;
+    (hash.len() == 16 && hash.bytes().all(|byte| byte.is_ascii_hexdigit())).then_some(target)
 }
 
 fn announcement(line: &str) -> Option<usize> {

@@ -213,6 +213,7 @@ fn into_measurement(case: Case) -> Option<Measurement> {
         throughput: None,
         allocations: None,
         alias: None,
+        target: None,
         counts: None,
     })
 }

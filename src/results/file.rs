@@ -47,6 +47,8 @@ struct GroupRecord {
 #[derive(Default, Serialize, Deserialize)]
 struct MeasurementRecord {
     id: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    target: Option<String>,
     name: String,
     input: String,
     run: usize,
@@ -289,6 +291,7 @@ impl MeasurementRecord {
         };
         Ok(Measurement {
             id: self.id,
+            target: self.target,
             name: self.name,
             input: self.input,
             run: self.run,
@@ -309,6 +312,7 @@ impl From<&Measurement> for MeasurementRecord {
     fn from(measurement: &Measurement) -> Self {
         let mut record = Self {
             id: measurement.id.clone(),
+            target: measurement.target.clone(),
             name: measurement.name.clone(),
             input: measurement.input.clone(),
             run: measurement.run,

@@ -70,6 +70,8 @@ pub(crate) struct Input {
 pub(crate) struct Measurement {
     /// The measuring tool's own full id.
     pub id: String,
+    /// The bench target that printed it, where one file holds the output of several.
+    pub target: Option<String>,
     /// An [`Implementation::name`].
     pub name: String,
     /// An [`Input::label`].
@@ -265,6 +267,7 @@ impl Measurement {
     pub(crate) fn new(id: String, name: String, input: String, outcome: Outcome) -> Self {
         Self {
             id,
+            target: None,
             name,
             input,
             run: 0,

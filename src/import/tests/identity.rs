@@ -82,3 +82,13 @@ fn a_sample_that_criterion_invented_counts_for_nothing() {
     assert_eq!(find(&suite, "placeholder").median(), None);
     assert!(interval(find(&suite, "measured")).is_some());
 }
+
+#[test]
+fn libtest_rows_know_their_bench_target() {
+    for name in ["plain", "colour"] {
+        let suite = read(&fixture_text(&format!("libtest/{name}.txt")));
+        let target = |id| find(&suite, id).target.as_deref();
+        assert_eq!(target("setup"), Some("sums"));
+        assert_eq!(target("setup (2)"), Some("other"));
+    }
+}
