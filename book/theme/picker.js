@@ -1,48 +1,113 @@
 // @ts-check
-// Drives the comparer. Every sentence in it was worked out when the book was built: this only picks.
+// Drives the comparer. Every verdict in it was worked out when the book was built: this only picks.
 (() => {
   /**
-   * Indexed by input, then by implementation; a pair's verdict is under the later of the two.
-   * @typedef {{ costs: string[][], verdicts: string[][][] }} Choices
+   * As `Choices` in render/picker.rs.
+   * @typedef {object} Choices
+   * @property {string[][]} costs
+   * @property {boolean[][]} timed
+   * @property {[string, number][][][]} verdicts
+   * @property {string[]} marks
+   * @property {(number[][] | null)[][]} differences
+   * @property {(number | null)[]} sizes
    */
 
   /**
    * @param {HTMLElement} picker
-   * @param {string} suffix Keeps a second comparer's choice apart in the URL.
+   * @param {string} suffix Keeps a second comparer's choice apart in the address.
    */
   function connect(picker, suffix) {
     /** @type {Choices} */
     const choices = JSON.parse(picker.dataset.choices ?? "");
+    const part = (/** @type {string} */ name) => /** @type {HTMLElement} */ (picker.querySelector(`.bb-${name}`));
     const selects = [...picker.querySelectorAll("select")];
+    const inputs = selects[2];
+    const defaults = selects.map((select) => select.selectedIndex);
     const panels = [...picker.querySelectorAll("section")];
     panels.sort((a, b) => Number(a.dataset.index) - Number(b.dataset.index));
+    const notice = Object.assign(document.createElement("p"), { className: "bb-note bb-unknown", role: "alert" });
+    part("controls").after(notice);
 
     function show() {
       const [a, b, at] = selects.map((select) => select.selectedIndex);
+      const [earlier, later] = [Math.min(a, b), Math.max(a, b)];
+      const differences = choices.differences[later][earlier];
       panels.forEach((panel, index) => {
         panel.hidden = index !== a && index !== b;
-        panel.querySelector(".bb-cost")?.replaceChildren(choices.costs[at][index]);
+        if (panel.hidden) return;
+        const cost = panel.querySelector(".bb-cost");
+        if (cost) cost.innerHTML = choices.costs[at][index];
+        const changed = new Set(differences?.[Number(index === later)]);
+        const lines = panel.querySelectorAll(".bb-code > pre .bb-code-line");
+        lines.forEach((line, number) => line.classList.toggle("bb-changed", changed.has(number)));
       });
-      picker.querySelector(".bb-sources")?.prepend(panels[a], panels[b]);
-      const verdict = choices.verdicts[at][Math.max(a, b)][Math.min(a, b)];
-      picker.querySelector(".bb-outcome")?.replaceChildren(verdict);
+      part("sources").prepend(panels[a], panels[b]);
+      part("key").hidden = !differences;
+      for (const helper of picker.querySelectorAll(".bb-helper")) {
+        const users = JSON.parse(helper.getAttribute("data-users") ?? "[]");
+        helper.toggleAttribute("hidden", !users.includes(a) && !users.includes(b));
+      }
+
+      const [verdict, marks] = choices.verdicts[at][later][earlier];
+      part("outcome").replaceChildren(verdict);
+      part("outcome").insertAdjacentHTML("beforeend", choices.marks[marks]);
+      const common = choices.timed.map((row) => row[a] && row[b]);
+      if (!common[at] && common.includes(true)) offerInput(common.lastIndexOf(true));
     }
 
-    const asked = new URL(location.href).searchParams;
-    for (const select of selects) {
-      const value = asked.get(select.name + suffix);
-      const index = [...select.options].findIndex((option) => option.value === value);
-      if (index >= 0) select.selectedIndex = index;
+    /** A way out of a choice that has no times. @param {number} at */
+    function offerInput(at) {
+      const textContent = `Compare at ${inputs.options[at].text}`;
+      const button = Object.assign(document.createElement("button"), { className: "bb-button", textContent });
+      button.addEventListener("click", () => {
+        inputs.selectedIndex = at;
+        inputs.focus();
+        choose();
+      });
+      part("outcome").append(button);
     }
-    picker.addEventListener("change", () => {
+
+    /**
+     * The option called `typed`; for an input, also the one of that size: `30e6`, `30_000_000`, `30M`.
+     * @param {HTMLSelectElement} select
+     * @param {string} typed
+     */
+    function find(select, typed) {
+      const options = [...select.options];
+      const exact = options.findIndex((option) => option.value === typed);
+      if (exact >= 0 || select !== inputs) return exact;
+      // A plus sign in an address arrives as a space.
+      const digits = typed.trim().replace(/[_,]/g, "").replace(/e /i, "e");
+      const size = digits && Number(digits.replace(/[kMG]$/, (unit) => `e${3 * " kMG".indexOf(unit)}`));
+      return options.findIndex((option, index) => option.text === typed || choices.sizes[index] === size);
+    }
+
+    function followAddress() {
+      const asked = new URL(location.href).searchParams;
+      const complaints = selects.flatMap((select, n) => {
+        const typed = asked.get(select.name + suffix);
+        const index = typed === null ? defaults[n] : find(select, typed);
+        select.selectedIndex = index < 0 ? defaults[n] : index;
+        const [kind, shown] = [select === inputs ? "input" : "implementation", select.selectedOptions[0].text];
+        return index < 0 ? [`There is no ${kind} “${typed}” here${shown && `, so this shows ${shown}`}.`] : [];
+      });
+      notice.textContent = complaints.join(" ");
+      notice.hidden = !complaints.length;
       show();
+    }
+
+    function choose() {
       const url = new URL(location.href);
       for (const select of selects) url.searchParams.set(select.name + suffix, select.value);
       url.hash = picker.id;
-      history.replaceState(history.state, "", url);
-    });
-    picker.querySelector(".bb-controls")?.removeAttribute("hidden");
-    show();
+      history.pushState(null, "", url);
+      followAddress();
+    }
+
+    picker.addEventListener("change", choose);
+    addEventListener("popstate", followAddress);
+    part("controls").hidden = false;
+    followAddress();
   }
 
   // The print page repeats this script for each chapter, so a comparer with an id is already done.

@@ -44,7 +44,7 @@
   /** @param {Element} figure A chart or a table. */
   function stopsIn(figure) {
     const stops = [...figure.querySelectorAll("td[title], [data-tip]:not(.bb-tip)")];
-    return stops.filter((stop) => stop.getBoundingClientRect().width > 0 && !stop.closest(".bb-muted"));
+    return stops.filter((stop) => stop.getBoundingClientRect().width > 0);
   }
 
   /** @param {MouseEvent} event */
@@ -55,7 +55,8 @@
     let [nearest, least] = [target.closest("g[data-tip]") ?? undefined, REACH];
     for (const point of nearest ? [] : stopsIn(chart)) {
       const box = point.getBoundingClientRect();
-      const distance = Math.hypot(box.x + box.width / 2 - clientX, box.y + box.height / 2 - clientY);
+      const handicap = point.closest(".bb-muted") ? MARGIN : 0;
+      const distance = handicap + Math.hypot(box.x + box.width / 2 - clientX, box.y + box.height / 2 - clientY);
       if (distance < least) [nearest, least] = [point, distance];
     }
     return nearest;
@@ -107,11 +108,4 @@
   });
   document.addEventListener("keydown", walk, true);
   document.addEventListener("scroll", place, true);
-
-  // Text that was kept from the search index becomes text that can be selected.
-  document.addEventListener("DOMContentLoaded", () => {
-    for (const span of document.querySelectorAll("[data-unsearched]")) {
-      span.replaceWith(span.getAttribute("data-unsearched") ?? "");
-    }
-  });
 })();

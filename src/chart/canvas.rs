@@ -38,29 +38,59 @@ impl Layout {
     }
 }
 
+#[derive(Clone, Copy)]
+pub(super) enum Medium {
+    /// A tip is an attribute, which the page's script shows and mdBook's search skips.
+    Page,
+    /// A tip is a `<title>`, which needs no script.
+    File,
+}
+
 pub(super) struct Canvas {
     pub area: DrawingArea<Backend, Shift>,
     svg: Rc<RefCell<Svg>>,
+    medium: Medium,
 }
 
 impl Canvas {
     /// The SVG elements that `draw` makes, and what it returns.
-    pub fn record<T>(draw: impl FnOnce(&Self) -> Drawn<T>) -> (String, T) {
+    pub fn record<T>(medium: Medium, draw: impl FnOnce(&Self) -> Drawn<T>) -> (String, T) {
         let svg = Rc::<RefCell<Svg>>::default();
         let area = Backend(Rc::clone(&svg)).into_drawing_area();
-        let canvas = Self { area, svg };
+        let canvas = Self { area, svg, medium };
         let value = draw(&canvas).expect("the back end has no errors and loads no fonts");
         (canvas.svg.take().markup, value)
     }
 
     /// Gives `classes` to all that `draw` draws.
     pub fn group(&self, classes: &str, draw: impl FnOnce() -> Drawn) -> Drawn {
-        self.group_with_tip(classes, "", draw)
+        self.enclose(format!(r#"<g class="{classes}">"#), draw)
     }
 
     /// As `group`, and shows `tip` on hover.
     pub fn group_with_tip(&self, classes: &str, tip: &str, draw: impl FnOnce() -> Drawn) -> Drawn {
-        let opening = format!(r#"<g class="{classes}">{}"#, title(tip));
+        self.enclose(format!(r#"<g class="{classes}"{}"#, self.tip(tip)), draw)
+    }
+
+    /// As `group`, for a line that the reader of a page can pick out by its `name`.
+    pub fn series(&self, classes: &str, name: &str, draw: impl FnOnce() -> Drawn) -> Drawn {
+        let name = match self.medium {
+            Medium::Page => format!(r#" data-series="{}">"#, escape::html(name)),
+            Medium::File => self.tip(name),
+        };
+        self.enclose(format!(r#"<g class="{classes}"{name}"#), draw)
+    }
+
+    /// The end of an opening tag, with the element's tip.
+    fn tip(&self, tip: &str) -> String {
+        match self.medium {
+            _ if tip.is_empty() => ">".into(),
+            Medium::Page => format!(r#" data-tip="{}">"#, escape::html(tip)),
+            Medium::File => format!("><title>{}</title>", escape::html(tip)),
+        }
+    }
+
+    fn enclose(&self, opening: String, draw: impl FnOnce() -> Drawn) -> Drawn {
         self.svg.borrow_mut().push(&opening);
         draw()?;
         let mut svg = self.svg.borrow_mut();
@@ -73,8 +103,8 @@ impl Canvas {
 
     /// A circle that shows `tip` on hover.
     pub fn target(&self, (x, y): Pixel, radius: i32, tip: &str) {
-        let title = title(tip);
-        let circle = format!(r#"<circle cx="{x}" cy="{y}" r="{radius}">{title}</circle>"#);
+        let tip = self.tip(tip);
+        let circle = format!(r#"<circle cx="{x}" cy="{y}" r="{radius}"{tip}</circle>"#);
         self.svg.borrow_mut().push(&circle);
     }
 
@@ -93,13 +123,6 @@ impl Canvas {
             let middle = top + row * LINE_HEIGHT + LINE_HEIGHT / 2;
             self.area.draw_text(line, &style, (x, middle))
         })
-    }
-}
-
-fn title(tip: &str) -> String {
-    match tip {
-        "" => String::new(),
-        _ => format!("<title>{}</title>", escape::html(tip)),
     }
 }
 

@@ -16,6 +16,9 @@ use super::{names, style, targets};
 const MARGIN_WIDTH: i32 = 190;
 const MARGIN_HEIGHT: i32 = 440;
 
+/// More lines than this can't be told apart until some are picked out.
+const MOST_READABLE: usize = 6;
+
 /// A series and those of its points that can be drawn, of which there is at least one.
 struct Line<'a> {
     series: &'a Series,
@@ -82,9 +85,13 @@ pub(super) fn draw(chart: &LineChart, canvas: &Canvas, layout: Layout) -> Drawn<
         path.iter().copied().zip(tips).collect()
     });
     let targets = targets::place(&tips.collect::<Vec<_>>());
+    let featured = featured(&paths);
     for (i, line) in lines.iter().enumerate() {
-        let classes = format!("bb-series {}", style::classes(line.series.style));
-        canvas.group_with_tip(&classes, &line.series.name, || {
+        let mut classes = format!("bb-series {}", style::classes(line.series.style));
+        if featured.contains(&i) {
+            classes += " bb-featured";
+        }
+        canvas.series(&classes, &line.series.name, || {
             line.draw(canvas, &mut plot)?;
             let symbols = spaced(&paths[i], lines.len());
             style::draw_symbols(canvas, line.series.style, &symbols)?;
@@ -94,6 +101,22 @@ pub(super) fn draw(chart: &LineChart, canvas: &Canvas, layout: Layout) -> Drawn<
         })?;
     }
     frame::draw_omissions(canvas, layout, omitted, bottom)
+}
+
+/// The lines that a crowded chart picks out at first: the first, which is the baseline, and the
+/// highest, middle and lowest of those that reach the largest size.
+fn featured(paths: &[Vec<Pixel>]) -> Vec<usize> {
+    if paths.len() <= MOST_READABLE {
+        return Vec::new();
+    }
+    let ends = paths.iter().filter_map(|path| path.last().copied());
+    let mut ends: Vec<(Pixel, usize)> = ends.zip(0..).collect();
+    ends.sort_unstable();
+    let right = ends.last().map(|&((x, _), _)| x);
+    ends.retain(|&((x, _), _)| Some(x) == right);
+    let places = [0, ends.len() / 2, ends.len().saturating_sub(1)];
+    let lines = places.iter().filter_map(|&place| Some(ends.get(place)?.1));
+    lines.chain([0]).collect()
 }
 
 /// None unless all the names fit beside the frame, whole and on two lines at most.

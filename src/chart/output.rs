@@ -1,7 +1,10 @@
 //! The forms in which a chart leaves this module.
 
-use super::canvas::{Canvas, Drawn, Layout};
+use plotters::style::text_anchor::HPos;
+
+use super::canvas::{Canvas, Drawn, Layout, Medium};
 use super::spec::Chart;
+use super::text::Font;
 use super::{bars, lines, scatter, style};
 use crate::text::escape;
 
@@ -16,20 +19,37 @@ impl Chart {
     pub(crate) fn inline(&self) -> String {
         let drawings = [(Layout::Wide, "bb-wide"), (Layout::Narrow, "bb-narrow")];
         let drawings = drawings.map(|(layout, class)| {
-            let (shapes, height) = Canvas::record(|canvas| self.draw(canvas, layout));
+            let (shapes, height) = Canvas::record(Medium::Page, |canvas| self.draw(canvas, layout));
             format!(
                 r#"<svg class="bb-svg {class}" viewBox="0 0 {} {height}" role="img" aria-label="{}">{shapes}</svg>"#,
                 layout.width(),
                 self.description(),
             )
         });
-        format!(r#"<div class="bb-chart">{}</div>"#, drawings.concat())
+        format!(
+            r#"<div class="bb-chart" tabindex="0">{}</div>"#,
+            drawings.concat()
+        )
     }
 
     /// An SVG file. It paints its own background, since the page behind it may be of any colour.
     pub(crate) fn standalone(&self) -> String {
+        self.standalone_under(None)
+    }
+
+    /// As [`Self::standalone`], with a heading.
+    pub(crate) fn standalone_under(&self, heading: Option<&str>) -> String {
         const MARGIN: i32 = 16;
-        let (shapes, height) = Canvas::record(|canvas| self.draw(canvas, Layout::Wide));
+        let (heading, top) = Canvas::record(Medium::File, |canvas| draw_heading(canvas, heading));
+        let (shapes, height) =
+            Canvas::record(Medium::File, |canvas| self.draw(canvas, Layout::Wide));
+        let (shapes_top, height) = (MARGIN + top, height + top);
+        let heading = match top {
+            0 => heading,
+            _ => format!(
+                r#"<g transform="translate({MARGIN} {MARGIN})" font-weight="600">{heading}</g>"#
+            ),
+        };
         let (width, height) = (Layout::Wide.width() + 2 * MARGIN, height + 2 * MARGIN);
         let size = format!(r#"width="{width}" height="{height}""#);
         let rules = STYLESHEET.split(PAGE_RULES).next().unwrap_or_default();
@@ -39,7 +59,7 @@ impl Chart {
 <desc>{description}</desc>
 <style>{rules}</style>
 <rect class="bb-paper" {size} rx="8" fill="white"/>
-<g transform="translate({MARGIN} {MARGIN})">{shapes}</g>
+{heading}<g transform="translate({MARGIN} {shapes_top})">{shapes}</g>
 </svg>
 "#
         )
@@ -63,9 +83,22 @@ impl Chart {
     }
 }
 
+/// Gives the height used.
+fn draw_heading(canvas: &Canvas, heading: Option<&str>) -> Drawn<i32> {
+    let Some(heading) = heading else {
+        return Ok(0);
+    };
+    // Bold letters are wider than the estimate.
+    let block = Font::Prose.fit(heading, Layout::Wide.width() * 9 / 10, 3);
+    canvas.text(&block, HPos::Left, (0, 0))?;
+    Ok(block.height() + 10)
+}
+
 /// A series' colour, dashes and symbol, to stand before its name in a line of text.
 pub(crate) fn swatch(style: usize) -> String {
-    let (shapes, ()) = Canvas::record(|canvas| style::draw_key(canvas, style, (0, 6)));
+    let (shapes, ()) = Canvas::record(Medium::Page, |canvas| {
+        style::draw_key(canvas, style, (0, 6))
+    });
     format!(
         r#"<svg class="bb-svg bb-swatch {}" viewBox="0 0 {} 12" aria-hidden="true">{shapes}</svg>"#,
         style::classes(style),

@@ -167,10 +167,13 @@ impl Scale {
     /// The densest set of ticks whose labels keep their distance.
     fn ticks_for(&self, extent: &Extent) -> Vec<(f64, String)> {
         let Range { start, end } = self.span;
-        let is_whole = matches!(extent.unit, Unit::Count | Unit::Bytes)
+        let is_whole = matches!(extent.unit, Unit::Count | Unit::Bytes | Unit::BinaryBytes)
             && extent.values.iter().all(|value| value.fract() == 0.0);
         let least_step = if is_whole { 1.0 } else { 0.0 };
         let round = match self.logarithmic {
+            true if end - start >= 1.0 && extent.unit == Unit::BinaryBytes => {
+                ticks::binary(start, end)
+            }
             true if end - start >= 1.0 => ticks::logarithmic(start, end),
             true => ticks::linear(10_f64.powf(start), 10_f64.powf(end), least_step),
             false => ticks::linear(start, end, least_step),

@@ -13,6 +13,8 @@ pub(crate) enum Unit {
     Count,
     Nanoseconds,
     Bytes,
+    /// In powers of 1,024.
+    BinaryBytes,
     Ratio,
 }
 
@@ -47,7 +49,7 @@ pub(crate) struct Point {
     pub x: f64,
     pub y: f64,
     pub interval: Option<Interval>,
-    /// Shown on hover.
+    /// Shown on hover, touch and focus.
     pub tip: String,
 }
 
@@ -73,7 +75,7 @@ pub(crate) struct Bar {
     pub interval: Option<Interval>,
     /// Printed beside the bar: "1.14 s", "failed".
     pub label: String,
-    /// Shown on hover.
+    /// Shown on hover, touch and focus.
     pub tip: String,
 }
 

@@ -39,6 +39,17 @@ pub(super) fn logarithmic(low: f64, high: f64) -> Vec<Vec<f64>> {
         .collect()
 }
 
+/// Sets of powers of two between ten to the `low` and ten to the `high`, the densest first.
+pub(super) fn binary(low: f64, high: f64) -> Vec<Vec<f64>> {
+    let within = |stride| {
+        let values = (0..64).step_by(stride).map(|power| (1_u64 << power) as f64);
+        values
+            .filter(|value| (low..=high).contains(&value.log10()))
+            .collect()
+    };
+    [1, 2, 5, 10, 20].map(within).into()
+}
+
 /// Parsing gives the nearest float on every platform, which `powi` does not.
 fn round(digit: u8, power: i32) -> f64 {
     format!("{digit}e{power}").parse().unwrap_or(f64::NAN)
@@ -51,6 +62,7 @@ pub(super) fn labels(values: &[f64], unit: Unit) -> Vec<String> {
     let short = |size: f64| match unit {
         Unit::Nanoseconds => units::time(size),
         Unit::Bytes => units::bytes(size),
+        Unit::BinaryBytes => binary_bytes(size),
         Unit::Ratio => units::ratio(size),
         Unit::Count if in_thousands && (1e3..1e4).contains(&size) && size % 100.0 == 0.0 => {
             format!("{}k", size / 1e3)
@@ -60,7 +72,7 @@ pub(super) fn labels(values: &[f64], unit: Unit) -> Vec<String> {
     };
     let full = |size: f64| match unit {
         Unit::Nanoseconds => in_full(size) + " ns",
-        Unit::Bytes => in_full(size) + " B",
+        Unit::Bytes | Unit::BinaryBytes => in_full(size) + " B",
         Unit::Ratio => in_full(size) + "×",
         Unit::Count => in_full(size),
     };
@@ -77,6 +89,14 @@ pub(super) fn labels(values: &[f64], unit: Unit) -> Vec<String> {
         return write(&full);
     }
     labels
+}
+
+fn binary_bytes(size: f64) -> String {
+    let larger = (1..).zip(["KiB", "MiB", "GiB", "TiB", "PiB"]);
+    let scaled = larger.map(|(power, unit)| (size / 1024_f64.powi(power), unit));
+    let fitting = scaled.take_while(|&(number, _)| number >= 1.0).last();
+    let (number, unit) = fitting.unwrap_or((size, "B"));
+    format!("{} {unit}", units::significant(number))
 }
 
 fn in_full(size: f64) -> String {

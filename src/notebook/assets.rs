@@ -1,17 +1,23 @@
-//! The styles and script that a page with directives carries.
+//! The styles and scripts that a page with directives carries, so that anyone's book gets them with
+//! no set-up.
 
+use super::render::source;
 use crate::chart;
 
-// In every page that needs them, so that someone else's book gets them with no set-up.
-const STYLESHEET: &str = include_str!("../../book/theme/benchbook.css");
-const TIPS_SCRIPT: &str = include_str!("../../book/theme/tips.js");
+const STYLESHEETS: [&str; 4] = [
+    include_str!("../../book/theme/benchbook.css"),
+    include_str!("../../book/theme/tables.css"),
+    include_str!("../../book/theme/listings.css"),
+    chart::STYLESHEET,
+];
+const SCRIPTS: [&str; 2] = [
+    include_str!("../../book/theme/tips.js"),
+    include_str!("../../book/theme/figures.js"),
+];
 const PICKER_SCRIPT: &str = include_str!("../../book/theme/picker.js");
 
 pub(super) fn html(has_picker: bool) -> String {
-    let mut html = format!("\n\n<style>\n{STYLESHEET}{}</style>\n", chart::STYLESHEET);
-    html += &format!("\n<script>\n{TIPS_SCRIPT}</script>\n");
-    if has_picker {
-        html += &format!("\n<script>\n{PICKER_SCRIPT}</script>\n");
-    }
-    html
+    let styles = STYLESHEETS.concat() + &source::stylesheet();
+    let scripts = SCRIPTS.concat() + if has_picker { PICKER_SCRIPT } else { "" };
+    format!("\n\n<style>\n{styles}</style>\n\n<script>\n{scripts}</script>\n")
 }

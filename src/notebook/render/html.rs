@@ -1,9 +1,14 @@
 //! The small pieces that all directives share.
 
+use unicode_width::UnicodeWidthStr;
+
 use crate::chart;
 use crate::notebook::scope::View;
 use crate::results::model::{Centre, Measurement, Outcome, Timing};
 use crate::text::{escape::html, units};
+
+/// In a table, a name with more letters than this may wrap anywhere.
+pub(super) const LONGEST_UNBROKEN: usize = 20;
 
 pub(super) fn code(name: &str) -> String {
     format!("<code>{}</code>", html(name))
@@ -11,8 +16,13 @@ pub(super) fn code(name: &str) -> String {
 
 /// An implementation's name after its symbol in the charts.
 pub(super) fn labelled(index: usize, name: &str) -> String {
+    let long = if name.width() > LONGEST_UNBROKEN {
+        " bb-long"
+    } else {
+        ""
+    };
     format!(
-        "<span class=\"bb-label\">{}{}</span>",
+        "<span class=\"bb-label{long}\">{}{}</span>",
         chart::swatch(index),
         code(name)
     )
@@ -59,13 +69,13 @@ pub(super) fn marks<'a>(
 ) -> String {
     let timed: Vec<&Measurement> = measurements
         .into_iter()
-        .filter(|each| each.timing().is_some())
+        .filter(|measurement| measurement.timing().is_some())
         .collect();
-    let mut marks = String::new();
-    if timed.iter().any(|each| view.stored.is_stale(each)) {
-        marks += &mark("stale", "The source has changed since this was measured.");
-    }
-    if timed.iter().any(|each| each.run != timed[0].run) {
+    let mut marks = stale_mark(view, &timed);
+    if timed
+        .iter()
+        .any(|measurement| measurement.run != timed[0].run)
+    {
         marks += &mark(
             "separate runs",
             "These were measured in different runs, so their rounds are not paired.",
@@ -78,6 +88,20 @@ pub(super) fn marks<'a>(
         );
     }
     marks
+}
+
+/// Nothing unless the code behind one of these has changed.
+pub(super) fn stale_mark(view: &View, timed: &[&Measurement]) -> String {
+    if !timed
+        .iter()
+        .any(|measurement| view.stored.is_stale(measurement))
+    {
+        return String::new();
+    }
+    mark(
+        "stale",
+        "The source has changed since this was measured. The note at the top of the page says what to run.",
+    )
 }
 
 /// A warning in a word or two, with a space before it. Both arguments are plain text.
@@ -106,7 +130,7 @@ pub(super) fn time_detail(measurement: &Measurement) -> String {
     };
     let interval = timing
         .interval()
-        .map(|each| format!(" ({} to {})", units::time(each.low), units::time(each.high)));
+        .map(|interval| format!(" ({})", units::time_interval(interval.low, interval.high)));
     let method = match timing {
         Timing::Rounds {
             medians,
@@ -128,6 +152,14 @@ pub(super) fn time_detail(measurement: &Measurement) -> String {
         measurement.time_text(),
         interval.unwrap_or_default()
     )
+}
+
+/// `3 allocations`.
+pub(super) fn allocations_text(measurement: &Measurement) -> Option<String> {
+    Some(match measurement.allocations?.count {
+        1 => "1 allocation".into(),
+        count => format!("{} allocations", units::grouped(count)),
+    })
 }
 
 /// `text` with its first letter in upper case.

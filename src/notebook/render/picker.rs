@@ -5,24 +5,39 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use super::html::{capitalised, figure};
-use super::source;
+use super::html::{capitalised, figure, marks};
+use super::source::{self, Listing};
 use crate::notebook::Resolved;
 use crate::notebook::scope::View;
 use crate::results::comparison::{Basis, Comparison};
 use crate::results::describe::short_input;
 use crate::results::model::Measurement;
+use crate::results::size;
+use crate::sources::Repository;
 use crate::text::{escape::html, units};
 
 /// Each is a sentence in the page.
 const MOST_PAIRS: usize = 20_000;
 
-/// Indexed by input, then by implementation. A pair's sentence stands once, under the later of the two.
+/// What picker.js chooses from. A pair's entry stands once, under the later of the two.
 #[derive(Serialize)]
 struct Choices {
+    /// HTML, by input and then by implementation.
     costs: Vec<Vec<String>>,
-    verdicts: Vec<Vec<Vec<String>>>,
+    /// Indexed as `costs`.
+    timed: Vec<Vec<bool>>,
+    /// By input and then by pair: a plain sentence, and an index into `marks`.
+    verdicts: Vec<Vec<Vec<(String, usize)>>>,
+    /// HTML.
+    marks: Vec<String>,
+    /// By pair: the lines to shade in the earlier and in the later.
+    differences: Vec<Vec<Option<[Vec<usize>; 2]>>>,
+    /// Each input's size, so that an address may spell it any way.
+    sizes: Vec<Option<f64>>,
 }
+
+/// A group's measurements, by input and then by implementation.
+struct Cells<'a>(Vec<Vec<Option<&'a Measurement>>>);
 
 /// `named` says whether the directive chose the default pair.
 pub(super) fn picker(asked: &View, named: bool, root: &Path) -> Resolved<String> {
@@ -42,99 +57,149 @@ pub(super) fn picker(asked: &View, named: bool, root: &Path) -> Resolved<String>
             units::grouped(MOST_PAIRS as u64)
         ));
     }
-    let pair = if named {
-        [asked.chosen[0], asked.chosen[1]]
-    } else {
-        [0, count - 1]
-    };
-    let default = View {
-        chosen: pair.into(),
-        ..*asked
-    };
-    let label = asked
-        .input
-        .or_else(|| default.largest_common_input())
-        .map(|input| &input.label);
-    let at = group
-        .inputs
-        .iter()
-        .position(|input| Some(&input.label) == label);
-    let at = at.ok_or("these two have no input on which both were timed; name two that have")?;
+    let mut view = asked.clone();
+    view.chosen = (0..count).collect();
+    let cells = Cells::of(&view);
+    let ([a, b], at) = cells.opening(asked, named)?;
+    let repository = Repository::around(root);
+    let listings = (0..count).map(|n| source::measured(&view, n, &repository));
+    let listings = listings.collect::<Resolved<Vec<_>>>()?;
+    let choices = Choices::new(&view, &cells, &listings);
 
-    let view = &View {
-        chosen: (0..count).collect(),
-        ..*asked
-    };
-    let cells: HashMap<(&str, &str), &Measurement> = group
-        .measurements
-        .iter()
-        .map(|each| ((&*each.name, &*each.input), each))
-        .collect();
-    let cell = |n: usize, at: usize| {
-        cells
-            .get(&(view.name(n), &*group.inputs[at].label))
-            .copied()
-    };
-    let verdict =
-        |a: usize, b: usize, at: usize| sentence(view, [(a, cell(a, at)), (b, cell(b, at))]);
-    let inputs = 0..group.inputs.len();
-    let choices = Choices {
-        costs: inputs
-            .clone()
-            .map(|at| {
-                (0..count)
-                    .map(|n| source::cost(view, cell(n, at)))
-                    .collect()
-            })
-            .collect(),
-        verdicts: inputs
-            .map(|at| {
-                (0..count)
-                    .map(|b| (0..=b).map(|a| verdict(a, b, at)).collect())
-                    .collect()
-            })
-            .collect(),
-    };
-
-    let names: Vec<(&str, String)> = (0..count)
-        .map(|n| (view.name(n), view.name(n).into()))
-        .collect();
-    let sizes: Vec<(&str, String)> = group
-        .inputs
-        .iter()
-        .map(|input| (&*input.label, short_input(&input.label)))
-        .collect();
-    let axis = capitalised(group.axis.as_deref().unwrap_or("input"));
-    let controls = select("a", "Compare", &names, pair[0])
-        + &select("b", "with", &names, pair[1])
-        + &select("at", &axis, &sizes, at);
-    let mut order = pair.to_vec();
-    order.dedup();
-    order.extend((0..count).filter(|n| !pair.contains(n)));
+    let differences = choices.differences[a.max(b)][a.min(b)].as_ref();
+    let mut order: Vec<usize> = (0..count).collect();
+    order.sort_by_key(|&n| (n != a, n != b));
     let mut panels = String::new();
     for n in order {
-        let attributes = format!(
-            " data-index=\"{n}\"{}",
-            if pair.contains(&n) { "" } else { " hidden" }
-        );
-        let listing = source::measured(view, n, root)?.unwrap_or_default();
+        let is_shown = n == a || n == b;
+        let changed = (differences.filter(|_| is_shown))
+            .map_or(&[][..], |lines| &lines[usize::from(n == a.max(b))]);
         panels += &source::panel(
-            &attributes,
-            &source::heading(view, n, cell(n, at)),
-            &listing,
+            &format!(" data-index=\"{n}\"{}", hidden_unless(is_shown)),
+            &source::heading(&view, n, cells.0[at][n]),
+            &listings[n]
+                .as_ref()
+                .map_or_else(String::new, |listing| listing.html(changed)),
         );
     }
+    let (verdict, its_marks) = &choices.verdicts[at][a.max(b)][a.min(b)];
     let body = format!(
-        "<div class=\"bb-picker\" data-choices=\"{}\"><div class=\"bb-controls\" hidden>{controls}</div>\
-         <p class=\"bb-outcome\" aria-live=\"polite\">{}</p><div class=\"bb-sources\">{panels}</div></div>",
-        html(&serde_json::to_string(&choices).expect("choices are lists of strings")),
-        html(&verdict(pair[0].min(pair[1]), pair[0].max(pair[1]), at)),
+        "<div class=\"bb-picker\" data-choices=\"{}\"><div class=\"bb-controls\" hidden>{}</div>\
+         <p class=\"bb-outcome\" aria-live=\"polite\">{}{}</p><div class=\"bb-sources\">{panels}</div>\
+         {}{}</div>",
+        html(&serde_json::to_string(&choices).expect("choices have no map keys")),
+        controls(&view, [a, b], at),
+        html(verdict),
+        choices.marks[*its_marks],
+        source::differences_key(hidden_unless(differences.is_some())),
+        source::helpers(&view, &[], &repository)?,
     );
     Ok(figure("bb-wide", &body, ""))
 }
 
+impl<'a> Cells<'a> {
+    /// `view` has all of its group's implementations, in order.
+    fn of(view: &View<'a>) -> Self {
+        let by_name: HashMap<(&str, &str), &Measurement> = (view.group.measurements.iter())
+            .map(|measurement| ((&*measurement.name, &*measurement.input), measurement))
+            .collect();
+        let row = |label: &str| {
+            let cell = |n| by_name.get(&(view.name(n), label)).copied();
+            (0..view.chosen.len()).map(cell).collect()
+        };
+        Self(
+            view.group
+                .inputs
+                .iter()
+                .map(|input| row(&input.label))
+                .collect(),
+        )
+    }
+
+    fn is_timed(&self, at: usize, n: usize) -> bool {
+        self.0[at][n].is_some_and(|measurement| measurement.timing().is_some())
+    }
+
+    /// The pair and the input to open on, both timed: as near to what was asked as that allows.
+    /// Unless it was named, the pair is as far apart in the list as can be.
+    fn opening(&self, asked: &View, named: bool) -> Resolved<([usize; 2], usize)> {
+        let count = asked.group.implementations.len();
+        let pairs: Vec<[usize; 2]> = if named {
+            vec![[asked.chosen[0], asked.chosen[1]]]
+        } else {
+            (0..count)
+                .flat_map(|a| (a + 1..count).rev().map(move |b| [a, b]))
+                .collect()
+        };
+        let wanted = (asked.group.inputs.iter()).position(|input| Some(input) == asked.input);
+        let at_wanted = pairs.iter().filter_map(|&pair| Some((pair, wanted?)));
+        let at_any =
+            (pairs.iter()).flat_map(|&pair| (0..self.0.len()).rev().map(move |at| (pair, at)));
+        let is_timed =
+            |(pair, at): &([usize; 2], usize)| pair.iter().all(|&n| self.is_timed(*at, n));
+        at_wanted.chain(at_any).find(is_timed).ok_or_else(|| {
+            if named {
+                "these two have no input on which both were timed; name two that have".into()
+            } else {
+                "no two of these were timed on the same input; use {{#table}}".into()
+            }
+        })
+    }
+}
+
+impl Choices {
+    fn new(view: &View, cells: &Cells, listings: &[Option<Listing>]) -> Self {
+        let (count, inputs) = (listings.len(), &view.group.inputs);
+        let mut distinct_marks = Vec::new();
+        let mut verdict = |row: &[Option<&Measurement>], pair: [usize; 2]| {
+            let marks = marks(view, pair.iter().filter_map(|&n| row[n]));
+            if !distinct_marks.contains(&marks) {
+                distinct_marks.push(marks.clone());
+            }
+            let index = distinct_marks.iter().take_while(|known| **known != marks);
+            (sentence(view, pair.map(|n| (n, row[n]))), index.count())
+        };
+        let verdicts = (cells.0.iter())
+            .map(|row| by_pair(count, |pair| verdict(row, pair)))
+            .collect();
+        Self {
+            costs: (cells.0.iter())
+                .map(|row| row.iter().map(|&cell| source::cost(view, cell)).collect())
+                .collect(),
+            timed: (0..inputs.len())
+                .map(|at| (0..count).map(|n| cells.is_timed(at, n)).collect())
+                .collect(),
+            verdicts,
+            marks: distinct_marks,
+            differences: by_pair(count, |[a, b]| {
+                listings[a].as_ref()?.differences(listings[b].as_ref()?)
+            }),
+            sizes: inputs.iter().map(|input| size::of(&input.label)).collect(),
+        }
+    }
+}
+
+/// `entry` for each pair, indexed by the later and then by the earlier.
+fn by_pair<T>(count: usize, mut entry: impl FnMut([usize; 2]) -> T) -> Vec<Vec<T>> {
+    (0..count)
+        .map(|later| (0..=later).map(|earlier| entry([earlier, later])).collect())
+        .collect()
+}
+
+fn controls(view: &View, [a, b]: [usize; 2], at: usize) -> String {
+    let names: Vec<(&str, String)> = (0..view.chosen.len())
+        .map(|n| (view.name(n), view.name(n).into()))
+        .collect();
+    let sizes: Vec<(&str, String)> = (view.group.inputs.iter())
+        .map(|input| (&*input.label, short_input(&input.label)))
+        .collect();
+    let axis = capitalised(view.group.axis.as_deref().unwrap_or("input"));
+    select("a", "Compare", &names, a)
+        + &select("b", "With", &names, b)
+        + &select("at", &axis, &sizes, at)
+}
+
 fn select(name: &str, label: &str, options: &[(&str, String)], selected: usize) -> String {
-    let hidden = if options.len() < 2 { " hidden" } else { "" };
     let option = |(index, (value, text)): (usize, &(&str, String))| {
         let selected = if index == selected { " selected" } else { "" };
         format!(
@@ -143,11 +208,16 @@ fn select(name: &str, label: &str, options: &[(&str, String)], selected: usize) 
             html(text)
         )
     };
-    let options: String = options.iter().enumerate().map(option).collect();
     format!(
-        "<label{hidden}>{} <select name=\"{name}\">{options}</select></label>",
-        html(label)
+        "<label{}>{} <select name=\"{name}\" autocomplete=\"off\">{}</select></label>",
+        hidden_unless(options.len() > 1),
+        html(label),
+        options.iter().enumerate().map(option).collect::<String>(),
     )
+}
+
+fn hidden_unless(is_shown: bool) -> &'static str {
+    if is_shown { "" } else { " hidden" }
 }
 
 fn sentence(view: &View, pair: [(usize, Option<&Measurement>); 2]) -> String {
@@ -157,18 +227,18 @@ fn sentence(view: &View, pair: [(usize, Option<&Measurement>); 2]) -> String {
     let mut timed = Vec::new();
     for (n, measurement) in pair {
         match measurement {
-            Some(each) if each.timing().is_some() => timed.push(each),
+            Some(measurement) if measurement.timing().is_some() => timed.push(measurement),
             _ => {
                 let reason = measurement
-                    .and_then(|each| each.outcome.reason())
+                    .and_then(|measurement| measurement.outcome.reason())
                     .unwrap_or("not measured");
                 return format!("{} has no time here: {reason}.", view.name(n));
             }
         }
     }
     let (fast, slow) = if Comparison::of(timed[0], timed[1])
-        .map_or(timed[0].median() <= timed[1].median(), |each| {
-            each.ratio.value <= 1.0
+        .map_or(timed[0].median() <= timed[1].median(), |comparison| {
+            comparison.ratio.value <= 1.0
         }) {
         (timed[0], timed[1])
     } else {

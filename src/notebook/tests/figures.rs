@@ -19,8 +19,8 @@ fn figures_in_a_sentence_have_their_values() {
         ("memory merge at 10", "< 300 kB"),
         ("answer at 10", "45"),
         // The log ratios have a mean of ln 39.98 and a standard error of 0.01493; t is 2.776.
-        ("speedup merge over bubble at 1000", "40.0× (38.4–41.7)"),
-        ("speedup merge over bubble at 10", "1.03× (1.03–1.03)"),
+        ("speedup merge over bubble at 1000", "40.0× (38.3–41.7)"),
+        ("speedup merge over bubble at 10", "1.03× (1.02–1.04)"),
         ("speedup memcpy over `by byte`", "10.0× (9.23–10.8)"),
         ("speedup once over memcpy", "8.33e-10× (no interval)"),
         ("crossover merge, bubble", "at no measured size"),
@@ -66,7 +66,7 @@ fn blocks_have_their_values() {
         (
             "table",
             &[
-                "400 µs 40.0× (38.4–41.7)",
+                "400 µs 40.0× (38.3–41.7)",
                 "its time is quadratic",
                 "20.5 GB/s",
                 "exit code 3",
@@ -74,7 +74,7 @@ fn blocks_have_their_values() {
         ),
         (
             "table bubble, merge at 1000",
-            &["bubble 400 µs 40.0× (38.4–41.7)", "fastest"],
+            &["bubble 400 µs 40.0× (38.3–41.7)", "fastest"],
         ),
         // ln(400,000 / 103) / ln(100) and ln(25,000) / ln(1,000).
         (
@@ -97,12 +97,12 @@ fn blocks_have_their_values() {
         ),
         (
             "chart speedup over bubble",
-            &["merge at 1,000 items: 40.0× (38.4–41.7)"],
+            &["merge at 1,000 items: 40.0× (38.3–41.7)"],
         ),
         ("chart memory", &["merge at 1M items: 8 MB"]),
         (
             "compare bubble, merge",
-            &["merge is 40.0× (38.4–41.7) faster than bubble"],
+            &["merge is 40.0× (38.3–41.7) faster than bubble"],
         ),
         (
             "machine",
@@ -125,7 +125,7 @@ fn a_headline_sets_the_first_against_the_best() {
     suite.groups[0].measurements.pop();
     assert_has(
         &reads(&reference(suite), "{{#headline sample/sort}}"),
-        &["sort 1,000 items bubble 400 µs merge 10.0 µs 40.0× (38.4–41.7)"],
+        &["sort 1,000 items bubble 400 µs merge 10.0 µs 40.0× (38.3–41.7)"],
     );
 }
 
@@ -182,7 +182,7 @@ fn figures_from_separate_runs_are_marked_and_unpaired() {
     // Paired, these same rounds differ clearly.
     assert_eq!(
         reads(&results, "{{#speedup merge over bubble at 10}}"),
-        "1.03× (1.01–1.05) separate runs"
+        "1.03× (1.006–1.06) separate runs"
     );
     assert_has(
         &reads(&results, "{{#table at 10}}"),
@@ -210,7 +210,8 @@ fn code_is_shown_as_it_is_on_disk_and_marked_once_it_has_changed() {
     let fresh = with(MERGE, SHARED);
     assert_eq!(
         reads(&fresh, "{{#code merge, src/merge.rs:step}}"),
-        "merge 250 ms, 8 MB at 1M items fn merge<T>() { step(); } src/merge.rs:step step();"
+        "merge 250 ms , 8 MB at 1M items fn merge<T>() { step(); } src/merge.rs:step step(); \
+         Shaded lines are those that the other listing lacks. shared.rs fn step() {}"
     );
     let errors = expanded(&fresh, "{{#code src/merge.rs:stop}}").1.errors;
     assert_has(&errors[0], &["has no anchor `stop`", "`step`"]);

@@ -57,11 +57,17 @@ fn body(results: &BookResults, text: &str) -> String {
     page[..end.unwrap_or(page.len())].into()
 }
 
-/// The text of some HTML, with a space for each tag.
+/// The text of some HTML, with a space for each tag, and with what is kept from search in attributes.
 fn words(html: &str) -> String {
     let mut parts = html.split('<');
     let mut text = parts.next().unwrap().to_owned();
-    text.extend(parts.flat_map(|part| [" ", part.split_once('>').map_or(part, |part| part.1)]));
+    for part in parts {
+        let (tag, after) = part.split_once('>').unwrap_or(("", part));
+        let kept = [" data-tip=\"", " data-unsearched=\""]
+            .iter()
+            .find_map(|name| tag.split_once(name)?.1.split('"').next());
+        text += &format!(" {}{after}", kept.unwrap_or_default());
+    }
     for code in 0..127u8 {
         text = text.replace(&format!("&#{code};"), &char::from(code).to_string());
     }

@@ -1,0 +1,337 @@
+//! Tables of times and of growth.
+
+pub(super) mod grid;
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use self::grid::Cell;
+use super::html::{
+    allocations_text, capitalised, figure, headings, labelled, mark, marks, stale_mark, table,
+    time_detail,
+};
+use crate::notebook::Resolved;
+use crate::notebook::scope::View;
+use crate::results::describe::short_input;
+use crate::results::model::{Input, Measurement, Outcome};
+use crate::results::ranking::{self, Ranked, Standing};
+use crate::stats::growth;
+use crate::text::{escape::html, units};
+
+/// With more implementations and more inputs than this, a table is a list.
+const MOST_COLUMNS: usize = 24;
+/// More inputs than this go down the side, however many implementations there are.
+const MOST_INPUTS_ACROSS: usize = 12;
+const MOST_REASONS: usize = 12;
+
+pub(super) fn times(view: &View) -> Resolved<String> {
+    let ranking = view.ranking();
+    let measurements = || ranking.iter().map(|ranked| ranked.measurement);
+    if measurements().all(|measurement| matches!(measurement.outcome, Outcome::LeftOut(_))) {
+        return Err("these results have nothing to put in this table".into());
+    }
+    let mut labels: Vec<&str> = measurements()
+        .map(|measurement| &*measurement.input)
+        .collect();
+    labels.dedup();
+    let (inputs, names) = (labels.len(), view.chosen.len());
+    let is_grid =
+        (2..=MOST_COLUMNS).contains(&inputs.min(names)) && inputs * names <= 3 * ranking.len();
+
+    let title = view.title();
+    let (body, caption) = match labels[..] {
+        [only] => {
+            let caption = format!("{title}: the time of one call{}.", view.at(only));
+            (list(view, &ranking, false), caption)
+        }
+        _ if is_grid => (grid(view, &ranking, &labels), grid_caption(view, &ranking)),
+        _ => (
+            list(view, &ranking, true),
+            format!("{title}: the time of one call."),
+        ),
+    };
+    let caption = format!(
+        "{caption} {}",
+        ranking::footnote(ranking::comparisons(&ranking))
+    );
+    let caption = html(caption.trim_end()) + &marks(view, measurements());
+    Ok(figure("bb-table bb-wide", &body, &caption))
+}
+
+fn grid_caption(view: &View, ranking: &[Ranked]) -> String {
+    let ratios = match ranking::comparisons(ranking).next() {
+        Some(_) => ", and its ratio to the fastest on that input",
+        None => "",
+    };
+    let mut caption = format!("{}: the time of one call{ratios}.", view.title());
+    if ranking
+        .iter()
+        .any(|ranked| ranked.standing == Standing::Tied)
+    {
+        caption += " ≈ marks times with no measurable difference between them.";
+    }
+    let mut reasons: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
+    for measurement in ranking.iter().map(|ranked| ranked.measurement) {
+        if let Some(reason) = measurement.outcome.reason() {
+            let is_own = !matches!(measurement.outcome, Outcome::LeftOut(_));
+            reasons
+                .entry(reason)
+                .or_default()
+                .extend(is_own.then_some(&*measurement.name));
+        }
+    }
+    caption.extend(
+        reasons
+            .into_iter()
+            .take(MOST_REASONS)
+            .map(|(reason, names)| match Vec::from_iter(names).join(", ") {
+                names if names.is_empty() => format!(" Some are {reason}."),
+                names => format!(" {names}: {reason}."),
+            }),
+    );
+    caption
+}
+
+/// A row a measurement, with a column for whatever any of them has.
+fn list(view: &View, ranking: &[Ranked], with_input: bool) -> String {
+    type Column = (&'static str, &'static str, fn(&Ranked) -> Option<String>);
+    let is_ranked = ranking.iter().any(|ranked| ranked.comparison().is_some());
+    let standing = if is_ranked {
+        "Against the fastest"
+    } else {
+        "Note"
+    };
+    let columns: [Column; 4] = [
+        ("Throughput", "", |ranked| {
+            ranked.measurement.throughput_text()
+        }),
+        ("Memory", "", |ranked| ranked.measurement.memory_text()),
+        ("Allocations", "", |ranked| {
+            Some(units::grouped(ranked.measurement.allocations?.count))
+        }),
+        (standing, " class=\"bb-words\"", |ranked| {
+            Some(ranked.describe()).filter(|text| !text.is_empty())
+        }),
+    ];
+    let columns: Vec<&Column> = (columns.iter())
+        .filter(|(.., text)| ranking.iter().any(|ranked| text(ranked).is_some()))
+        .collect();
+    let styles = styles(view);
+    let rows = ranking.iter().map(|ranked| {
+        let measurement = ranked.measurement;
+        let name = labelled(styles[&*measurement.name], &measurement.name);
+        let mut row = format!(
+            "<th scope=\"row\">{name}{}</th>",
+            own_marks(view, measurement)
+        );
+        if with_input {
+            let input = Cell::text(&short_input(&measurement.input));
+            row += &format!("<td{}>{}</td>", input.attributes, input.content);
+        }
+        row += &format!(
+            "<td{}>{}</td>",
+            time_attributes(ranked),
+            measurement.time_text()
+        );
+        for (_, attributes, text) in &columns {
+            row += &format!(
+                "<td{attributes}>{}</td>",
+                html(&text(ranked).unwrap_or_default())
+            );
+        }
+        row
+    });
+    let subject = if view.group.unrelated {
+        "Benchmark"
+    } else {
+        "Implementation"
+    };
+    let axis = axis(view);
+    let mut head = headings(
+        [subject]
+            .into_iter()
+            .chain(with_input.then_some(&*axis))
+            .chain(["Time"]),
+    );
+    for (title, attributes, _) in &columns {
+        head += &format!("<th scope=\"col\"{attributes}>{title}</th>");
+    }
+    table(&head, rows)
+}
+
+/// Implementations against inputs, with the longer list down the side.
+fn grid(view: &View, ranking: &[Ranked], labels: &[&str]) -> String {
+    let cells: HashMap<(&str, &str), &Ranked> = (ranking.iter())
+        .map(|ranked| {
+            (
+                (&*ranked.measurement.name, &*ranked.measurement.input),
+                ranked,
+            )
+        })
+        .collect();
+    let mut rows = vec![vec![Cell::text(&axis(view))]];
+    rows[0].extend(labels.iter().map(|label| Cell::text(&short_input(label))));
+    for (n, &style) in view.chosen.iter().enumerate() {
+        let mut row = vec![Cell::name(style, view.name(n))];
+        let ranked = labels
+            .iter()
+            .map(|label| cells.get(&(view.name(n), *label)));
+        row.extend(
+            ranked.map(|ranked| ranked.map_or_else(Cell::default, |it| grid_cell(view, it))),
+        );
+        rows.push(row);
+    }
+    if labels.len() > view.chosen.len().min(MOST_INPUTS_ACROSS) && view.chosen.len() <= MOST_COLUMNS
+    {
+        let column = |n: usize| rows.iter().map(|row| row[n].clone()).collect();
+        rows = (0..=labels.len()).map(column).collect();
+    }
+    grid::tables(&rows)
+}
+
+fn grid_cell(view: &View, ranked: &Ranked) -> Cell {
+    let measurement = ranked.measurement;
+    let mut cell = Cell::text(&measurement.time_text());
+    cell.attributes = time_attributes(ranked);
+    match ranked.standing {
+        Standing::Unranked | Standing::Alone => {}
+        Standing::Fastest => cell.note("fastest"),
+        Standing::Tied => cell.note("≈ 1.00×"),
+        Standing::Behind(comparison) => {
+            let tie = if comparison.ratio.is_tie() {
+                "≈ "
+            } else {
+                ""
+            };
+            cell.note(&format!("{tie}{}", comparison.ratio_text()));
+            if comparison.ratio.interval.is_some() {
+                cell.note(&format!("({})", comparison.range()));
+            }
+        }
+    }
+    let others = [measurement.throughput_text(), allocations_text(measurement)];
+    for text in others.iter().flatten() {
+        cell.note(text);
+    }
+    cell.mark(&own_marks(view, measurement));
+    cell
+}
+
+/// A time's emphasis, and its explanation.
+fn time_attributes(ranked: &Ranked) -> String {
+    let measurement = ranked.measurement;
+    let mut lines = vec![time_detail(measurement)];
+    if measurement.timing().is_some() {
+        lines.extend(Some(ranked.describe()).filter(|text| !text.is_empty()));
+        lines.extend(
+            measurement
+                .memory_text()
+                .map(|text| format!("memory: {text}")),
+        );
+    }
+    format!(
+        " class=\"{}\" title=\"{}\"",
+        emphasis(ranked),
+        html(&lines.join("\n"))
+    )
+}
+
+/// What sets one measurement apart from the rest of its table.
+fn own_marks(view: &View, measurement: &Measurement) -> String {
+    if measurement.timing().is_none() {
+        return String::new();
+    }
+    let mut marks = stale_mark(view, &[measurement]);
+    let runs = &view.stored.suite.runs;
+    let run = &runs[measurement.run];
+    if runs.iter().any(|other| other.date > run.date) {
+        marks += &match run.day() {
+            Some(day) => mark(
+                "earlier run",
+                &format!("The latest run left this out; it dates from {day}."),
+            ),
+            None => mark(
+                "undated run",
+                "This is not from the latest run, and its own has no date.",
+            ),
+        };
+    }
+    marks
+}
+
+fn emphasis(ranked: &Ranked) -> &'static str {
+    match ranked.standing {
+        Standing::Fastest => "bb-best",
+        _ if ranked.measurement.timing().is_none() => "bb-missing",
+        _ => "",
+    }
+}
+
+pub(super) fn growth(view: &View) -> Resolved<String> {
+    let ranking = view.ranking();
+    let times: HashMap<(&str, &str), f64> = (ranking.iter().map(|each| each.measurement))
+        .filter_map(|each| Some(((&*each.name, &*each.input), each.median()?)))
+        .collect();
+    let slope = |n: usize, step: &[Input]| {
+        let point = |input: &Input| {
+            View::work(input).zip(times.get(&(view.name(n), &*input.label)).copied())
+        };
+        growth::slope(point(&step[0])?, point(&step[1])?)
+    };
+    let names = 0..view.chosen.len();
+    let steps: Vec<&[Input]> = view
+        .group
+        .inputs
+        .windows(2)
+        .filter(|step| names.clone().any(|n| slope(n, step).is_some()))
+        .collect();
+    if steps.is_empty() {
+        return Err("growth needs times at two or more inputs that are sizes".into());
+    }
+    let head = headings([axis(view)])
+        + &names
+            .clone()
+            .map(|n| {
+                format!(
+                    "<th scope=\"col\">{}</th>",
+                    labelled(view.chosen[n], view.name(n))
+                )
+            })
+            .collect::<String>();
+    let rows = steps.iter().map(|step| {
+        let cells = names.clone().map(|n| {
+            slope(n, step).map_or("<td></td>".into(), |slope| format!("<td>{slope:.2}</td>"))
+        });
+        let span = format!(
+            "{} → {}",
+            short_input(&step[0].label),
+            short_input(&step[1].label)
+        );
+        format!(
+            "<th scope=\"row\">{}</th>{}",
+            html(&span),
+            cells.collect::<String>()
+        )
+    });
+    let caption = format!(
+        "Local slopes of time against work. At 1 the time per {} is constant; at 2 it grows with the work.",
+        view.work_unit()
+    );
+    let marks = marks(view, ranking.iter().map(|each| each.measurement));
+    Ok(figure(
+        "bb-table",
+        &table(&head, rows),
+        &(html(&caption) + &marks),
+    ))
+}
+
+pub(super) fn axis(view: &View) -> String {
+    capitalised(view.group.axis.as_deref().unwrap_or("input"))
+}
+
+/// Each implementation's place in its group, which picks its colour.
+pub(super) fn styles<'a>(view: &View<'a>) -> HashMap<&'a str, usize> {
+    view.chosen
+        .iter()
+        .map(|&index| (&*view.group.implementations[index].name, index))
+        .collect()
+}
