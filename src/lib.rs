@@ -45,6 +45,8 @@ mod store;
 #[cfg(feature = "notebook")]
 mod chart;
 #[cfg(feature = "notebook")]
+mod claims;
+#[cfg(feature = "notebook")]
 mod cli;
 #[cfg(feature = "notebook")]
 mod figures;

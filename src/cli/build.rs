@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use crate::claims::{Judged, Tally};
 use crate::error::{Error, Result};
 use crate::figures;
 use crate::location::Location;
 use crate::notebook::book_results::BookResults;
-use crate::notebook::claim::{Judged, Tally};
 use crate::notebook::mdbook::Draft;
 use crate::text::{output, say};
 
@@ -55,12 +55,8 @@ pub(super) fn build(location: &Location) -> Result<PathBuf> {
 
 /// How the claims fared on the results that the book shows, and which didn't hold.
 fn report_claims(claims: &[Judged]) {
-    for claim in claims {
-        if let Some(Ok(judgement)) = claim.shown() {
-            claim
-                .complaint(judgement)
-                .inspect(|complaint| say!("{complaint}"));
-        }
+    for complaint in claims.iter().filter_map(Judged::complaint) {
+        say!("{complaint}");
     }
     let on_reference = Tally::of(
         claims

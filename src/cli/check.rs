@@ -2,11 +2,11 @@
 
 use clap::Args;
 
+use crate::claims::{Judged, Tally};
 use crate::error::{Error, Result};
 use crate::figures;
 use crate::location::Location;
 use crate::notebook::book_results::{BookResults, StoredSuite};
-use crate::notebook::claim::{Judged, Tally};
 use crate::notebook::mdbook::Draft;
 use crate::notebook::readme;
 use crate::store::ResultsKind;
@@ -61,14 +61,10 @@ impl Check {
             );
         }
         let claims = &draft.findings.claims;
-        problems.extend(claims.iter().filter_map(|claim| match claim.shown()? {
-            Ok(judgement) => claim.complaint(judgement),
-            Err(why) => Some(format!(
-                "{}: not measured: {}; {why}",
-                claim.place,
-                escape::terminal(&claim.words.to_string())
-            )),
-        }));
+        let faults = claims
+            .iter()
+            .filter_map(|claim| claim.complaint().or_else(|| claim.unmeasured()));
+        problems.extend(faults.map(|fault| fault.to_string()));
         problems.extend(results.shown().flat_map(staleness));
         if !self.local {
             let outdated =

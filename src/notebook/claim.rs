@@ -1,259 +1,100 @@
-//! Judges what the prose says against what was measured.
+//! From a claim's names to the measurements on which it is judged.
+
+use std::collections::HashSet;
 
 use super::Resolved;
-use super::directive::{Claim, Relation};
-use super::scope::View;
-use crate::results::comparison::Comparison;
-use crate::results::describe::MEMORY_RESOLUTION;
-use crate::results::model::Measurement;
-use crate::stats::Interval;
-use crate::text::units;
+use super::directive::Claim;
+use super::scope::{self, Scope, View};
+use crate::claims::{self, Contest, Judgement, Relation, Words};
+use crate::results::model::{Input, Measurement, Outcome};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Verdict {
-    /// The whole interval clears the claim.
-    Holds,
-    /// The whole interval contradicts it.
-    Refuted,
-    Inconclusive,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Judgement {
-    pub verdict: Verdict,
-    /// What was measured, in words.
-    pub evidence: String,
-}
-
-/// One claim in the book, judged on the local and the reference results.
-pub(crate) struct Judged {
-    /// `file:line`.
-    pub place: String,
+/// A claim with its verdict on one set of results.
+pub(super) struct Hearing<'a> {
+    pub view: View<'a>,
     pub words: Words,
-    /// The error says why these results can't judge it.
-    pub local: Option<Resolved<Judgement>>,
-    pub reference: Option<Resolved<Judgement>>,
+    pub contests: Vec<Contest<'a>>,
+    pub judgement: Judgement,
 }
 
-/// A claim's sentence, with the names apart so that a page can set them as code.
-#[derive(Clone)]
-pub(crate) struct Words {
-    pub subject: String,
-    pub relation: String,
-    pub rival: String,
-    pub at: String,
-}
-
-impl std::fmt::Display for Words {
-    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(
-            out,
-            "{} {} {}{}",
-            self.subject, self.relation, self.rival, self.at
-        )
-    }
-}
-
-impl Judged {
-    /// On the local results where the suite has any.
-    pub(crate) fn shown(&self) -> Option<&Resolved<Judgement>> {
-        self.local.as_ref().or(self.reference.as_ref())
-    }
-
-    /// A line for the terminal, unless the claim holds.
-    pub(crate) fn complaint(&self, Judgement { verdict, evidence }: &Judgement) -> Option<String> {
-        let line = || {
-            format!(
-                "{}: {}: {}; measured: {evidence}",
-                self.place,
-                verdict.word(),
-                self.words
-            )
-        };
-        (*verdict != Verdict::Holds).then(|| crate::text::escape::terminal(&line()))
-    }
-}
-
-impl Verdict {
-    pub(crate) fn word(self) -> &'static str {
-        match self {
-            Self::Holds => "holds",
-            Self::Refuted => "refuted",
-            Self::Inconclusive => "inconclusive",
-        }
-    }
-
-    fn of(
-        interval: Option<Interval>,
-        holds: impl Fn(Interval) -> bool,
-        refuted: impl Fn(Interval) -> bool,
-    ) -> Self {
-        match interval {
-            Some(interval) if holds(interval) => Self::Holds,
-            Some(interval) if refuted(interval) => Self::Refuted,
-            _ => Self::Inconclusive,
-        }
-    }
-}
-
-/// The claim's words, its two measurements and what they say.
-pub(super) fn judge<'a>(
-    claim: &Claim,
-    view: &View<'a>,
-) -> Resolved<(Words, [&'a Measurement; 2], Judgement)> {
-    if view.chosen[0] == view.chosen[1] {
+pub(super) fn hear<'a>(claim: &Claim, scope: &Scope<'a>) -> Resolved<Hearing<'a>> {
+    let view = scope.view(&claim.selection)?;
+    if view.chosen.get(1) == Some(&view.chosen[0]) {
         return Err("this claim compares an implementation with itself".into());
     }
     let input = view.only_input()?;
-    let (subject, rival) = (view.timed(0, input)?, view.timed(1, input)?);
-    let number = |value: f64| {
-        if value.fract() == 0.0 && value < 1e15 {
-            units::grouped(value as u64)
+    for n in 0..view.chosen.len() {
+        if claim.relation.is_counted() {
+            view.counted(n, input)?;
         } else {
-            value.to_string()
+            view.timed(n, input)?;
         }
-    };
-    let (relation, judgement) = match claim.relation {
-        Relation::Faster => (
-            "is faster than".into(),
-            by_time(
-                rival,
-                subject,
-                "speed-up",
-                |it| it.low > 1.0,
-                |it| it.high <= 1.0,
-            ),
-        ),
-        Relation::TimesFaster(factor) => (
-            format!("is at least {}× faster than", number(factor)),
-            by_time(
-                rival,
-                subject,
-                "speed-up",
-                |it| it.low >= factor,
-                |it| it.high < factor,
-            ),
-        ),
-        Relation::WithinPercent(percent) => {
-            let band = Interval {
-                low: 1.0 - percent / 100.0,
-                high: 1.0 + percent / 100.0,
-            };
-            let inside = |it: Interval| band.covers(it.low) && band.covers(it.high);
-            let outside = |it: Interval| it.high < band.low || it.low > band.high;
-            (
-                format!("is within {}% of", number(percent)),
-                by_time(subject, rival, "time ratio", inside, outside),
-            )
-        }
-        Relation::LessMemory => ("uses less memory than".into(), by_memory(subject, rival)?),
-    };
-    let words = Words {
-        subject: subject.name.clone(),
-        relation,
-        rival: rival.name.clone(),
-        at: view.at(&input.label),
-    };
-    Ok((words, [subject, rival], judgement))
-}
-
-fn by_time(
-    above: &Measurement,
-    below: &Measurement,
-    noun: &str,
-    holds: impl Fn(Interval) -> bool,
-    refuted: impl Fn(Interval) -> bool,
-) -> Judgement {
-    let comparison = Comparison::of(above, below);
-    let evidence = match comparison {
-        Some(each) if each.ratio.is_tie() => each.describe(),
-        Some(each) => format!("{noun} {}", each.figures()),
-        None => "a time of zero has no ratio".into(),
-    };
-    Judgement {
-        verdict: Verdict::of(
-            comparison.and_then(|each| each.ratio.interval),
-            holds,
-            refuted,
-        ),
-        evidence,
     }
-}
-
-/// Memory is measured once, so the kernel's resolution stands in for an interval.
-fn by_memory(subject: &Measurement, rival: &Measurement) -> Resolved<Judgement> {
-    let evidence = format!("{} against {}", memory(subject)?, memory(rival)?);
-    let saving = rival
-        .peak_bytes
-        .zip(subject.peak_bytes)
-        .map(|(rival, subject)| rival as f64 - subject as f64);
-    let slack = MEMORY_RESOLUTION as f64;
-    let interval = saving.map(|saving| Interval {
-        low: saving - slack,
-        high: saving + slack,
-    });
-    Ok(Judgement {
-        verdict: Verdict::of(interval, |it| it.low > 0.0, |it| it.high < 0.0),
-        evidence,
+    let (inputs, inputs_text) = if claim.is_onward {
+        let text = format!(" from {} up", view.group.input_text(&input.label));
+        (onward(&view, input)?, text)
+    } else {
+        (HashSet::from([&*input.label]), view.at(&input.label))
+    };
+    let contests = contests(claim.relation, &view, &inputs)?;
+    Ok(Hearing {
+        judgement: claims::judge(claim.relation, view.group, &contests)?,
+        words: Words {
+            subject: view.name(0).into(),
+            relation: claim.relation,
+            rival: (view.chosen.len() > 1).then(|| view.name(1).into()),
+            inputs: inputs_text,
+        },
+        contests,
+        view,
     })
 }
 
-pub(super) fn memory(measurement: &Measurement) -> Resolved<String> {
-    let name = || crate::text::escape::excerpt(&measurement.name);
-    measurement
-        .memory_text()
-        .ok_or_else(|| format!("these results don't record the memory of `{}`", name()))
+/// The labels of `first` and of every larger input.
+fn onward<'a>(view: &View<'a>, first: &Input) -> Resolved<HashSet<&'a str>> {
+    let size = |input: &Input| crate::results::size::of(&input.label);
+    let is_ordered = view.group.is_sweep() || view.group.inputs.len() == 1;
+    let least = size(first).filter(|_| is_ordered);
+    let least = least.ok_or("`from` needs inputs that are sizes; use `at INPUT`")?;
+    let inputs = view.group.inputs.iter();
+    let larger = inputs.filter(|input| size(input).is_some_and(|size| size >= least));
+    Ok(larger.map(|input| &*input.label).collect())
 }
 
-/// How some claims fared.
-#[derive(Default)]
-pub(crate) struct Tally {
-    held: usize,
-    refuted: usize,
-    inconclusive: usize,
-    unmeasured: usize,
-}
+/// The subject against each rival, on each of the `inputs` that both take. One that failed or was
+/// left out is an error, since the claim might be false just there.
+fn contests<'a>(
+    relation: Relation,
+    view: &View<'a>,
+    inputs: &HashSet<&str>,
+) -> Resolved<Vec<Contest<'a>>> {
+    let field = View {
+        chosen: match relation {
+            Relation::Fastest => (0..view.group.implementations.len()).collect(),
+            _ => view.chosen.clone(),
+        },
+        input: None,
+        ..*view
+    };
+    let takes_part = |case: &&Measurement| match case.outcome {
+        _ if relation.is_counted() => case.counts.is_some(),
+        Outcome::Skipped(_) => false,
+        Outcome::Failed(_) => relation != Relation::Fastest || case.name == view.name(0),
+        Outcome::Timed(_) | Outcome::LeftOut(_) => true,
+    };
+    let mut cases = field.measurements();
+    cases.retain(|case| inputs.contains(&*case.input) && takes_part(case));
 
-impl Tally {
-    pub(crate) fn of<'a>(judgements: impl IntoIterator<Item = &'a Resolved<Judgement>>) -> Self {
-        let mut tally = Self::default();
-        for judgement in judgements {
-            *match judgement.as_ref().map(|each| each.verdict) {
-                Ok(Verdict::Holds) => &mut tally.held,
-                Ok(Verdict::Refuted) => &mut tally.refuted,
-                Ok(Verdict::Inconclusive) => &mut tally.inconclusive,
-                Err(_) => &mut tally.unmeasured,
-            } += 1;
-        }
-        tally
-    }
-
-    pub(crate) fn total(&self) -> usize {
-        self.held + self.refuted + self.inconclusive + self.unmeasured
-    }
-
-    /// `30 of 33 claims hold on this machine (1 refuted, 2 inconclusive)`.
-    pub(crate) fn sentence(&self, place: &str) -> String {
-        let others = [
-            (self.refuted, "refuted"),
-            (self.inconclusive, "inconclusive"),
-            (self.unmeasured, "not measured"),
-        ];
-        let others: Vec<String> = others
-            .iter()
-            .filter(|each| each.0 > 0)
-            .map(|(count, word)| format!("{count} {word}"))
-            .collect();
-        let others = if others.is_empty() {
-            String::new()
-        } else {
-            format!(" ({})", others.join(", "))
+    let mut contests = Vec::new();
+    for rivals in cases.chunk_by(|a, b| a.input == b.input) {
+        let Some(&subject) = rivals.iter().find(|case| case.name == view.name(0)) else {
+            continue;
         };
-        let verb = if self.total() == 1 { "holds" } else { "hold" };
-        format!(
-            "{} of {} {verb} {place}{others}",
-            self.held,
-            units::plural(self.total(), "claim")
-        )
+        for &rival in rivals.iter().filter(|case| case.name != subject.name) {
+            if !relation.is_counted() {
+                scope::timed(subject).and(scope::timed(rival))?;
+            }
+            contests.push(Contest { subject, rival });
+        }
     }
+    Ok(contests)
 }

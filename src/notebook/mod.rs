@@ -2,11 +2,14 @@
 
 mod assets;
 pub(crate) mod book_results;
-pub(crate) mod claim;
+pub(crate) mod chart_file;
+mod claim;
 mod directive;
 mod excerpt;
 pub(crate) mod expand;
 pub(crate) mod mdbook;
+mod offers;
+mod page;
 mod placement;
 pub(crate) mod readme;
 mod render;

@@ -3,8 +3,7 @@
 use std::path::PathBuf;
 
 use super::book_results::BookResults;
-use super::render::headline::{self, Row};
-use super::scope::Scope;
+use super::render::headline;
 use crate::error::{Error, Result};
 use crate::store::write_atomically;
 
@@ -47,16 +46,8 @@ pub(crate) fn outdated(results: &BookResults) -> Result<Vec<(PathBuf, String)>> 
     let length = readme[offset..]
         .find(END)
         .ok_or_else(|| at_marker(format!("the headline has no `{END}` after it")))?;
-    let rows = suites
-        .split(',')
-        .map(|suite| Row::of(&Scope::all(results, Some(suite.trim()))?[0]));
-    let rows = rows
-        .collect::<std::result::Result<Vec<_>, _>>()
-        .map_err(at_marker)?;
-    let mut block = format!(
-        "\n{}\n![Bar chart of the times in the table above]({CHART})\n\n",
-        headline::markdown(&rows)
-    );
+    let (table, chart) = headline::for_readme(results, suites).map_err(at_marker)?;
+    let mut block = format!("\n{table}\n![Bar chart of the times in the table above]({CHART})\n\n");
     if readme[..offset].ends_with("\r\n") {
         block = block.replace('\n', "\r\n");
     }
@@ -65,7 +56,7 @@ pub(crate) fn outdated(results: &BookResults) -> Result<Vec<(PathBuf, String)>> 
             README,
             format!("{}{block}{}", &readme[..offset], &readme[offset + length..]),
         ),
-        (CHART, headline::chart(&rows).standalone()),
+        (CHART, chart),
     ];
     let differs = |(name, contents): &(&str, String)| !read(name).lines().eq(contents.lines());
     Ok(wanted

@@ -1,8 +1,11 @@
 //! Measurements, ratios and machines in words, the same in the terminal and in the book.
 
+use std::fmt;
+
 use super::comparison::{Basis, Comparison};
-use super::model::{Group, Machine, Measurement, Run, Throughput};
-use crate::text::units;
+use super::counts::Counts;
+use super::model::{Allocations, Group, Machine, Measurement, Run, Throughput};
+use crate::text::{escape, units};
 
 /// The kernel counts resident pages in batches, so smaller peaks, or gaps between two, mean nothing.
 pub(crate) const MEMORY_RESOLUTION: u64 = 300_000;
@@ -18,10 +21,30 @@ impl Measurement {
 
     /// `114 MB`, or `< 300 kB`.
     pub(crate) fn memory_text(&self) -> Option<String> {
-        Some(match self.peak_bytes? {
-            ..MEMORY_RESOLUTION => format!("< {}", units::bytes(MEMORY_RESOLUTION as f64)),
-            peak => units::bytes(peak as f64),
-        })
+        self.peak_bytes.map(peak_text)
+    }
+
+    /// The peak memory, or an error that says it is missing.
+    pub(crate) fn recorded_peak(&self) -> Result<u64, String> {
+        self.peak_bytes.ok_or_else(|| self.lacks("memory", ""))
+    }
+
+    /// The allocations, or an error that says they are missing.
+    pub(crate) fn recorded_allocations(&self) -> Result<Allocations, String> {
+        let hint = "; a study records them if it installs the counting allocator";
+        self.allocations
+            .ok_or_else(|| self.lacks("allocations", hint))
+    }
+
+    /// The counts, or an error that says they are missing.
+    pub(crate) fn recorded_counts(&self) -> Result<&Counts, String> {
+        let hint = " on this input; `cargo bench -- --counts` adds them";
+        (self.counts.as_ref()).ok_or_else(|| self.lacks("counts", hint))
+    }
+
+    fn lacks(&self, what: &str, hint: &str) -> String {
+        let name = escape::excerpt(&self.name);
+        format!("these results don't record the {what} of `{name}`{hint}")
     }
 
     /// `30.4 GB/s`.
@@ -33,6 +56,14 @@ impl Measurement {
                 format!("{} elements/s", units::count(count * calls_a_second))
             }
         })
+    }
+}
+
+/// `114 MB`, or `< 300 kB`.
+pub(crate) fn peak_text(bytes: u64) -> String {
+    match bytes {
+        ..MEMORY_RESOLUTION => format!("< {}", units::bytes(MEMORY_RESOLUTION as f64)),
+        peak => units::bytes(peak as f64),
     }
 }
 
@@ -115,14 +146,34 @@ pub(crate) fn short_input(label: &str) -> String {
     }
 }
 
+/// A reason to trust a run less.
+pub(crate) struct Warning {
+    pub brief: String,
+    detail: Option<String>,
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match &self.detail {
+            Some(detail) => write!(out, "{}: {detail}", self.brief),
+            None => out.write_str(&self.brief),
+        }
+    }
+}
+
 impl Run {
     /// The date without the time.
     pub(crate) fn day(&self) -> Option<&str> {
         self.date.as_deref()?.split(['T', ' ']).next()
     }
 
-    /// Reasons to trust this run less.
+    /// Its [`Run::concerns`] in full.
     pub(crate) fn warnings(&self) -> Vec<String> {
+        self.concerns().iter().map(Warning::to_string).collect()
+    }
+
+    /// Reasons to trust this run less.
+    pub(crate) fn concerns(&self) -> Vec<Warning> {
         let mut warnings = Vec::new();
         let profile = self
             .machine
@@ -131,18 +182,19 @@ impl Run {
         if let Some(profile) = profile
             .filter(|profile| profile.starts_with("debug") || profile.ends_with("opt-level 0"))
         {
-            warnings.push(format!(
-                "the build was unoptimised ({profile}), so the times say little"
-            ));
+            warnings.push(Warning {
+                brief: format!("the build was unoptimised ({profile}), so the times say little"),
+                detail: None,
+            });
         }
         if let Some(control) = self.control.as_ref().filter(|control| control.is_noisy()) {
             let noise = control
                 .noise()
                 .map_or("no ratio".into(), |noise| noise.figures());
-            warnings.push(format!(
-                "the run was noisy: {} against itself gave {noise}",
-                control.id
-            ));
+            warnings.push(Warning {
+                brief: "the run was noisy".into(),
+                detail: Some(format!("{} against itself gave {noise}", control.id)),
+            });
         }
         warnings
     }

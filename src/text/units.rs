@@ -95,6 +95,15 @@ pub(crate) fn plural(count: usize, noun: &str) -> String {
     format!("{} {noun}{ending}", grouped(count as u64))
 }
 
+/// `turns` for `turn`, `queries` for `query`, `hashes` for `hash`.
+pub(crate) fn several(noun: &str) -> String {
+    match noun.strip_suffix('y') {
+        Some(stem) if !stem.ends_with(['a', 'e', 'o', 'u']) => format!("{stem}ies"),
+        _ if ["s", "x", "ch", "sh"].iter().any(|end| noun.ends_with(end)) => format!("{noun}es"),
+        _ => format!("{noun}s"),
+    }
+}
+
 /// `2.50` as `2.5` and `1.00` as `1`, for round figures such as axis ticks.
 pub(crate) fn without_trailing_zeros(number: &str) -> &str {
     if number.contains('.') && !number.contains('e') {

@@ -1,9 +1,14 @@
 //! Directives: where a chapter has them, and what each asks for. docs/directives.md is their reference.
 
+mod claim;
+mod cursor;
 mod parse;
 mod scan;
 mod tokens;
 
+use crate::claims::Relation;
+
+pub(super) use parse::parse_words;
 pub(super) use scan::{Found, scan};
 pub(super) use tokens::quote;
 
@@ -14,8 +19,9 @@ pub(super) enum Directive {
     /// Something about one suite, which `in SUITE` may name.
     About(Query, Option<String>),
     Claim(Claim, Option<String>),
-    Headline(Vec<String>),
+    Headline(Vec<HeadlineEntry>),
     ClaimCount,
+    ClaimList,
     Figure(String),
 }
 
@@ -37,13 +43,18 @@ pub(super) enum Kind {
     Time,
     PerUnit,
     Memory,
+    Throughput,
+    Allocations,
+    Instructions { per_unit: bool },
     Speedup,
     Answer,
     Crossover,
     Differences,
     Table,
     Growth,
-    Chart(Plot),
+    Counts,
+    Asm,
+    Chart { plot: Plot, title: Option<String> },
     Code,
     Compare,
     Machine,
@@ -61,19 +72,23 @@ pub(super) enum Plot {
         baseline: String,
     },
     Memory,
+    Throughput,
 }
 
-/// Its selection has two names: the subject and the rival.
+/// Its selection names the subject, and then the rival if there is one.
 #[derive(Debug, PartialEq)]
 pub(super) struct Claim {
     pub relation: Relation,
     pub selection: Selection,
+    /// Whether it is also about every input larger than the selected one.
+    pub is_onward: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Relation {
-    Faster,
-    TimesFaster(f64),
-    WithinPercent(f64),
-    LessMemory,
+/// One suite's part in a headline.
+#[derive(Debug, Default, PartialEq)]
+pub(super) struct HeadlineEntry {
+    pub suite: String,
+    pub baseline: Option<String>,
+    pub input: Option<String>,
+    pub title: Option<String>,
 }

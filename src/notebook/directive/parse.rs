@@ -1,52 +1,61 @@
 //! The grammar of directives.
 
-use super::tokens::Token;
-use super::{Claim, Directive, Kind, Plot, Query, Relation, Selection};
+use super::cursor::Cursor;
+use super::tokens::{self, Token};
+use super::{Directive, HeadlineEntry, Kind, Plot, Query, Selection, claim};
 use crate::notebook::Resolved;
-use crate::text::escape;
 
 /// Each directive and its form. Any may end in `in SUITE` where it concerns one.
-pub(super) const FORMS: [(&str, &str); 18] = [
+pub(super) const FORMS: [(&str, &str); 23] = [
     ("suite", "SUITE"),
     ("time", "A [at INPUT]"),
     ("per-unit", "A [at INPUT]"),
     ("memory", "A [at INPUT]"),
+    ("throughput", "A [at INPUT]"),
+    ("allocations", "A [at INPUT]"),
+    ("instructions", "A [per unit] [at INPUT]"),
     ("speedup", "A over B [at INPUT]"),
     ("answer", "[at INPUT]"),
     ("crossover", "A, B"),
     ("differences", "A, B"),
-    (
-        "claim",
-        "A is faster than B | A is at least Nx faster than B | A is within N% of B | A uses less memory than B [at INPUT]",
-    ),
-    ("claims", ""),
+    ("claim", claim::FORM),
+    ("claims", "[list]"),
     ("table", "[A, B, …] [at INPUT]"),
     ("growth", "[A, B, …]"),
+    ("counts", "[A, B, …] [at INPUT]"),
+    ("asm", "A, B, … [at INPUT]"),
     (
         "chart",
-        "[bars | per-unit | memory | speedup over B] [of A, B, …] [at INPUT]",
+        "[bars | per-unit | throughput | memory | speedup over B] [of A, B, …] [at INPUT] [titled `WORDS`]",
     ),
     ("code", "A or PATH[:ANCHOR], … [at INPUT]"),
     ("compare", "[A, B] [at INPUT]"),
     ("machine", ""),
-    ("headline", "SUITE, …"),
+    ("headline", "SUITE [over B] [at INPUT] [titled `WORDS`], …"),
     ("figure", "NAME"),
 ];
 
 /// Where a name is optional, these can only be names in a code span.
-pub(super) const KEYWORDS: [&str; 8] = [
-    "at", "in", "of", "with", "bars", "per-unit", "memory", "speedup",
+pub(super) const KEYWORDS: [&str; 10] = [
+    "at",
+    "in",
+    "of",
+    "with",
+    "titled",
+    "bars",
+    "per-unit",
+    "throughput",
+    "memory",
+    "speedup",
 ];
 
-/// `name` is one of [`FORMS`].
+/// Reads a directive's tokens. `name` and `form` are one of [`FORMS`].
 pub(super) fn parse(name: &str, form: &str, tokens: &[Token]) -> Resolved<Directive> {
-    let mut parser = Parser { tokens };
-    let directive = parser
-        .directive(name)
-        .and_then(|directive| match parser.tokens {
-            [] => Ok(directive),
-            _ => Err(parser.expected("the end of the directive")),
-        });
+    let mut words = Cursor { tokens };
+    let directive = directive(name, &mut words).and_then(|directive| match words.tokens {
+        [] => Ok(directive),
+        _ => Err(words.expected("the end of the directive")),
+    });
     directive.map_err(|cause| {
         let opens_quote = |token: &Token| matches!(token, Token::Word(word) if word.starts_with(['"', '\'', '“']));
         if tokens.iter().any(opens_quote) {
@@ -59,192 +68,131 @@ pub(super) fn parse(name: &str, form: &str, tokens: &[Token]) -> Resolved<Direct
     })
 }
 
-struct Parser<'a> {
-    tokens: &'a [Token<'a>],
+/// Reads the words of the directive `name` where they stand outside a chapter, without braces.
+pub(in crate::notebook) fn parse_words(name: &str, words: &str) -> Resolved<Directive> {
+    let form = FORMS.iter().find(|(known, _)| *known == name);
+    let closed = format!("{words} }}}}");
+    match tokens::read(&closed)? {
+        (tokens, length) if length == closed.len() => {
+            parse(name, form.map_or("", |(_, form)| form), &tokens)
+        }
+        _ => Err("give the directive's words without its braces".into()),
+    }
 }
 
-impl Parser<'_> {
-    fn directive(&mut self, name: &str) -> Resolved<Directive> {
-        let (kind, names) = match name {
-            "suite" => return Ok(Directive::Suite(self.name()?)),
-            "figure" => return Ok(Directive::Figure(self.name()?)),
-            "headline" => return Ok(Directive::Headline(self.names()?)),
-            "claims" => return Ok(Directive::ClaimCount),
-            "claim" => return self.claim(),
-            "time" => (Kind::Time, vec![self.name()?]),
-            "per-unit" => (Kind::PerUnit, vec![self.name()?]),
-            "memory" => (Kind::Memory, vec![self.name()?]),
-            "speedup" => (
-                Kind::Speedup,
-                vec![
-                    self.name()?,
-                    self.phrase("over").and_then(|()| self.name())?,
-                ],
-            ),
-            "answer" => (Kind::Answer, Vec::new()),
-            "crossover" => (Kind::Crossover, self.pair()?),
-            "differences" => (Kind::Differences, self.pair()?),
-            "table" => (Kind::Table, self.optional(Self::names)?),
-            "growth" => (Kind::Growth, self.optional(Self::names)?),
-            "chart" => self.chart()?,
-            "code" => (Kind::Code, self.names()?),
-            "compare" => (Kind::Compare, self.optional(Self::pair)?),
-            _ => (Kind::Machine, Vec::new()),
-        };
-        let spans_inputs = matches!(
-            kind,
-            Kind::Crossover | Kind::Differences | Kind::Growth | Kind::Machine
-        );
-        let (input, suite) = self.place(!spans_inputs)?;
-        Ok(Directive::About(
-            Query {
-                kind,
-                selection: Selection { names, input },
-            },
-            suite,
-        ))
-    }
-
-    fn chart(&mut self) -> Resolved<(Kind, Vec<String>)> {
-        let mut plot = if self.take("bars") {
-            Plot::Bars
-        } else if self.take("per-unit") {
-            Plot::PerUnit { caches: false }
-        } else if self.take("memory") {
-            Plot::Memory
-        } else if self.take("speedup") {
-            self.phrase("over")?;
-            Plot::Speedup {
-                baseline: self.name()?,
-            }
-        } else {
-            Plot::Time
-        };
-        let names = if self.take("of") {
-            self.names()?
-        } else {
-            self.optional(Self::names)?
-        };
-        if matches!(plot, Plot::PerUnit { .. }) && self.take("with") {
-            self.phrase("caches")?;
-            plot = Plot::PerUnit { caches: true };
+fn directive(name: &str, words: &mut Cursor) -> Resolved<Directive> {
+    let (kind, names) = match name {
+        "suite" => return Ok(Directive::Suite(words.name()?)),
+        "figure" => return Ok(Directive::Figure(words.name()?)),
+        "headline" => return Ok(Directive::Headline(words.list(headline_entry)?)),
+        "claims" if words.take("list") => return Ok(Directive::ClaimList),
+        "claims" => return Ok(Directive::ClaimCount),
+        "claim" => return claim::claim(words),
+        "chart" => return chart(words),
+        "time" => (Kind::Time, vec![words.name()?]),
+        "per-unit" => (Kind::PerUnit, vec![words.name()?]),
+        "memory" => (Kind::Memory, vec![words.name()?]),
+        "throughput" => (Kind::Throughput, vec![words.name()?]),
+        "allocations" => (Kind::Allocations, vec![words.name()?]),
+        "instructions" => {
+            let name = words.name()?;
+            let per_unit = words.take("per") && words.phrase("unit").map(|()| true)?;
+            (Kind::Instructions { per_unit }, vec![name])
         }
-        Ok((Kind::Chart(plot), names))
-    }
-
-    fn claim(&mut self) -> Resolved<Directive> {
-        let subject = self.name()?;
-        let relation = if self.take("uses") {
-            self.phrase("less memory than")
-                .map(|()| Relation::LessMemory)?
-        } else if self.phrase("is").map(|()| self.take("at"))? {
-            self.phrase("least")?;
-            let factor = self.amount(&['x', '×'], "a factor such as `3x`")?;
-            self.phrase("faster than")
-                .map(|()| Relation::TimesFaster(factor))?
-        } else if self.take("within") {
-            let percent = self.amount(&['%'], "a share such as `10%`")?;
-            self.phrase("of")
-                .map(|()| Relation::WithinPercent(percent))?
-        } else {
-            self.phrase("faster than").map(|()| Relation::Faster)?
-        };
-        let names = vec![subject, self.name()?];
-        let (input, suite) = self.place(true)?;
-        Ok(Directive::Claim(
-            Claim {
-                relation,
-                selection: Selection { names, input },
-            },
-            suite,
-        ))
-    }
-
-    /// `at INPUT` and `in SUITE`, in either order.
-    fn place(&mut self, takes_input: bool) -> Resolved<(Option<String>, Option<String>)> {
-        let (mut input, mut suite) = (None, None);
-        loop {
-            if takes_input && input.is_none() && self.take("at") {
-                input = Some(self.name()?);
-            } else if suite.is_none() && self.take("in") {
-                suite = Some(self.name()?);
-            } else {
-                return Ok((input, suite));
-            }
+        "speedup" => {
+            let subject = words.name()?;
+            words.phrase("over")?;
+            (Kind::Speedup, vec![subject, words.name()?])
         }
-    }
-
-    fn optional(&mut self, names: fn(&mut Self) -> Resolved<Vec<String>>) -> Resolved<Vec<String>> {
-        match self.tokens {
-            [] | [Token::Word("at" | "in" | "with"), ..] => Ok(Vec::new()),
-            _ => names(self),
+        "answer" => (Kind::Answer, Vec::new()),
+        "crossover" => (Kind::Crossover, pair(words)?),
+        "differences" => (Kind::Differences, pair(words)?),
+        "table" => (Kind::Table, optional(words, names)?),
+        "growth" => (Kind::Growth, optional(words, names)?),
+        "counts" => (Kind::Counts, optional(words, names)?),
+        "asm" => (Kind::Asm, names(words)?),
+        "code" => (Kind::Code, names(words)?),
+        "compare" => (Kind::Compare, optional(words, pair)?),
+        _ => (Kind::Machine, Vec::new()),
+    };
+    let [input, suite] = match kind {
+        Kind::Crossover | Kind::Differences | Kind::Growth | Kind::Machine => {
+            let [suite] = words.clauses(["in"])?;
+            [None, suite]
         }
-    }
+        _ => words.clauses(["at", "in"])?,
+    };
+    let selection = Selection { names, input };
+    Ok(Directive::About(Query { kind, selection }, suite))
+}
 
-    fn pair(&mut self) -> Resolved<Vec<String>> {
-        Some(self.names()?)
-            .filter(|names| names.len() == 2)
-            .ok_or_else(|| "expected two names".into())
-    }
-
-    fn names(&mut self) -> Resolved<Vec<String>> {
-        let mut names = vec![self.name()?];
-        while let [Token::Comma, rest @ ..] = self.tokens {
-            self.tokens = rest;
-            names.push(self.name()?);
+fn chart(words: &mut Cursor) -> Resolved<Directive> {
+    let mut plot = if matches!(words.tokens, [_, Token::Comma, ..]) {
+        Plot::Time
+    } else if words.take("bars") {
+        Plot::Bars
+    } else if words.take("per-unit") {
+        Plot::PerUnit { caches: false }
+    } else if words.take("throughput") {
+        Plot::Throughput
+    } else if words.take("memory") {
+        Plot::Memory
+    } else if words.take("speedup") {
+        words.phrase("over")?;
+        Plot::Speedup {
+            baseline: words.name()?,
         }
-        Ok(names)
+    } else {
+        Plot::Time
+    };
+    let names = if words.take("of") {
+        names(words)?
+    } else if let [Token::Word("titled"), Token::Word(_) | Token::Quoted(_), ..] = words.tokens {
+        Vec::new()
+    } else {
+        optional(words, names)?
+    };
+    let [input, suite, title, with] = words.clauses(["at", "in", "titled", "with"])?;
+    match (&mut plot, with.as_deref()) {
+        (_, None) => {}
+        (Plot::PerUnit { caches }, Some("caches")) => *caches = true,
+        (Plot::PerUnit { .. }, _) => return Err("expected `caches` after `with`".into()),
+        _ => return Err("only a `per-unit` chart takes `with caches`".into()),
     }
+    let query = Query {
+        kind: Kind::Chart { plot, title },
+        selection: Selection { names, input },
+    };
+    Ok(Directive::About(query, suite))
+}
 
-    fn name(&mut self) -> Resolved<String> {
-        let [Token::Word(name) | Token::Quoted(name), rest @ ..] = self.tokens else {
-            return Err(self.expected("a name"));
-        };
-        self.tokens = rest;
-        Ok((*name).into())
-    }
+fn headline_entry(words: &mut Cursor) -> Resolved<HeadlineEntry> {
+    let suite = words.name()?;
+    let [baseline, input, title] = words.clauses(["over", "at", "titled"])?;
+    Ok(HeadlineEntry {
+        suite,
+        baseline,
+        input,
+        title,
+    })
+}
 
-    fn amount(&mut self, suffixes: &[char], wanted: &str) -> Resolved<f64> {
-        let number = match self.tokens {
-            [Token::Word(word), ..] => word.strip_suffix(suffixes),
-            _ => None,
-        };
-        let value = number.and_then(|number| {
-            crate::text::count::parse(number)
-                .map(|whole| whole as f64)
-                .ok()
-                .or_else(|| number.parse().ok())
-        });
-        let value = value
-            .filter(|value| value.is_normal() && *value > 0.0)
-            .ok_or_else(|| self.expected(wanted))?;
-        self.tokens = &self.tokens[1..];
-        Ok(value)
+fn optional(
+    words: &mut Cursor,
+    read: fn(&mut Cursor) -> Resolved<Vec<String>>,
+) -> Resolved<Vec<String>> {
+    match words.tokens {
+        [] | [Token::Word("at" | "in" | "with"), ..] => Ok(Vec::new()),
+        _ => read(words),
     }
+}
 
-    fn phrase(&mut self, words: &str) -> Resolved<()> {
-        words.split(' ').try_for_each(|word| {
-            if self.take(word) {
-                Ok(())
-            } else {
-                Err(self.expected(&format!("`{word}`")))
-            }
-        })
-    }
+fn names(words: &mut Cursor) -> Resolved<Vec<String>> {
+    words.list(Cursor::name)
+}
 
-    fn take(&mut self, keyword: &str) -> bool {
-        let is_next = self.tokens.first() == Some(&Token::Word(keyword));
-        self.tokens = &self.tokens[usize::from(is_next)..];
-        is_next
-    }
-
-    fn expected(&self, wanted: &str) -> String {
-        match self.tokens.first() {
-            None => format!("expected {wanted}"),
-            Some(Token::Comma) => format!("expected {wanted}, not a comma"),
-            Some(Token::Word(found) | Token::Quoted(found)) => {
-                format!("expected {wanted}, not `{}`", escape::excerpt(found))
-            }
-        }
-    }
+fn pair(words: &mut Cursor) -> Resolved<Vec<String>> {
+    Some(names(words)?)
+        .filter(|names| names.len() == 2)
+        .ok_or_else(|| "expected two names".into())
 }

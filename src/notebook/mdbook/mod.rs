@@ -22,6 +22,7 @@ use crate::text::say;
 pub(crate) struct Draft {
     book: Option<MDBook>,
     pub findings: Findings,
+    errors: Vec<String>,
 }
 
 impl Draft {
@@ -36,32 +37,28 @@ impl Draft {
         let Some((settings, summary)) = settings else {
             return Ok(Self {
                 book: None,
-                findings: Findings {
-                    errors,
-                    ..Findings::default()
-                },
+                findings: Findings::default(),
+                errors,
             });
         };
         let mut book =
             log::strictly(|| MDBook::load_with_config_and_summary(root, settings, summary))?;
         let source = book.source_dir();
         errors.extend(faulty_includes(&book.book, &source, location));
-        let mut findings = expand_book(&mut book.book, &source, location, results, figures);
-        findings.errors.splice(..0, errors);
+        let findings = expand_book(&mut book.book, &source, location, results, figures);
+        errors.extend(findings.errors.iter().map(ToString::to_string));
         book.with_preprocessor(AlreadyExpanded);
         Ok(Self {
             book: Some(book),
             findings,
+            errors,
         })
     }
 
     /// Renders into the configured folder, or into `instead`, and returns the front page's path.
     pub(crate) fn render(&mut self, instead: Option<&Path>) -> Result<PathBuf> {
-        let book = self
-            .book
-            .as_mut()
-            .filter(|_| self.findings.errors.is_empty());
-        let book = book.ok_or_else(|| Error::input(self.findings.errors.join("\n")))?;
+        let book = self.book.as_mut().filter(|_| self.errors.is_empty());
+        let book = book.ok_or_else(|| Error::input(self.errors.join("\n")))?;
         if let Some(folder) = instead {
             book.config.build.build_dir = folder.into();
         }
@@ -87,7 +84,8 @@ pub(crate) fn preprocess(input: impl Read, mut output: impl Write, figures: Figu
     }
     let findings = expand_book(&mut book, &source, &location, &results, figures);
     if !findings.errors.is_empty() {
-        return Err(Error::input(findings.errors.join("\n")));
+        let errors = findings.errors.iter().map(ToString::to_string);
+        return Err(Error::input(Vec::from_iter(errors).join("\n")));
     }
     serde_json::to_writer(&mut output, &book).map_err(|cause| Error::output(cause.into()))?;
     output.flush().map_err(Error::output)

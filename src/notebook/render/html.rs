@@ -84,7 +84,7 @@ pub(super) fn marks<'a>(
     if view.is_fallback {
         marks += &mark(
             "reference",
-            "The local results lack this, so it comes from the reference results.",
+            "From the reference results: the local ones lack this, or a figure that goes with it.",
         );
     }
     marks

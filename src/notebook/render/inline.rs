@@ -1,10 +1,12 @@
 //! Figures that sit in a sentence.
 
-use super::html::{marks, time_detail};
+use super::html::{explained, marks, time_detail};
+use super::quantity::Quantity;
+use crate::notebook::Resolved;
+use crate::notebook::directive::Plot;
 use crate::notebook::scope::View;
-use crate::notebook::{Resolved, claim};
 use crate::results::comparison::Comparison;
-use crate::results::describe::short_input;
+use crate::results::describe::{peak_text, short_input};
 use crate::results::model::Measurement;
 use crate::stats::{Ratio, growth};
 use crate::text::{escape::html, units};
@@ -30,7 +32,30 @@ pub(super) fn per_unit(view: &View) -> Resolved<String> {
 
 pub(super) fn memory(view: &View) -> Resolved<String> {
     let measurement = view.timed(0, view.only_input()?)?;
-    Ok(value(&claim::memory(measurement)?, "peak resident memory") + &marks(view, [measurement]))
+    let peak = peak_text(measurement.recorded_peak()?);
+    Ok(value(&peak, "peak resident memory") + &marks(view, [measurement]))
+}
+
+pub(super) fn throughput(view: &View) -> Resolved<String> {
+    let input = Some(view.only_input()?);
+    let view = &View {
+        input,
+        ..view.clone()
+    };
+    let measurement = view.timed(0, view.only_input()?)?;
+    let reading = Quantity::new(&Plot::Throughput, view).read(measurement);
+    let reading = reading.ok_or("these results record no throughput for this benchmark")?;
+    Ok(value(&reading.label, &time_detail(measurement)) + &marks(view, [measurement]))
+}
+
+pub(super) fn allocations(view: &View) -> Resolved<String> {
+    let measurement = view.timed(0, view.only_input()?)?;
+    let made = measurement.recorded_allocations()?;
+    let detail = format!(
+        "allocations in one call, of {} in all",
+        units::bytes(made.bytes as f64)
+    );
+    Ok(value(&units::grouped(made.count), &detail) + &marks(view, [measurement]))
 }
 
 pub(super) fn speedup(view: &View) -> Resolved<String> {
@@ -52,7 +77,7 @@ pub(super) fn ratio(comparison: Comparison) -> String {
     } else {
         "one sample"
     };
-    let figure = value(&units::ratio(comparison.ratio.value), explanation);
+    let figure = value(&comparison.ratio_text(), explanation);
     format!(
         "{figure} <span class=\"bb-interval\">({}{tie})</span>",
         comparison.range()
@@ -66,9 +91,17 @@ pub(super) fn answer(view: &View) -> Resolved<String> {
         .as_ref()
         .ok_or("these results record no answer for this input")?;
     Ok(value(
-        answer,
+        &with_grouped_digits(answer),
         "the answer that every implementation was checked against",
     ))
+}
+
+/// `22,579,003,320` for a long whole number. Up to four digits read well as they are.
+fn with_grouped_digits(answer: &str) -> String {
+    match answer.parse::<u128>() {
+        Ok(number) if number >= 10_000 && number.to_string() == answer => units::grouped(number),
+        _ => answer.into(),
+    }
 }
 
 pub(super) fn crossover(view: &View) -> Resolved<String> {
@@ -76,7 +109,7 @@ pub(super) fn crossover(view: &View) -> Resolved<String> {
         return Err("a crossover needs two or more inputs that are sizes".into());
     }
     let compared = compared(view)?;
-    let ratios: Vec<Ratio> = compared.iter().map(|each| each.2).collect();
+    let ratios: Vec<Ratio> = compared.iter().map(|(.., ratio)| *ratio).collect();
     let spans = growth::crossovers(&ratios).into_iter().map(|(from, to)| {
         format!(
             "between {} and {}",
@@ -90,19 +123,19 @@ pub(super) fn crossover(view: &View) -> Resolved<String> {
     } else {
         spans.join(", and again ")
     };
-    Ok(html(&text) + &marks(view, compared.iter().flat_map(|each| [each.0, each.1])))
+    Ok(html(&text) + &marks(view, compared.iter().flat_map(|&(a, b, _)| [a, b])))
 }
 
 pub(super) fn differences(view: &View) -> Resolved<String> {
     let compared = compared(view)?;
     let different = compared
         .iter()
-        .filter(|each| each.2.interval.is_some() && !each.2.is_tie())
+        .filter(|(.., ratio)| ratio.interval.is_some() && !ratio.is_tie())
         .count();
     let text = format!("{different} of {}", compared.len());
     Ok(
         value(&text, "inputs on which the ratio's interval excludes 1")
-            + &marks(view, compared.iter().flat_map(|each| [each.0, each.1])),
+            + &marks(view, compared.iter().flat_map(|&(a, b, _)| [a, b])),
     )
 }
 
@@ -120,10 +153,6 @@ fn compared<'a>(view: &View<'a>) -> Resolved<Vec<(&'a Measurement, &'a Measureme
     }
 }
 
-fn value(text: &str, tooltip: &str) -> String {
-    format!(
-        "<span class=\"bb-value\" title=\"{}\">{}</span>",
-        html(tooltip),
-        html(text)
-    )
+fn value(text: &str, explanation: &str) -> String {
+    explained("bb-value", &html(text), explanation)
 }

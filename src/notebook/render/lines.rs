@@ -1,6 +1,10 @@
 //! A quantity against size.
 
-use super::html::{capitalised, figure, marks};
+use std::collections::HashMap;
+
+use super::charts::{Caption, Drawing};
+use super::html::capitalised;
+use super::listed;
 use super::quantity::Quantity;
 use crate::chart::{Axis, Chart, LineChart, Marker, Point, Series, Unit};
 use crate::notebook::Resolved;
@@ -9,115 +13,144 @@ use crate::notebook::scope::View;
 use crate::results::describe::MEMORY_RESOLUTION;
 use crate::results::model::Measurement;
 use crate::results::size;
-use crate::text::escape::html;
 
 const MOST_SERIES: usize = 40;
 /// Sizes further apart than this get a logarithmic axis.
 const WIDEST_LINEAR: f64 = 15.0;
 
-pub(super) fn chart(plot: &Plot, view: &View) -> Resolved<String> {
-    let quantity = Quantity::new(plot, view);
-    let ranking = view.ranking();
-    let measurements: Vec<&Measurement> = ranking.iter().map(|each| each.measurement).collect();
-    let point = |measurement: &&Measurement| {
-        let reading = quantity.read(measurement)?;
-        Some(Point {
-            x: size::of(&measurement.input)?,
-            y: reading.value,
-            interval: reading.interval,
-            tip: reading.tip,
-        })
-    };
-    let series = (0..view.chosen.len().min(MOST_SERIES)).map(|n| Series {
-        name: view.name(n).into(),
-        style: view.chosen[n],
-        points: measurements
-            .iter()
-            .filter(|each| each.name == view.name(n))
-            .filter_map(point)
-            .collect(),
-    });
-    let series: Vec<Series> = series.filter(|series| !series.points.is_empty()).collect();
+pub(super) fn chart(quantity: &Quantity, view: &View, title: &str) -> Resolved<Drawing> {
+    let measurements = view.measurements();
+    let (mut series, empty): (Vec<Series>, Vec<Series>) =
+        series(quantity, view, &measurements).partition(|series| !series.points.is_empty());
     if series.is_empty() {
         return Err(quantity.nothing_to_draw());
     }
+    let is_cut = series.len() > MOST_SERIES;
+    series.truncate(MOST_SERIES);
 
     let points = || series.iter().flat_map(|series| &series.points);
     let sizes = || points().map(|point| point.x).filter(|&x| x > 0.0);
-    let logarithmic =
-        sizes().fold(0.0, f64::max) > WIDEST_LINEAR * sizes().fold(f64::INFINITY, f64::min);
+    let span = sizes().fold(f64::INFINITY, f64::min)..=sizes().fold(0.0, f64::max);
     let axis = view.group.axis.as_deref().unwrap_or("input size");
-    let guide = quantity.guide(points().any(|point| point.interval.is_some()));
-    let mut caption = format!(
-        "{}: {} against {axis}{guide}",
-        view.title(),
-        quantity.name()
+    let mut caption = Caption::new(
+        title,
+        &format!("{} against {axis}", quantity.name()),
+        &quantity.guide(points().any(|point| point.interval.is_some())),
     );
-    if view.chosen.len() > MOST_SERIES {
-        caption += &format!(" Only the first {MOST_SERIES} implementations are drawn.");
+    if is_cut {
+        (caption.notes).push(format!(
+            "Only the first {MOST_SERIES} implementations are drawn."
+        ));
     }
-    let markers = if *plot == (Plot::PerUnit { caches: true }) {
-        caches(view, &measurements)
-    } else {
-        Vec::new()
-    };
-    if !markers.is_empty() {
-        caption += &format!(
-            " The upright lines are where {}'s memory fills each cache.",
-            view.name(0)
-        );
+    if !empty.is_empty() {
+        let names = listed(&Vec::from_iter(empty.iter().map(|series| &*series.name)));
+        (caption.notes).push(format!(
+            "Not drawn, having no {}: {names}.",
+            quantity.name()
+        ));
     }
+    let mut markers = Vec::new();
+    if *quantity.plot == (Plot::PerUnit { caches: true }) {
+        let all = caches(view, &measurements);
+        let outside;
+        (markers, outside) = all.into_iter().partition(|marker| span.contains(&marker.x));
+        explain_caches(&mut caption, view.name(0), &markers, &outside);
+    }
+
     let ends = series
         .iter()
         .filter_map(|series| Some(&*series.points.last()?.tip));
     let chart = Chart::Lines(LineChart {
         description: format!(
-            "Line chart. {caption} The lines end at: {}.",
+            "Line chart. {} The lines end at: {}.",
+            caption.text,
             ends.collect::<Vec<_>>().join("; ")
         ),
         x: Axis {
             label: capitalised(axis),
-            unit: Unit::Count,
-            logarithmic,
+            unit: size_unit(view),
+            logarithmic: *span.end() > WIDEST_LINEAR * span.start(),
         },
         y: Axis {
-            label: capitalised(&quantity.name()),
+            label: capitalised(&quantity.axis_label()),
             unit: quantity.unit(),
             logarithmic: true,
         },
-        baseline: matches!(plot, Plot::Speedup { .. }).then_some(1.0),
+        baseline: matches!(quantity.plot, Plot::Speedup { .. }).then_some(1.0),
         series,
         markers,
     });
-    Ok(figure(
-        "",
-        &chart.inline(),
-        &(html(&caption) + &marks(view, measurements)),
-    ))
+    Ok(caption.under(chart, view, &measurements))
+}
+
+/// A series for each chosen implementation, empty where it has nothing to show.
+fn series(
+    quantity: &Quantity,
+    view: &View,
+    measurements: &[&Measurement],
+) -> impl Iterator<Item = Series> {
+    let mut points: HashMap<&str, Vec<Point>> = HashMap::new();
+    for measurement in measurements {
+        if let Some((reading, x)) = quantity.read(measurement).zip(size::of(&measurement.input)) {
+            points.entry(&measurement.name).or_default().push(Point {
+                x,
+                y: reading.value,
+                interval: reading.interval,
+                tip: reading.tip,
+            });
+        }
+    }
+    (0..view.chosen.len()).map(move |n| Series {
+        name: view.name(n).into(),
+        style: view.chosen[n],
+        points: points.remove(view.name(n)).unwrap_or_default(),
+    })
+}
+
+/// The unit in which the inputs are written, so that the axis spells them as the tables do.
+fn size_unit(view: &View) -> Unit {
+    let any_ends_with =
+        |ending| (view.group.inputs.iter()).any(|input| input.label.ends_with(ending));
+    if any_ends_with("iB") {
+        Unit::BinaryBytes
+    } else if any_ends_with("B") {
+        Unit::Bytes
+    } else {
+        Unit::Count
+    }
 }
 
 /// The sizes at which the first implementation's memory, taken as proportional to size, fills each
 /// cache. None where the memory or the caches weren't recorded.
 fn caches(view: &View, measurements: &[&Measurement]) -> Vec<Marker> {
-    let markers = measurements
-        .iter()
-        .rev()
-        .filter(|each| each.name == view.name(0))
-        .find_map(|largest| {
-            let peak = largest
-                .peak_bytes
-                .filter(|&peak| peak >= MEMORY_RESOLUTION)?;
-            let bytes_a_unit = peak as f64 / size::of(&largest.input)?;
-            let caches = &view.stored.suite.runs[largest.run].machine.as_ref()?.caches;
-            Some(
-                caches
-                    .iter()
-                    .map(|cache| Marker {
-                        x: cache.bytes as f64 / bytes_a_unit,
-                        label: cache.text(),
-                    })
-                    .collect(),
-            )
+    let own = measurements.iter().filter(|case| case.name == view.name(0));
+    let markers = own.rev().find_map(|largest| {
+        let peak = largest
+            .peak_bytes
+            .filter(|&peak| peak >= MEMORY_RESOLUTION)?;
+        let bytes_a_unit = peak as f64 / size::of(&largest.input)?;
+        let caches = &view.stored.suite.runs[largest.run].machine.as_ref()?.caches;
+        let markers = caches.iter().map(|cache| Marker {
+            x: cache.bytes as f64 / bytes_a_unit,
+            label: cache.text(),
         });
+        Some(markers.collect())
+    });
     markers.unwrap_or_default()
+}
+
+fn explain_caches(caption: &mut Caption, name: &str, drawn: &[Marker], outside: &[Marker]) {
+    if !drawn.is_empty() {
+        caption.text += &format!(" The upright lines are where {name}'s memory fills each cache.");
+    }
+    if !outside.is_empty() {
+        let caches = listed(&Vec::from_iter(outside.iter().map(|marker| &*marker.label)));
+        (caption.notes).push(format!(
+            "Not marked, being filled outside these sizes: {caches}."
+        ));
+    } else if drawn.is_empty() {
+        caption.notes.push(format!(
+            "No cache is marked: that needs the machine's caches and a measurable peak memory for {name}."
+        ));
+    }
 }

@@ -2,27 +2,32 @@
 //! every name in it is escaped.
 
 mod bars;
+pub(super) mod charts;
+pub(super) mod claim_list;
+mod counts;
+mod growth;
 pub(super) mod headline;
 mod html;
 mod inline;
 mod lines;
-mod machine;
+pub(super) mod machine;
 mod picker;
+pub(super) mod provenance;
 mod quantity;
 pub(super) mod source;
 mod table;
 pub(super) mod verdicts;
 
 use std::path::Path;
-
-pub(super) use machine::provenance;
+use std::slice;
 
 use super::Resolved;
-use super::directive::{Kind, Plot, Query};
+use super::directive::{Kind, Query};
 use super::scope::{Scope, View};
+use crate::text::escape;
 
-/// One directive's worth of figures. More would bury the page and slow the build.
-const MOST_CHARTS: usize = 24;
+/// The most names that a note lists.
+const MOST_NAMED: usize = 6;
 
 pub(super) enum Html {
     Inline(String),
@@ -30,73 +35,71 @@ pub(super) enum Html {
 }
 
 pub(super) fn query(query: &Query, scope: &Scope, root: &Path) -> Resolved<Html> {
-    let view = || scope.view(&query.selection);
-    let views = || scope.views(&query.selection);
+    let selection = &query.selection;
+    let view = || scope.view(selection);
     Ok(match &query.kind {
         Kind::Time => Html::Inline(inline::time(&view()?)?),
         Kind::PerUnit => Html::Inline(inline::per_unit(&view()?)?),
         Kind::Memory => Html::Inline(inline::memory(&view()?)?),
+        Kind::Throughput => Html::Inline(inline::throughput(&view()?)?),
+        Kind::Allocations => Html::Inline(inline::allocations(&view()?)?),
+        Kind::Instructions { per_unit } => Html::Inline(counts::instructions(&view()?, *per_unit)?),
         Kind::Speedup => Html::Inline(inline::speedup(&view()?)?),
         Kind::Answer => Html::Inline(inline::answer(&view()?)?),
         Kind::Crossover => Html::Inline(inline::crossover(&view()?)?),
         Kind::Differences => Html::Inline(inline::differences(&view()?)?),
-        Kind::Table => Html::Block(
-            each_view(&views()?, |view| {
-                table::times(view).map(|table| vec![table])
-            })?
-            .concat(),
-        ),
-        Kind::Growth => Html::Block(table::growth(&view()?)?),
-        Kind::Chart(plot) => Html::Block(charts(plot, query, scope)?),
-        Kind::Code => Html::Block(source::side_by_side(&query.selection, Some(scope), root)?),
-        Kind::Compare => Html::Block(picker::picker(
-            &view()?,
-            !query.selection.names.is_empty(),
-            root,
-        )?),
-        Kind::Machine => Html::Block(machine::table(scope)),
+        Kind::Table => {
+            let (tables, notes) = each_group(&scope.views(selection)?, table::times)?;
+            Html::Block(tables.concat() + &paragraphs(&notes))
+        }
+        Kind::Growth => Html::Block(growth::slopes(&view()?)?),
+        Kind::Counts => Html::Block(counts::per_unit(&view()?, !selection.names.is_empty())?),
+        Kind::Asm => Html::Block(counts::hot_instructions(&view()?)?),
+        Kind::Chart { plot, title } => {
+            Html::Block(charts::draw(plot, title.as_deref(), selection, scope)?.html())
+        }
+        Kind::Code => Html::Block(source::side_by_side(selection, Some(scope), root)?),
+        Kind::Compare => Html::Block(picker::picker(&view()?, !selection.names.is_empty(), root)?),
+        Kind::Machine => Html::Block(machine::tables(slice::from_ref(scope))),
     })
 }
 
-fn charts(plot: &Plot, query: &Query, scope: &Scope) -> Resolved<String> {
-    let mut selection = query.selection.clone();
-    let all = selection.names.is_empty();
-    if let Plot::Speedup { baseline } = plot {
-        selection.names.retain(|name| name != baseline);
-        selection.names.insert(0, baseline.clone());
-    }
-    let mut views = scope.views(&selection)?;
-    if all && matches!(plot, Plot::Speedup { .. }) {
-        for view in &mut views {
-            let baseline = view.chosen[0];
-            view.chosen
-                .extend((0..view.group.implementations.len()).filter(|&index| index != baseline));
+/// Renders the groups that can be, with a note on the others. It is an error only if none can.
+fn each_group<'a, T>(
+    views: &[View<'a>],
+    render: impl Fn(&View<'a>) -> Resolved<T>,
+) -> Resolved<(Vec<T>, Vec<String>)> {
+    let (mut rendered, mut left_out, mut first_cause) = (Vec::new(), Vec::new(), None);
+    for view in views {
+        match render(view) {
+            Ok(output) => rendered.push(output),
+            Err(cause) => {
+                left_out.push(view.title());
+                first_cause.get_or_insert(cause);
+            }
         }
     }
-    let is_cut = views.len() > MOST_CHARTS;
-    views.truncate(MOST_CHARTS);
-    let mut figures = each_view(&views, |view| match plot {
-        Plot::Bars => bars::charts(plot, view),
-        _ if view.input.is_none() && view.group.is_sweep() => {
-            lines::chart(plot, view).map(|chart| vec![chart])
+    match first_cause {
+        Some(cause) if rendered.is_empty() => Err(cause),
+        cause => {
+            let note = cause.map(|cause| format!("Left out, as {cause}: {}.", listed(&left_out)));
+            Ok((rendered, Vec::from_iter(note)))
         }
-        _ => bars::charts(plot, view),
-    })?;
-    if is_cut || figures.len() > MOST_CHARTS {
-        figures.truncate(MOST_CHARTS);
-        figures.push(format!("<p class=\"bb-note\">Only the first {MOST_CHARTS} charts are drawn; name a group or an input for the others.</p>"));
     }
-    Ok(figures.concat())
 }
 
-/// What can be drawn of several groups; an error only if that is nothing.
-fn each_view(
-    views: &[View],
-    render: impl Fn(&View) -> Resolved<Vec<String>>,
-) -> Resolved<Vec<String>> {
-    let (drawn, failed): (Vec<_>, Vec<_>) = views.iter().map(render).partition(Result::is_ok);
-    match failed.into_iter().next() {
-        Some(failure) if drawn.is_empty() => failure,
-        _ => Ok(drawn.into_iter().flatten().flatten().collect()),
+/// `a, b, c and 12 more`.
+fn listed(names: &[&str]) -> String {
+    match names.split_at_checked(MOST_NAMED) {
+        Some((named, others)) if !others.is_empty() => {
+            format!("{} and {} more", named.join(", "), others.len())
+        }
+        _ => names.join(", "),
     }
+}
+
+/// Sets plain notes under a block.
+fn paragraphs(notes: &[String]) -> String {
+    let paragraph = |note: &String| format!("<p class=\"bb-note\">{}</p>", escape::html(note));
+    notes.iter().map(paragraph).collect()
 }

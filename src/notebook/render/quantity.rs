@@ -8,16 +8,28 @@ use crate::notebook::directive::Plot;
 use crate::notebook::scope::View;
 use crate::results::comparison::Comparison;
 use crate::results::describe::MEMORY_RESOLUTION;
-use crate::results::model::{Measurement, Timing};
+use crate::results::model::{Input, Measurement, Throughput, Timing};
 use crate::stats::Interval;
-use crate::text::units;
+use crate::text::{escape, units};
 
 pub(super) struct Quantity<'a> {
-    plot: &'a Plot,
+    pub plot: &'a Plot,
     view: &'a View<'a>,
-    work: HashMap<&'a str, f64>,
+    inputs: HashMap<&'a str, &'a Input>,
     /// The first chosen implementation's measurements, by input.
     baselines: HashMap<&'a str, &'a Measurement>,
+    /// What a throughput counts. A chart has one axis, so the first that is recorded decides.
+    flow: Flow,
+    has_one_run: bool,
+    has_tiny_peak: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Flow {
+    Bytes,
+    Elements,
+    /// The work in the input, where the measurements state no throughput.
+    Work,
 }
 
 pub(super) struct Reading {
@@ -29,31 +41,42 @@ pub(super) struct Reading {
 
 impl<'a> Quantity<'a> {
     pub(super) fn new(plot: &'a Plot, view: &'a View<'a>) -> Self {
-        let work = view
-            .group
-            .inputs
-            .iter()
-            .filter_map(|input| Some((&*input.label, View::work(input)?)));
-        let baselines = view
-            .group
-            .measurements
-            .iter()
-            .filter(|each| each.name == view.name(0));
+        let measurements = view.measurements();
+        let cases = || measurements.iter().copied();
+        let baselines = cases().filter(|case| case.name == view.name(0));
+        let inputs = view.group.inputs.iter();
         Self {
             plot,
             view,
-            work: work.collect(),
-            baselines: baselines.map(|each| (&*each.input, each)).collect(),
+            inputs: inputs.map(|input| (&*input.label, input)).collect(),
+            baselines: baselines.map(|case| (&*case.input, case)).collect(),
+            flow: match cases().find_map(|case| case.throughput) {
+                Some(Throughput::Bytes(_)) => Flow::Bytes,
+                Some(Throughput::Elements(_)) => Flow::Elements,
+                None => Flow::Work,
+            },
+            has_one_run: cases().any(|case| matches!(case.timing(), Some(Timing::OneRun { .. }))),
+            has_tiny_peak: (cases().filter_map(|case| case.peak_bytes))
+                .any(|peak| peak < MEMORY_RESOLUTION),
         }
     }
 
-    /// In lower case, as in the middle of a sentence.
+    /// Its name in lower case, as in the middle of a sentence.
     pub(super) fn name(&self) -> String {
         match self.plot {
             Plot::Time | Plot::Bars => "time".into(),
             Plot::PerUnit { .. } => format!("time per {}", self.view.work_unit()),
             Plot::Speedup { .. } => format!("speed-up over {}", self.view.name(0)),
             Plot::Memory => "peak memory".into(),
+            Plot::Throughput => "throughput".into(),
+        }
+    }
+
+    /// Its name, or for a throughput what the axis counts.
+    pub(super) fn axis_label(&self) -> String {
+        match self.plot {
+            Plot::Throughput => format!("{} a second", self.flowing()),
+            _ => self.name(),
         }
     }
 
@@ -61,112 +84,133 @@ impl<'a> Quantity<'a> {
         match self.plot {
             Plot::Time | Plot::Bars | Plot::PerUnit { .. } => Unit::Nanoseconds,
             Plot::Speedup { .. } => Unit::Ratio,
-            Plot::Memory => Unit::Bytes,
+            Plot::Throughput if self.flow != Flow::Bytes => Unit::Count,
+            Plot::Memory | Plot::Throughput => Unit::Bytes,
         }
     }
 
-    /// How to read the chart, for its caption.
+    /// How to read the chart, for the end of its caption's first sentence.
     pub(super) fn guide(&self, has_intervals: bool) -> String {
-        let is_one_run = |each: &Measurement| matches!(each.timing(), Some(Timing::OneRun { .. }));
-        let is_tiny =
-            |each: &Measurement| each.peak_bytes.is_some_and(|peak| peak < MEMORY_RESOLUTION);
         let intervals = match has_intervals {
-            true if self.view.group.measurements.iter().any(is_one_run) => {
-                ", with within-run 95% intervals"
-            }
+            true if self.has_one_run => ", with within-run 95% intervals",
             true => ", with 95% intervals",
             false => "",
         };
         match self.plot {
-            Plot::Speedup { .. } => format!("{intervals}; more is faster."),
-            Plot::Memory
-                if !self
-                    .view
-                    .ranking()
-                    .iter()
-                    .any(|each| is_tiny(each.measurement)) =>
-            {
-                ".".into()
-            }
-            Plot::Memory => format!(
+            Plot::Speedup { .. } | Plot::Throughput => format!("{intervals}; more is faster."),
+            Plot::Memory if self.has_tiny_peak => format!(
                 ". A peak under {} is too small to measure, and is drawn at that.",
                 units::bytes(MEMORY_RESOLUTION as f64)
             ),
+            Plot::Memory => ".".into(),
             _ => format!("{intervals}; less is faster."),
         }
     }
 
+    /// The measurement's value, if it has one.
     pub(super) fn read(&self, measurement: &Measurement) -> Option<Reading> {
         let timing = measurement.timing()?;
-        let (value, interval, label, detail) = match self.plot {
-            Plot::Time | Plot::Bars => {
-                let throughput = measurement
-                    .throughput_text()
-                    .map(|text| format!("; {text}"))
-                    .unwrap_or_default();
-                (
-                    timing.median(),
-                    timing.interval(),
-                    measurement.time_text(),
-                    time_detail(measurement) + &throughput,
-                )
-            }
-            Plot::PerUnit { .. } => {
-                let work = self.work.get(&*measurement.input)?;
-                let interval = timing.interval().map(|each| Interval {
-                    low: each.low / work,
-                    high: each.high / work,
-                });
-                let label = units::time(timing.median() / work);
-                (
-                    timing.median() / work,
-                    interval,
-                    label.clone(),
-                    format!("{label} per {}", self.view.work_unit()),
-                )
-            }
-            Plot::Speedup { .. } if measurement.name == self.view.name(0) => {
-                (1.0, None, "baseline".into(), "the baseline".into())
-            }
-            Plot::Speedup { .. } => {
-                let comparison =
-                    Comparison::of(self.baselines.get(&*measurement.input)?, measurement)?;
-                let ratio = comparison.ratio;
-                let tie = if ratio.is_tie() { "≈ " } else { "" };
-                (
-                    ratio.value,
-                    ratio.interval,
-                    format!("{tie}{}", units::ratio(ratio.value)),
-                    comparison.describe(),
-                )
-            }
-            Plot::Memory => {
-                let text = measurement.memory_text()?;
-                (
-                    measurement.peak_bytes?.max(MEMORY_RESOLUTION) as f64,
-                    None,
-                    text.clone(),
-                    text,
-                )
-            }
+        let mut reading = match self.plot {
+            Plot::Time | Plot::Bars => Reading {
+                value: timing.median(),
+                interval: timing.interval(),
+                label: measurement.time_text(),
+                tip: match measurement.throughput_text() {
+                    Some(throughput) => format!("{}; {throughput}", time_detail(measurement)),
+                    None => time_detail(measurement),
+                },
+            },
+            Plot::PerUnit { .. } => self.per_unit(measurement, timing)?,
+            Plot::Throughput => self.throughput(measurement, timing)?,
+            Plot::Speedup { .. } => self.speedup(measurement)?,
+            Plot::Memory => Reading {
+                value: measurement.peak_bytes?.max(MEMORY_RESOLUTION) as f64,
+                interval: None,
+                label: measurement.memory_text()?,
+                tip: measurement.memory_text()?,
+            },
         };
-        let tip = format!(
-            "{}{}: {detail}",
-            measurement.name,
-            self.view.at(&measurement.input)
-        );
-        Some(Reading {
-            value,
-            interval,
-            label,
-            tip,
-        })
+        let at = self.view.at(&measurement.input);
+        reading.tip = format!("{}{at}: {}", measurement.name, reading.tip);
+        Some(reading)
     }
 
     pub(super) fn nothing_to_draw(&self) -> String {
         format!(
             "these results give no {} to draw",
-            crate::text::escape::excerpt(&self.name())
+            escape::excerpt(&self.name())
         )
+    }
+
+    fn per_unit(&self, measurement: &Measurement, timing: &Timing) -> Option<Reading> {
+        let work = View::work(self.inputs.get(&*measurement.input)?)?;
+        let label = units::time(timing.median() / work);
+        Some(Reading {
+            value: timing.median() / work,
+            interval: timing.interval().map(|time| Interval {
+                low: time.low / work,
+                high: time.high / work,
+            }),
+            tip: format!("{label} per {}", self.view.work_unit()),
+            label,
+        })
+    }
+
+    fn throughput(&self, measurement: &Measurement, timing: &Timing) -> Option<Reading> {
+        let amount = match (self.flow, measurement.throughput) {
+            (Flow::Bytes, Some(Throughput::Bytes(amount)))
+            | (Flow::Elements, Some(Throughput::Elements(amount))) => amount,
+            (Flow::Work, _) => self.inputs.get(&*measurement.input)?.work?,
+            _ => return None,
+        };
+        let rate =
+            |nanoseconds: f64| Some(amount * 1e9 / nanoseconds).filter(|rate| rate.is_normal());
+        let value = rate(timing.median())?;
+        let label = match self.flow {
+            Flow::Bytes => format!("{}/s", units::bytes(value)),
+            _ => format!("{} {}/s", units::count(value), self.flowing()),
+        };
+        let interval = |time: Interval| {
+            let (low, high) = rate(time.high).zip(rate(time.low))?;
+            Some(Interval { low, high })
+        };
+        Some(Reading {
+            value,
+            interval: timing.interval().and_then(interval),
+            tip: format!("{label}; {}", time_detail(measurement)),
+            label,
+        })
+    }
+
+    fn speedup(&self, measurement: &Measurement) -> Option<Reading> {
+        if measurement.name == self.view.name(0) {
+            return Some(Reading {
+                value: 1.0,
+                interval: None,
+                label: "baseline".into(),
+                tip: "the baseline".into(),
+            });
+        }
+        let comparison = Comparison::of(self.baselines.get(&*measurement.input)?, measurement)?;
+        let tie = if comparison.ratio.is_tie() {
+            "≈ "
+        } else {
+            ""
+        };
+        Some(Reading {
+            value: comparison.ratio.value,
+            interval: comparison.ratio.interval,
+            label: format!("{tie}{}", comparison.ratio_text()),
+            tip: comparison.describe(),
+        })
+    }
+
+    /// What a throughput counts, in the plural.
+    fn flowing(&self) -> String {
+        match self.flow {
+            Flow::Bytes => "bytes".into(),
+            Flow::Elements => "elements".into(),
+            Flow::Work => units::several(self.view.work_unit()),
+        }
     }
 }

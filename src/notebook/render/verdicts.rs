@@ -1,38 +1,71 @@
-//! Claims on the page.
+//! Claims on the page: where they stand, and on two machines side by side.
 
-use super::html::{code, figure, headings, marks, table};
-use crate::notebook::Resolved;
-use crate::notebook::claim::{Judged, Judgement, Tally, Verdict, Words};
-use crate::notebook::scope::View;
-use crate::results::model::Measurement;
+use std::collections::HashSet;
+
+use super::bars::{self, MOST_BARS};
+use super::counts;
+use super::html::{code, explained, figure, headings, mark, marks, stale_mark, table};
+use crate::chart::{Bar, Unit};
+use crate::claims::{Evidence, Finding, Judged, Judgement, Tally, Verdict, Words};
+use crate::notebook::claim::Hearing;
+use crate::results::comparison::{Basis, Comparison};
 use crate::text::escape::html;
 
-/// The claim's own words and its verdict; what was measured shows unless it holds.
-pub(in crate::notebook) fn claim(
-    words: &Words,
-    judgement: &Judgement,
-    view: &View,
-    measured: [&Measurement; 2],
-) -> String {
+/// A claim, with what a table of claims needs to know of it.
+pub(in crate::notebook) struct Listed {
+    pub claim: Judged,
+    /// The title of its chapter.
+    pub chapter: Option<String>,
+    /// Its `id` in that chapter.
+    pub anchor: String,
+    /// The [`caveats`] of each verdict.
+    pub local_marks: String,
+    pub reference_marks: String,
+}
+
+/// The claim's own words, with its verdict as an aside. What was measured shows unless it holds.
+pub(in crate::notebook) fn claim(hearing: &Hearing, anchor: &str) -> String {
+    let judgement = &hearing.judgement;
     let evidence = match judgement.verdict {
         Verdict::Holds => String::new(),
         _ => format!(
-            " <span class=\"bb-interval\">(measured: {})</span>",
-            html(&judgement.evidence)
+            " <span class=\"bb-interval\">measured: {}</span>",
+            html(&judgement.measured())
         ),
     };
     format!(
-        "<span class=\"bb-claim\">{} {}{evidence}</span>{}",
-        sentence(words),
+        "<span class=\"bb-claim\" id=\"{anchor}\">{} ({}{evidence}{}{})</span>",
+        sentence(&hearing.words),
         badge(judgement),
-        marks(view, measured)
+        caveats(hearing),
+        marks(&hearing.view, [])
     )
 }
 
+/// Marks for whatever weakens a verdict.
+pub(in crate::notebook) fn caveats(hearing: &Hearing) -> String {
+    let contests = hearing.contests.iter();
+    let cases = Vec::from_iter(contests.flat_map(|contest| [contest.subject, contest.rival]));
+    if hearing.words.relation.is_counted() {
+        return counts::caveats(&hearing.view, &cases);
+    }
+    let mut caveats = stale_mark(&hearing.view, &cases);
+    for &basis in &hearing.judgement.bases {
+        let word = match basis {
+            Basis::Paired => continue,
+            Basis::SeparateRuns => "separate runs",
+            Basis::WithinRun => "within-run",
+        };
+        caveats += &mark(word, &format!("This rests on {}.", basis.explanation()));
+    }
+    caveats
+}
+
 /// `{{#claims}}`.
-pub(in crate::notebook) fn count(claims: &[Judged]) -> String {
-    let reference = Tally::of(claims.iter().filter_map(|claim| claim.reference.as_ref()));
-    let local = Tally::of(claims.iter().filter_map(|claim| claim.local.as_ref()));
+pub(in crate::notebook) fn count(claims: &[Listed]) -> String {
+    let claims = || claims.iter().map(|listed| &listed.claim);
+    let reference = Tally::of(claims().filter_map(|claim| claim.reference.as_ref()));
+    let local = Tally::of(claims().filter_map(|claim| claim.local.as_ref()));
     let (on_reference, on_local) = (
         reference.sentence("on the reference results"),
         local.sentence("on your local results"),
@@ -45,52 +78,111 @@ pub(in crate::notebook) fn count(claims: &[Judged]) -> String {
 }
 
 /// A chapter's claims on the reader's machine beside the reference; none without both.
-pub(in crate::notebook) fn side_by_side(claims: &[Judged]) -> Option<String> {
-    let cell = |judgement: &Resolved<Judgement>| match judgement {
-        Ok(each) => format!(
-            "<td class=\"bb-words\">{}<small>{}</small></td>",
-            badge(each),
-            html(&each.evidence)
+pub(in crate::notebook) fn on_both_machines(claims: &[Listed]) -> Option<String> {
+    let on_both =
+        |listed: &&Listed| listed.claim.local.is_some() && listed.claim.reference.is_some();
+    let claims: Vec<&Listed> = claims.iter().filter(on_both).collect();
+    if claims.is_empty() {
+        return None;
+    }
+    let rows = claims.iter().map(|listed| row(listed, "", true, true));
+    let head = headings(["Claim", "Your machine", "Reference machine"]);
+    let verdicts = figure("bb-table bb-verdicts", &table(&head, rows), "");
+    Some(speedups(&claims).unwrap_or_default() + &verdicts)
+}
+
+/// A table's cells: the claim, as a link into `page`, and its verdicts on the results asked for.
+pub(super) fn row(listed: &Listed, page: &str, local: bool, reference: bool) -> String {
+    let claim = &listed.claim;
+    let mut row = format!(
+        "<td class=\"bb-words\"><a href=\"{page}#{}\">{}</a></td>",
+        listed.anchor,
+        sentence(&claim.words)
+    );
+    if local {
+        row += &cell(claim.local.as_ref(), &listed.local_marks);
+    }
+    if reference {
+        row += &cell(claim.reference.as_ref(), &listed.reference_marks);
+    }
+    row
+}
+
+fn cell(finding: Option<&Finding>, marks: &str) -> String {
+    match finding {
+        Some(Ok(judgement)) => format!(
+            "<td class=\"bb-words\">{}{marks}<small>{}</small></td>",
+            badge(judgement),
+            html(&judgement.measured())
         ),
-        Err(why) => format!(
+        Some(Err(why)) => format!(
             "<td class=\"bb-words bb-missing\" title=\"{}\">not measured</td>",
             html(why)
         ),
+        None => "<td class=\"bb-words bb-missing\">not measured</td>".into(),
+    }
+}
+
+/// A chart of the speed-ups that the claims are about, on both machines.
+fn speedups(claims: &[&Listed]) -> Option<String> {
+    const CAPTION: &str = "The speed-ups that this chapter claims, on your machine and on the reference, \
+        with 95% intervals. Where the two agree, the lesson travels.";
+    let speedup = |finding: &Option<Finding>| match finding {
+        Some(Ok(Judgement {
+            evidence: Evidence::SpeedUp(comparison),
+            worst_case,
+            ..
+        })) => comparison.map(|comparison| (comparison, worst_case.clone())),
+        _ => None,
     };
-    let row = |claim: &Judged| {
-        let (local, reference) = (cell(claim.local.as_ref()?), cell(claim.reference.as_ref()?));
-        Some(format!(
-            "<td class=\"bb-words\">{}</td>{local}{reference}",
-            sentence(&claim.words)
-        ))
-    };
-    let rows: Vec<String> = claims.iter().filter_map(row).collect();
-    (!rows.is_empty()).then(|| {
-        figure(
-            "bb-table bb-verdicts",
-            &table(
-                &headings(["Claim", "Your machine", "Reference machine"]),
-                rows,
-            ),
-            "",
-        )
+    let (mut bars, mut drawn) = (Vec::new(), HashSet::new());
+    for Listed { claim, .. } in claims {
+        let Some(((local, case), (reference, same_case))) =
+            speedup(&claim.local).zip(speedup(&claim.reference))
+        else {
+            continue;
+        };
+        let Words {
+            subject,
+            rival,
+            inputs,
+            ..
+        } = &claim.words;
+        let name = format!(
+            "{subject} over {}{inputs}",
+            rival.as_deref().unwrap_or("the next")
+        );
+        if case == same_case && bars.len() < MOST_BARS && drawn.insert(name.clone()) {
+            let bar = |style, whose, comparison: Comparison| Bar {
+                name: if style == 0 {
+                    name.clone()
+                } else {
+                    String::new()
+                },
+                style,
+                value: Some(comparison.ratio.value),
+                interval: comparison.ratio.interval,
+                label: format!("{} {whose}", comparison.ratio_text()),
+                tip: format!("{name}, {whose}: {}", comparison.describe()),
+            };
+            bars.extend([bar(0, "yours", local), bar(1, "reference", reference)]);
+        }
+    }
+    (!bars.is_empty()).then(|| {
+        let chart = bars::described(CAPTION, "Speed-up", Unit::Ratio, bars);
+        figure("", &chart.inline(), CAPTION)
     })
 }
 
 fn sentence(words: &Words) -> String {
-    format!(
-        "{} {} {}{}",
-        code(&words.subject),
-        words.relation,
-        code(&words.rival),
-        html(&words.at)
-    )
+    words.spelt(code, html)
 }
 
 fn badge(judgement: &Judgement) -> String {
     let word = judgement.verdict.word();
-    format!(
-        "<span class=\"bb-verdict bb-{word}\" title=\"{}\">{word}</span>",
-        html(&judgement.evidence)
+    explained(
+        &format!("bb-verdict bb-{word}"),
+        word,
+        &judgement.measured(),
     )
 }

@@ -1,7 +1,7 @@
 //! The three verdicts of the four claims, on both sides of each boundary.
 
 use super::*;
-use crate::notebook::claim::Verdict::{self, Holds, Inconclusive, Refuted};
+use crate::claims::Verdict::{self, Holds, Inconclusive, Refuted};
 use crate::results::describe::MEMORY_RESOLUTION;
 use crate::results::model::{Outcome, Timing};
 use crate::stats::Interval;
@@ -21,7 +21,7 @@ fn with_times(low: f64, high: f64) -> Suite {
 #[track_caller]
 fn verdict(suite: Suite, claim: &str) -> Verdict {
     let (page, findings) = expanded(&reference(suite), &format!("{{{{#claim {claim}}}}}"));
-    assert_eq!(findings.errors, [""; 0]);
+    assert_eq!(findings.errors, []);
     let verdict = findings.claims[0]
         .shown()
         .unwrap()
@@ -118,8 +118,8 @@ fn a_claim_prints_its_words_and_what_was_measured_unless_it_holds() {
     assert_eq!(
         reads(&reference(sample()), text),
         "1 of 2 claims hold on the reference results (1 refuted): \
-         merge is at least 30× faster than bubble at 1,000 items holds ; \
-         merge is at least 50× faster than bubble at 1,000 items refuted (measured: speed-up 40.0× (38.4–41.7))"
+         merge is at least 30× faster than bubble at 1,000 items ( holds ) ; \
+         merge is at least 50× faster than bubble at 1,000 items ( refuted measured: speed-up 40.0× (38.3–41.7) )"
     );
 }
 
@@ -134,7 +134,9 @@ fn a_reader_sees_their_verdict_beside_the_reference() {
         &page,
         &[
             "1 of 1 claim holds on the reference results, and 0 of 1 claim holds on your local results (1 refuted)",
-            "refuted speed-up 0.550× (0.500–0.600) holds speed-up 2.50× (2.00–3.00)",
+            "refuted within-run speed-up 0.550× (0.500–0.600) holds within-run speed-up 2.50× (2.00–3.00)",
+            "0.550× yours",
+            "2.50× reference",
         ],
     );
 }

@@ -21,7 +21,7 @@ fn figures_in_a_sentence_have_their_values() {
         // The log ratios have a mean of ln 39.98 and a standard error of 0.01493; t is 2.776.
         ("speedup merge over bubble at 1000", "40.0× (38.3–41.7)"),
         ("speedup merge over bubble at 10", "1.03× (1.02–1.04)"),
-        ("speedup memcpy over `by byte`", "10.0× (9.23–10.8)"),
+        ("speedup memcpy over `by byte`", "10.0× (9.23–10.9)"),
         ("speedup once over memcpy", "8.33e-10× (no interval)"),
         ("crossover merge, bubble", "at no measured size"),
         ("differences merge, bubble", "2 of 2"),
@@ -125,7 +125,7 @@ fn a_headline_sets_the_first_against_the_best() {
     suite.groups[0].measurements.pop();
     assert_has(
         &reads(&reference(suite), "{{#headline sample/sort}}"),
-        &["sort 1,000 items bubble 400 µs merge 10.0 µs 40.0× (38.3–41.7)"],
+        &["sort 1,000 items bubble 400 µs merge 10.0 µs, tied with radix 40.0× (38.3–41.7)"],
     );
 }
 
@@ -213,7 +213,7 @@ fn code_is_shown_as_it_is_on_disk_and_marked_once_it_has_changed() {
         "merge 250 ms , 8 MB at 1M items fn merge<T>() { step(); } src/merge.rs:step step(); \
          Shaded lines are those that the other listing lacks. shared.rs fn step() {}"
     );
-    let errors = expanded(&fresh, "{{#code src/merge.rs:stop}}").1.errors;
+    let errors = errors(&fresh, "{{#code src/merge.rs:stop}}");
     assert_has(&errors[0], &["has no anchor `stop`", "`step`"]);
 
     let time = "{{#time merge at 10}} and {{#time bubble at 10}}";
@@ -270,7 +270,7 @@ fn every_error_is_reported_at_once_with_its_line_and_a_way_out() {
         .iter()
         .map(|case| format!("{}\r\n\r\n", case.0))
         .collect();
-    let errors = expanded(&reference(sample()), &chapter).1.errors;
+    let errors = errors(&reference(sample()), &chapter);
     assert_eq!(errors.len(), cases.len(), "{errors:#?}");
     for (index, (error, (_, cause))) in errors.iter().zip(cases).enumerate() {
         assert_has(error, &[&format!("page.md:{}: ", 2 * index + 1), cause]);
@@ -290,6 +290,6 @@ fn a_chapter_chooses_its_suite_and_a_directive_may_choose_another() {
     ]);
     let text = "{{#suite other}}{{#answer at 10}} {{#answer at 10 in sample}} {{#answer at 10}}";
     assert_eq!(reads(&results, text), "99 45 99");
-    let errors = expanded(&results, "{{#answer at 10}}").1.errors;
+    let errors = errors(&results, "{{#answer at 10}}");
     assert_has(&errors[0], &["no suite is chosen", "`other`, `sample`"]);
 }

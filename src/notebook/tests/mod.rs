@@ -42,11 +42,16 @@ fn expanded(results: &BookResults, text: &str) -> (String, Findings) {
     (text, findings)
 }
 
+fn errors(results: &BookResults, text: &str) -> Vec<String> {
+    let errors = expanded(results, text).1.errors;
+    errors.iter().map(ToString::to_string).collect()
+}
+
 /// Without the note on where the figures come from, and without what is added at the end.
 #[track_caller]
 fn body(results: &BookResults, text: &str) -> String {
     let (mut page, findings) = expanded(results, text);
-    assert_eq!(findings.errors, [""; 0]);
+    assert_eq!(findings.errors, []);
     if let Some(start) = page.find("\n<p class=\"bb-note\">Figures") {
         let length = page[start..].find("\n\n").unwrap() + 2;
         page.replace_range(start..start + length, "");

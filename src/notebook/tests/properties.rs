@@ -6,8 +6,8 @@ use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
 
 use super::*;
+use crate::claims::Verdict;
 use crate::import;
-use crate::notebook::claim::Verdict;
 use crate::notebook::starter;
 use crate::report::{changes::Changes, rows, suite};
 
@@ -142,7 +142,7 @@ proptest! {
     fn any_directive_resolves_or_says_where_it_is(directives in prop::collection::vec(directive(), 1..4), cut: Index) {
         let text = directives.join(" ");
         let cut: String = text.chars().take(cut.index(2 * text.len())).collect();
-        for error in expanded(&reference(sample()), &cut).1.errors {
+        for error in errors(&reference(sample()), &cut) {
             prop_assert!(error.starts_with("page.md:") && !error.contains(char::is_control), "{error}");
         }
     }
@@ -174,7 +174,7 @@ proptest! {
         let suite = file::parse(&file::print(&Suite { name: "mine".into(), ..suite })).unwrap();
         let chapter = starter::chapter(&suite);
         let (page, findings) = expanded(&reference(suite), &chapter);
-        prop_assert_eq!(findings.errors, [""; 0], "{}", chapter);
+        prop_assert_eq!(findings.errors, [], "{}", chapter);
         for claim in findings.claims {
             let verdict = claim.reference.unwrap().unwrap().verdict;
             prop_assert_eq!(verdict, Verdict::Holds, "{}", claim.words);

@@ -12,9 +12,8 @@ use super::html::{
 use crate::notebook::Resolved;
 use crate::notebook::scope::View;
 use crate::results::describe::short_input;
-use crate::results::model::{Input, Measurement, Outcome};
+use crate::results::model::{Measurement, Outcome};
 use crate::results::ranking::{self, Ranked, Standing};
-use crate::stats::growth;
 use crate::text::{escape::html, units};
 
 /// With more implementations and more inputs than this, a table is a list.
@@ -264,64 +263,6 @@ fn emphasis(ranked: &Ranked) -> &'static str {
         _ if ranked.measurement.timing().is_none() => "bb-missing",
         _ => "",
     }
-}
-
-pub(super) fn growth(view: &View) -> Resolved<String> {
-    let ranking = view.ranking();
-    let times: HashMap<(&str, &str), f64> = (ranking.iter().map(|each| each.measurement))
-        .filter_map(|each| Some(((&*each.name, &*each.input), each.median()?)))
-        .collect();
-    let slope = |n: usize, step: &[Input]| {
-        let point = |input: &Input| {
-            View::work(input).zip(times.get(&(view.name(n), &*input.label)).copied())
-        };
-        growth::slope(point(&step[0])?, point(&step[1])?)
-    };
-    let names = 0..view.chosen.len();
-    let steps: Vec<&[Input]> = view
-        .group
-        .inputs
-        .windows(2)
-        .filter(|step| names.clone().any(|n| slope(n, step).is_some()))
-        .collect();
-    if steps.is_empty() {
-        return Err("growth needs times at two or more inputs that are sizes".into());
-    }
-    let head = headings([axis(view)])
-        + &names
-            .clone()
-            .map(|n| {
-                format!(
-                    "<th scope=\"col\">{}</th>",
-                    labelled(view.chosen[n], view.name(n))
-                )
-            })
-            .collect::<String>();
-    let rows = steps.iter().map(|step| {
-        let cells = names.clone().map(|n| {
-            slope(n, step).map_or("<td></td>".into(), |slope| format!("<td>{slope:.2}</td>"))
-        });
-        let span = format!(
-            "{} → {}",
-            short_input(&step[0].label),
-            short_input(&step[1].label)
-        );
-        format!(
-            "<th scope=\"row\">{}</th>{}",
-            html(&span),
-            cells.collect::<String>()
-        )
-    });
-    let caption = format!(
-        "Local slopes of time against work. At 1 the time per {} is constant; at 2 it grows with the work.",
-        view.work_unit()
-    );
-    let marks = marks(view, ranking.iter().map(|each| each.measurement));
-    Ok(figure(
-        "bb-table",
-        &table(&head, rows),
-        &(html(&caption) + &marks),
-    ))
 }
 
 pub(super) fn axis(view: &View) -> String {

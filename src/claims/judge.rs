@@ -1,0 +1,167 @@
+//! The verdict on a relation.
+
+use super::{Event, Evidence, Finding, Judgement, Relation, Verdict};
+use crate::results::comparison::Comparison;
+use crate::results::counts::Counts;
+use crate::results::describe::MEMORY_RESOLUTION;
+use crate::results::model::{Group, Measurement};
+use crate::stats::Interval;
+
+/// Counting again may move a count by this share.
+const COUNTS_REPEAT_WITHIN: f64 = 0.02;
+/// Fewer last-level misses than this are what any call meets on cold code and data.
+const STRAY_MISSES: u64 = 100;
+
+/// A claim's subject and one rival, on one input.
+#[derive(Clone, Copy)]
+pub(crate) struct Contest<'a> {
+    pub subject: &'a Measurement,
+    pub rival: &'a Measurement,
+}
+
+struct Ruling {
+    verdict: Verdict,
+    evidence: Evidence,
+    /// Orders the contests of one claim: the lowest is the worst for it.
+    lead: f64,
+}
+
+/// Judges a relation that must hold in every one of a group's `contests`.
+pub(crate) fn judge(relation: Relation, group: &Group, contests: &[Contest]) -> Finding {
+    let mut rulings = Vec::new();
+    for &contest in contests {
+        rulings.push((rule(relation, contest)?, contest));
+    }
+    let (worst, contest) = rulings
+        .iter()
+        .min_by(|(a, _), (b, _)| a.verdict.cmp(&b.verdict).then(a.lead.total_cmp(&b.lead)))
+        .ok_or("nothing else was timed on this input, so there is no rival")?;
+
+    let mut worst_case = String::new();
+    if relation == Relation::Fastest {
+        worst_case += &format!(" over {}", contest.rival.name);
+    }
+    let input = &contest.subject.input;
+    if contests.iter().any(|other| other.subject.input != *input) {
+        worst_case += &format!(" at {}", group.input_text(input));
+    }
+    if contests.len() > 1 {
+        worst_case += &format!(", the worst of {} comparisons", contests.len());
+    }
+    let comparisons = rulings
+        .iter()
+        .filter_map(|(ruling, _)| ruling.evidence.comparison());
+    Ok(Judgement {
+        verdict: worst.verdict,
+        evidence: worst.evidence,
+        worst_case,
+        bases: comparisons.map(|comparison| comparison.basis).collect(),
+    })
+}
+
+fn rule(relation: Relation, Contest { subject, rival }: Contest) -> Result<Ruling, String> {
+    let speedup = || Evidence::SpeedUp(Comparison::of(rival, subject));
+    let time_ratio = || Evidence::TimeRatio(Comparison::of(subject, rival));
+    Ok(match relation {
+        Relation::Faster(factor) => exceeds(speedup(), factor),
+        Relation::Fastest => exceeds(speedup(), None),
+        Relation::Slower(factor) => exceeds(time_ratio(), factor),
+        Relation::WithinPercent(percent) => within(time_ratio(), percent / 100.0),
+        Relation::LessMemory => less_memory([subject.recorded_peak()?, rival.recorded_peak()?]),
+        Relation::FewerAllocations => {
+            let made = [
+                subject.recorded_allocations()?.count,
+                rival.recorded_allocations()?.count,
+            ];
+            fewer(Evidence::Allocations(made), made, 0.0)
+        }
+        Relation::Fewer(event) => fewer_events(
+            event,
+            [subject.recorded_counts()?, rival.recorded_counts()?],
+        ),
+    })
+}
+
+/// Rules on whether a ratio of times reaches `factor`, or without one is above 1.
+fn exceeds(evidence: Evidence, factor: Option<f64>) -> Ruling {
+    let ratio = evidence.comparison().map(|comparison| comparison.ratio);
+    let clears = |bound: f64| factor.map_or(bound > 1.0, |factor| bound >= factor);
+    let interval = ratio.and_then(|ratio| ratio.interval);
+    Ruling {
+        verdict: verdict(
+            interval.is_some_and(|interval| clears(interval.low)),
+            interval.is_some_and(|interval| !clears(interval.high)),
+        ),
+        evidence,
+        lead: ratio.map_or(0.0, |ratio| ratio.value),
+    }
+}
+
+fn within(evidence: Evidence, share: f64) -> Ruling {
+    let ratio = evidence.comparison().map(|comparison| comparison.ratio);
+    let band = Interval {
+        low: 1.0 - share,
+        high: 1.0 + share,
+    };
+    let interval = ratio.and_then(|ratio| ratio.interval);
+    Ruling {
+        verdict: verdict(
+            interval.is_some_and(|Interval { low, high }| band.covers(low) && band.covers(high)),
+            interval.is_some_and(|Interval { low, high }| high < band.low || low > band.high),
+        ),
+        evidence,
+        lead: ratio.map_or(f64::MIN, |ratio| -(ratio.value - 1.0).abs()),
+    }
+}
+
+/// Memory is measured once, so the kernel's resolution stands in for an interval.
+fn less_memory(peaks: [u64; 2]) -> Ruling {
+    let saving = peaks[1] as f64 - peaks[0] as f64;
+    let resolution = MEMORY_RESOLUTION as f64;
+    Ruling {
+        verdict: verdict(saving > resolution, saving < -resolution),
+        evidence: Evidence::PeakBytes(peaks),
+        lead: saving,
+    }
+}
+
+fn fewer_events(event: Event, counts: [&Counts; 2]) -> Ruling {
+    let counted = counts.map(|counts| match event {
+        Event::Instruction => counts.instructions,
+        Event::FirstLevelMiss => counts.first_level_misses,
+        Event::CacheMiss | Event::LastLevelMiss => counts.last_level_misses,
+        Event::WrongBranch => counts.wrong_branches,
+    });
+    let ruling = fewer(
+        Evidence::Counts(event, counted),
+        counted,
+        COUNTS_REPEAT_WITHIN,
+    );
+    let is_level =
+        ruling.verdict == Verdict::Inconclusive || counted[0].abs_diff(counted[1]) < STRAY_MISSES;
+    match event {
+        Event::CacheMiss if is_level => fewer_events(Event::FirstLevelMiss, counts),
+        _ => ruling,
+    }
+}
+
+/// Rules on two counts, either of which may be off by the share `error`.
+fn fewer(evidence: Evidence, counts: [u64; 2], error: f64) -> Ruling {
+    let [subject, rival] = counts.map(|count| count as f64);
+    Ruling {
+        verdict: verdict(
+            subject * (1.0 + error) < rival * (1.0 - error),
+            subject * (1.0 - error) >= rival * (1.0 + error),
+        ),
+        evidence,
+        lead: (rival + 1.0) / (subject + 1.0),
+    }
+}
+
+fn verdict(holds: bool, is_refuted: bool) -> Verdict {
+    match (holds, is_refuted) {
+        (true, _) => Verdict::Holds,
+        (_, true) => Verdict::Refuted,
+        _ => Verdict::Inconclusive,
+    }
+}

@@ -1,0 +1,121 @@
+//! Claims and their evidence in words.
+
+use std::fmt;
+
+use super::{Event, Evidence, Judgement, Relation, Verdict};
+use crate::results::describe::peak_text;
+use crate::text::units;
+
+/// A claim's sentence, with the names apart so that a page can set them as code.
+#[derive(Clone, Debug)]
+pub(crate) struct Words {
+    pub subject: String,
+    pub relation: Relation,
+    /// None where the claim is against all the others.
+    pub rival: Option<String>,
+    /// Such as ` at 30M turns`, or empty.
+    pub inputs: String,
+}
+
+impl Words {
+    /// The sentence, with each name passed through `name` and the other words through `prose`.
+    pub(crate) fn spelt(&self, name: fn(&str) -> String, prose: fn(&str) -> String) -> String {
+        let rival = self
+            .rival
+            .as_deref()
+            .map(|rival| format!(" {}", name(rival)));
+        format!(
+            "{} {}{}{}",
+            name(&self.subject),
+            prose(&self.relation.words()),
+            rival.unwrap_or_default(),
+            prose(&self.inputs)
+        )
+    }
+}
+
+impl fmt::Display for Words {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&self.spelt(str::to_owned, str::to_owned))
+    }
+}
+
+impl Relation {
+    fn words(self) -> String {
+        let by = |factor: Option<f64>| {
+            factor.map_or(String::new(), |factor| {
+                format!("at least {}× ", number(factor))
+            })
+        };
+        match self {
+            Self::Faster(factor) => format!("is {}faster than", by(factor)),
+            Self::Slower(factor) => format!("is {}slower than", by(factor)),
+            Self::Fastest => "is the fastest".into(),
+            Self::WithinPercent(percent) => format!("is within {}% of", number(percent)),
+            Self::LessMemory => "uses less memory than".into(),
+            Self::FewerAllocations => "allocates less often than".into(),
+            Self::Fewer(event) => match event {
+                Event::Instruction => "runs fewer instructions than",
+                Event::CacheMiss => "misses the cache less often than",
+                Event::FirstLevelMiss => "misses the first-level cache less often than",
+                Event::LastLevelMiss => "misses the last-level cache less often than",
+                Event::WrongBranch => "mispredicts fewer branches than",
+            }
+            .into(),
+        }
+    }
+}
+
+impl Verdict {
+    pub(crate) fn word(self) -> &'static str {
+        match self {
+            Self::Holds => "holds",
+            Self::Refuted => "refuted",
+            Self::Inconclusive => "inconclusive",
+        }
+    }
+}
+
+impl Judgement {
+    /// What was measured, as in `speed-up 40.0× (38.4–41.7)`.
+    pub(crate) fn measured(&self) -> String {
+        let figures = match self.evidence {
+            Evidence::SpeedUp(None) | Evidence::TimeRatio(None) => {
+                "a time of zero has no ratio".into()
+            }
+            Evidence::SpeedUp(Some(comparison)) | Evidence::TimeRatio(Some(comparison))
+                if comparison.ratio.is_tie() =>
+            {
+                comparison.describe()
+            }
+            Evidence::SpeedUp(Some(comparison)) => format!("speed-up {}", comparison.figures()),
+            Evidence::TimeRatio(Some(comparison)) => format!("time ratio {}", comparison.figures()),
+            Evidence::PeakBytes(peaks) => peaks.map(peak_text).join(" against "),
+            Evidence::Allocations(made) => {
+                format!(
+                    "allocations: {}",
+                    made.map(units::grouped).join(" against ")
+                )
+            }
+            Evidence::Counts(event, counted) => {
+                let noun = match event {
+                    Event::Instruction => "instructions",
+                    Event::FirstLevelMiss => "first-level misses",
+                    Event::CacheMiss | Event::LastLevelMiss => "last-level misses",
+                    Event::WrongBranch => "wrong branches",
+                };
+                let counted = counted.map(|count| units::count(count as f64));
+                format!("simulated {noun}: {}", counted.join(" against "))
+            }
+        };
+        figures + &self.worst_case
+    }
+}
+
+fn number(value: f64) -> String {
+    if value.fract() == 0.0 && value < 1e15 {
+        units::grouped(value as u64)
+    } else {
+        value.to_string()
+    }
+}

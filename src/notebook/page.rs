@@ -1,0 +1,277 @@
+//! Resolves one chapter's directives.
+
+use super::book_results::BookResults;
+use super::directive::{Claim, Directive, Found, HeadlineEntry, Kind, Query, Selection};
+use super::expand::Chapter;
+use super::offers::{Needs, Offer, Offers, common_results};
+use super::render::provenance::Citation;
+use super::render::verdicts::{self, Listed};
+use super::render::{self, Html, headline, source};
+use super::scope::Scope;
+use super::{Figures, Resolved, claim};
+use crate::claims::Judged;
+use crate::store::ResultsKind;
+use crate::text::{escape, suggest};
+
+pub(super) struct Page<'a> {
+    chapter: &'a Chapter,
+    results: &'a BookResults,
+    figures: Figures,
+    /// The default suite. An error once a `{{#suite}}` has failed, which is then reported only there.
+    suite: Result<Option<String>, ()>,
+    /// The results that it shows, each once.
+    pub cited: Vec<Citation<'a>>,
+    pub claims: Vec<Listed>,
+}
+
+pub(super) enum Output {
+    Html(Html),
+    /// These two can only be written once every chapter has been read.
+    ClaimCount,
+    ClaimList,
+}
+
+impl Output {
+    pub(super) const NOTHING: Self = Self::Html(Html::Inline(String::new()));
+}
+
+enum Draft<'a> {
+    Final(Output),
+    /// It waits for the choice between the local and the reference results.
+    Open(Offers<'a, Html>, Company),
+}
+
+/// Which other figures must come from the same results.
+#[derive(Clone, Copy, PartialEq)]
+enum Company {
+    /// Those of its paragraph that were measured.
+    Times,
+    /// Those of its paragraph that were simulated, and so belong to no machine.
+    Counts,
+    /// None: it is a block, which holds its own comparisons.
+    Alone,
+    /// None, and it is the same in any results.
+    Answer,
+}
+
+impl<'a> Page<'a> {
+    pub(super) fn new(chapter: &'a Chapter, results: &'a BookResults, figures: Figures) -> Self {
+        Self {
+            chapter,
+            results,
+            figures,
+            suite: Ok(None),
+            cited: Vec::new(),
+            claims: Vec::new(),
+        }
+    }
+
+    /// Gives an outcome for each of the chapter's directives.
+    pub(super) fn resolve(&mut self, found: &[Found]) -> Vec<Resolved<Output>> {
+        let text = &self.chapter.text;
+        let share_paragraph =
+            |a: &Found, b: &Found| !has_blank_line(&text[a.span.end..b.span.start]);
+        let mut outcomes = Vec::new();
+        for paragraph in found.chunk_by(share_paragraph) {
+            let drafts = Vec::from_iter(paragraph.iter().map(|found| self.draft(found)));
+            let results_for = |wanted: Company| {
+                common_results(drafts.iter().filter_map(|draft| match draft {
+                    Ok(Draft::Open(offers, company)) if *company == wanted => Some(offers),
+                    _ => None,
+                }))
+            };
+            let (times, counts) = (results_for(Company::Times), results_for(Company::Counts));
+            for draft in drafts {
+                outcomes.push(draft.and_then(|draft| {
+                    match draft {
+                        Draft::Final(output) => Ok(output),
+                        Draft::Open(offers, company) => match company {
+                            Company::Times => self.cite(offers, times),
+                            Company::Counts => self.cite(offers, counts),
+                            Company::Alone => self.cite(offers, None),
+                            Company::Answer => offers.take(None).map(|(html, _)| html),
+                        }
+                        .map(Output::Html),
+                    }
+                }));
+            }
+        }
+        outcomes
+    }
+
+    fn draft(&mut self, found: &Found) -> Resolved<Draft<'a>> {
+        let block = |html| Output::Html(Html::Block(html));
+        let output =
+            match found.directive.as_ref().map_err(String::clone)? {
+                Directive::ClaimCount => Output::ClaimCount,
+                Directive::ClaimList => Output::ClaimList,
+                Directive::About(_, None) | Directive::Claim(_, None) if self.suite.is_err() => {
+                    Output::NOTHING
+                }
+                Directive::Suite(name) => {
+                    self.suite = Err(());
+                    Scope::all(self.results, Some(name))?;
+                    self.suite = Ok(Some(name.clone()));
+                    Output::NOTHING
+                }
+                Directive::About(query, _) if lists_only_files(query) => block(
+                    source::side_by_side(&query.selection, None, &self.results.root)?,
+                ),
+                Directive::About(query, suite) if query.kind == Kind::Machine => {
+                    let scopes = self.scopes(suite.as_deref())?;
+                    if let [only] = &scopes[..] {
+                        self.note(only);
+                    }
+                    block(render::machine::tables(&scopes))
+                }
+                Directive::About(query, suite) => return self.query(query, suite.as_deref()),
+                Directive::Claim(claim, suite) => {
+                    return self.claim(claim, suite.as_deref(), found.line);
+                }
+                Directive::Headline(entries) => block(self.headline(entries)?),
+                Directive::Figure(name) => block(self.figure(name)?),
+            };
+        Ok(Draft::Final(output))
+    }
+
+    fn query(&self, query: &Query, suite: Option<&str>) -> Resolved<Draft<'a>> {
+        let everything = Selection::default();
+        let every_time = Needs::EveryTime(&query.selection);
+        let (needs, company) = match query.kind {
+            Kind::Answer => (Needs::Nothing, Company::Answer),
+            Kind::Instructions { .. } => (Needs::Nothing, Company::Counts),
+            Kind::Time
+            | Kind::PerUnit
+            | Kind::Memory
+            | Kind::Throughput
+            | Kind::Allocations
+            | Kind::Speedup => (Needs::Nothing, Company::Times),
+            Kind::Crossover | Kind::Differences => (every_time, Company::Times),
+            Kind::Chart { .. } | Kind::Growth => (every_time, Company::Alone),
+            Kind::Compare => (Needs::EveryTime(&everything), Company::Alone),
+            Kind::Table => (Needs::EveryName(&query.selection), Company::Alone),
+            Kind::Counts => (Needs::EveryCount(&query.selection), Company::Alone),
+            Kind::Code | Kind::Asm | Kind::Machine => (Needs::Nothing, Company::Alone),
+        };
+        let render = |scope: &Scope| render::query(query, scope, &self.results.root);
+        let offers = Offers::new(self.scopes(suite)?, needs, render);
+        Ok(Draft::Open(offers, company))
+    }
+
+    fn claim(&mut self, claim: &Claim, suite: Option<&str>, line: usize) -> Resolved<Draft<'a>> {
+        let hear = |scope: &Scope<'a>| claim::hear(claim, scope);
+        let mut hearings = Offers::new(self.scopes(suite)?, Needs::Nothing, hear);
+        let mut heard = hearings.0.iter().flat_map(|offer| &offer.outcome);
+        let Some(words) = heard.next().map(|hearing| hearing.words.clone()) else {
+            return hearings.take(None).map(|_| Draft::Final(Output::NOTHING));
+        };
+        let is_counted = claim.relation.is_counted();
+        if is_counted {
+            // A plain run counts nothing, so it has not failed to judge this.
+            hearings.0.retain(|offer| offer.outcome.is_ok());
+        }
+        let finding = |offer: &Offer<claim::Hearing>| match &offer.outcome {
+            Ok(hearing) => Ok(hearing.judgement.clone()),
+            Err(why) => Err(why.clone()),
+        };
+        let marks = |kind| {
+            let hearing = hearings
+                .on(kind)
+                .and_then(|offer| offer.outcome.as_ref().ok());
+            hearing.map(verdicts::caveats).unwrap_or_default()
+        };
+        let anchor = format!("claim-{}", self.claims.len() + 1);
+        self.claims.push(Listed {
+            claim: Judged {
+                file: self.chapter.path.clone(),
+                line,
+                words,
+                local: hearings.on(ResultsKind::Local).map(finding),
+                reference: hearings.on(ResultsKind::Reference).map(finding),
+            },
+            chapter: title(&self.chapter.text).map(String::from),
+            anchor: anchor.clone(),
+            local_marks: marks(ResultsKind::Local),
+            reference_marks: marks(ResultsKind::Reference),
+        });
+        let offers = hearings.map(|hearing| Html::Inline(verdicts::claim(&hearing, &anchor)));
+        let company = if is_counted {
+            Company::Counts
+        } else {
+            Company::Times
+        };
+        Ok(Draft::Open(offers, company))
+    }
+
+    fn headline(&mut self, entries: &[HeadlineEntry]) -> Resolved<String> {
+        let (everything, mut parts) = (Selection::default(), Vec::new());
+        for entry in entries {
+            let scopes = self.scopes(Some(&entry.suite))?;
+            let needs = Needs::EveryTime(&everything);
+            parts.push(Offers::new(scopes, needs, |scope| {
+                headline::legs(entry, scope)
+            }));
+        }
+        let kind = common_results(&parts);
+        let mut legs = Vec::new();
+        for offers in parts {
+            legs.extend(self.cite(offers, kind)?);
+        }
+        Ok(headline::block(&legs))
+    }
+
+    fn figure(&self, name: &str) -> Resolved<String> {
+        let Some((_, draw)) = self.figures.iter().find(|(known, _)| *known == name) else {
+            let hint = suggest::nearest(name, self.figures.iter().map(|(known, _)| *known));
+            return Err(format!("no figure `{}`; {hint}", escape::excerpt(name)));
+        };
+        let drawing = draw().map_err(|cause| cause.to_string())?;
+        Ok(format!("<figure class=\"bb-figure\">{drawing}</figure>"))
+    }
+
+    /// Takes an offer, and notes whose results it is from.
+    fn cite<T>(&mut self, offers: Offers<'a, T>, kind: Option<ResultsKind>) -> Resolved<T> {
+        let (taken, scope) = offers.take(kind)?;
+        self.note(&scope);
+        Ok(taken)
+    }
+
+    fn note(&mut self, scope: &Scope<'a>) {
+        let is_noted = |cited: &Citation| std::ptr::eq(cited.stored, scope.stored);
+        if !self.cited.iter().any(is_noted) {
+            let local = self.results.stored_suites(&scope.stored.suite.name).first();
+            self.cited.push(Citation {
+                stored: scope.stored,
+                instead_of: local.filter(|_| scope.is_fallback),
+            });
+        }
+    }
+
+    fn scopes(&self, suite: Option<&str>) -> Resolved<Vec<Scope<'a>>> {
+        let default = self.suite.as_ref().ok().and_then(Option::as_deref);
+        Scope::all(self.results, suite.or(default))
+    }
+}
+
+fn lists_only_files(query: &Query) -> bool {
+    let mut names = query.selection.names.iter();
+    query.kind == Kind::Code && names.all(|name| source::is_path(name))
+}
+
+/// Whether a paragraph ends inside `between`, which starts and ends in the middle of a line.
+fn has_blank_line(between: &str) -> bool {
+    let whole_lines = between
+        .split_inclusive('\n')
+        .skip(1)
+        .filter(|line| line.ends_with('\n'));
+    whole_lines
+        .map(|line| line.trim_matches(|c: char| c.is_whitespace() || c == '>'))
+        .any(str::is_empty)
+}
+
+/// The words of a chapter's first heading.
+fn title(text: &str) -> Option<&str> {
+    text.lines()
+        .take(20)
+        .find_map(|line| line.strip_prefix("# "))
+}

@@ -1,0 +1,185 @@
+//! What the simulated processor counted: a figure, a table, and the instructions behind them.
+
+use super::html::{code, explained, figure, headings, labelled, mark, marks, table};
+use super::{listed, source};
+use crate::notebook::Resolved;
+use crate::notebook::scope::View;
+use crate::results::counts::{Counts, HotInstruction};
+use crate::results::model::{Input, Measurement};
+use crate::text::escape::{excerpt, html};
+use crate::text::units;
+
+const SIMULATED: &str = "Counted by valgrind on a simulated processor, with fixed cache sizes and a simple branch \
+    predictor. It sees no prefetching, and no work done during a wait.";
+/// A rarer event than this, for a unit of work, is shown as less than it.
+const RAREST: f64 = 0.001;
+
+/// `{{#instructions}}`.
+pub(super) fn instructions(view: &View, per_unit: bool) -> Resolved<String> {
+    let input = view.only_input()?;
+    let measurement = view.counted(0, input)?;
+    let count = measurement.recorded_counts()?.instructions;
+    let text = if per_unit {
+        let work = View::work(input).ok_or("this input isn't a size, so it has no unit of work")?;
+        rate(count, Some(work))
+    } else {
+        units::count(count as f64)
+    };
+    let detail = format!("{} instructions in one call", units::grouped(count));
+    Ok(explained("bb-value", &html(&text), &detail) + &all_marks(view, &[measurement]))
+}
+
+/// `{{#counts}}`. Unless they are `named`, implementations without counts are left out.
+pub(super) fn per_unit(view: &View, named: bool) -> Resolved<String> {
+    let input = if named {
+        counted_input(view)?
+    } else {
+        let counted = view.measurements();
+        let counted = Vec::from_iter(counted.iter().filter(|case| case.counts.is_some()));
+        let fullest = counted
+            .chunk_by(|a, b| a.input == b.input)
+            .max_by_key(|rivals| rivals.len());
+        let mut inputs = view.group.inputs.iter();
+        let input = fullest.and_then(|rivals| inputs.find(|input| input.label == rivals[0].input));
+        input.map_or_else(|| counted_input(view), Ok)?
+    };
+    let (mut rows, mut shown, mut left_out) = (Vec::new(), Vec::new(), Vec::new());
+    for n in 0..view.chosen.len() {
+        match view.counted(n, input) {
+            Ok(measurement) => {
+                let name = labelled(view.chosen[n], view.name(n));
+                let cells = cells(measurement.recorded_counts()?, View::work(input));
+                rows.push(format!("<th scope=\"row\">{name}</th>{cells}"));
+                shown.push(measurement);
+            }
+            Err(cause) if named || (rows.is_empty() && n + 1 == view.chosen.len()) => {
+                return Err(cause);
+            }
+            Err(_) => left_out.push(view.name(n)),
+        }
+    }
+    let mut caption = format!("Counts per {}{}.", unit(view, input), view.at(&input.label));
+    if !left_out.is_empty() {
+        caption += &format!(" Not counted: {}.", listed(&left_out));
+    }
+    let titles = [
+        "Implementation",
+        "Instructions",
+        "First-level misses",
+        "Last-level misses",
+        "Wrong branches",
+    ];
+    let caption = html(&caption) + &all_marks(view, &shown);
+    Ok(figure(
+        "bb-table",
+        &table(&headings(titles), rows),
+        &caption,
+    ))
+}
+
+/// `{{#asm}}`.
+pub(super) fn hot_instructions(view: &View) -> Resolved<String> {
+    let input = counted_input(view)?;
+    let (mut panels, mut shown) = (String::new(), Vec::new());
+    for n in 0..view.chosen.len() {
+        let measurement = view.counted(n, input)?;
+        let counts = measurement.recorded_counts()?;
+        if counts.hot.is_empty() {
+            let name = excerpt(view.name(n));
+            return Err(format!(
+                "these results record no machine instructions for `{name}`"
+            ));
+        }
+        let cost = format!(
+            "{} instructions per {}; these are {:.0}% of them",
+            rate(counts.instructions, View::work(input)),
+            unit(view, input),
+            100.0 * counts.hot.iter().map(|hot| hot.share).sum::<f64>()
+        );
+        let name = labelled(view.chosen[n], view.name(n));
+        let heading = format!("{name} <span class=\"bb-cost\">{}</span>", html(&cost));
+        panels += &source::panel("", &heading, &assembly(&counts.hot));
+        shown.push(measurement);
+    }
+    let caption = format!(
+        "The machine instructions that run most often{}, each with its share of the count and its source line.",
+        view.at(&input.label)
+    );
+    Ok(figure(
+        if shown.len() > 1 { "bb-wide" } else { "" },
+        &format!("<div class=\"bb-sources\">{panels}</div>"),
+        &(html(&caption) + &all_marks(view, &shown)),
+    ))
+}
+
+/// Says that these counts are simulated, and whether they are stale.
+pub(super) fn caveats(view: &View, counted: &[&Measurement]) -> String {
+    let mut marks = mark("simulated", SIMULATED);
+    if counted
+        .iter()
+        .any(|case| view.stored.has_stale_counts(case))
+    {
+        let remedy = "The source has changed since this was counted; run cargo bench -- --counts.";
+        marks += &mark("stale", remedy);
+    }
+    marks
+}
+
+fn all_marks(view: &View, counted: &[&Measurement]) -> String {
+    caveats(view, counted) + &marks(view, [])
+}
+
+/// The input that was named, or else the largest on which all were counted.
+fn counted_input<'a>(view: &View<'a>) -> Resolved<&'a Input> {
+    let largest = || view.largest_input_where_all(|case| case.counts.is_some());
+    view.input.or_else(largest).ok_or_else(|| {
+        "these have no input on which all were counted; `cargo bench -- --counts` adds counts"
+            .into()
+    })
+}
+
+fn cells(counts: &Counts, work: Option<f64>) -> String {
+    let events = [
+        counts.instructions,
+        counts.first_level_misses,
+        counts.last_level_misses,
+        counts.wrong_branches,
+    ];
+    let cell = |count: u64| {
+        let (total, shown) = (units::grouped(count), html(&rate(count, work)));
+        format!("<td title=\"{total} in one call\">{shown}</td>")
+    };
+    events.map(cell).concat()
+}
+
+/// A count for each unit of `work`, or whole where that isn't known.
+fn rate(count: u64, work: Option<f64>) -> String {
+    match work.map(|work| count as f64 / work) {
+        None => units::grouped(count),
+        Some(rate) if count > 0 && rate < RAREST => format!("< {RAREST}"),
+        Some(rate) => units::significant(rate),
+    }
+}
+
+fn unit<'a>(view: &View<'a>, input: &Input) -> &'a str {
+    View::work(input).map_or("call", |_| view.work_unit())
+}
+
+/// A row for each instruction. A source line is given where it changes.
+fn assembly(hot: &[HotInstruction]) -> String {
+    let (mut rows, mut previous) = (String::new(), None);
+    for instruction in hot {
+        if instruction.after_gap && !rows.is_empty() {
+            rows += "<tr class=\"bb-gap\"><td></td><td>…</td><td></td></tr>";
+        }
+        let line = instruction.line.as_deref();
+        rows += &format!(
+            "<tr><td>{:.1}%</td><td>{}</td><td>{}</td></tr>",
+            100.0 * instruction.share,
+            code(&instruction.text),
+            html(line.filter(|_| line != previous).unwrap_or_default())
+        );
+        previous = line;
+    }
+    format!("<table class=\"bb-asm\"><tbody>{rows}</tbody></table>")
+}

@@ -1,0 +1,248 @@
+//! From the names in a directive to the measurements that they mean.
+
+mod view;
+
+use std::collections::HashSet;
+
+pub(super) use view::{View, timed};
+
+use super::Resolved;
+use super::book_results::{BookResults, StoredSuite};
+use super::directive::Selection;
+use crate::results::model::{Group, Input, Suite};
+use crate::results::size;
+use crate::store::ResultsKind;
+use crate::text::{count, escape::excerpt, suggest};
+
+const NO_RESULTS: &str = "there are no results yet; store some with `benchbook import PATH --name NAME`, \
+    `benchbook record` or a study's `cargo bench`, and make them the reference with `benchbook accept`";
+
+/// A stored suite, or one group in it.
+#[derive(Clone)]
+pub(super) struct Scope<'a> {
+    pub stored: &'a StoredSuite,
+    /// The reference, used although the suite has local results.
+    pub is_fallback: bool,
+    /// The stored suite's groups, under their names or their aliases.
+    groups: &'a [Group],
+    group: Option<String>,
+}
+
+impl<'a> Scope<'a> {
+    /// Finds `suite`, `suite/group` or a group that only one suite has: local before reference.
+    pub(super) fn all(results: &'a BookResults, name: Option<&str>) -> Resolved<Vec<Self>> {
+        let (suite, group) = locate(results, name)?;
+        let stored_suites = results.stored_suites(suite);
+        let is_known = |group: &str| stored_suites.iter().any(|stored| has_group(stored, group));
+        if let Some(group) = group.filter(|group| !is_known(group)) {
+            let groups = stored_suites[0].suite.groups.iter();
+            let hint = suggest::nearest(group, groups.map(|group| &*group.name));
+            return Err(format!(
+                "no group `{}` in suite `{suite}`; {hint}",
+                excerpt(group)
+            ));
+        }
+        let has_local = stored_suites[0].kind == ResultsKind::Local;
+        let scope = |stored: &'a StoredSuite| Self {
+            stored,
+            is_fallback: has_local && stored.kind == ResultsKind::Reference,
+            groups: &stored.suite.groups,
+            group: group.map(String::from),
+        };
+        Ok(stored_suites.iter().map(scope).collect())
+    }
+
+    /// Runs `resolve` on the results under their names and, if that fails, under their aliases.
+    pub(super) fn attempt<T>(&self, resolve: impl Fn(&Self) -> Resolved<T>) -> Resolved<T> {
+        resolve(self).or_else(|cause| match &self.stored.by_aliases {
+            Some(Suite { groups, .. }) => resolve(&Self {
+                groups,
+                ..self.clone()
+            })
+            .map_err(|_| cause),
+            None => Err(cause),
+        })
+    }
+
+    /// Every group that has all the names and the input.
+    pub(super) fn views(&self, selection: &Selection) -> Resolved<Vec<View<'a>>> {
+        let is_meant = |group: &&Group| match &self.group {
+            Some(name) => group.name == *name,
+            None => !is_floor(group) || !selection.names.is_empty() || self.groups.len() == 1,
+        };
+        let mut groups: Vec<&Group> = self.groups.iter().filter(is_meant).collect();
+        for name in &selection.names {
+            let has_name = |group: &&Group| implementation(group, name).is_some();
+            if !groups.iter().any(has_name) {
+                return Err(self.no_implementation(name, &groups));
+            }
+            groups.retain(has_name);
+        }
+        if let Some(typed) = &selection.input {
+            let has_input = |group: &&Group| input(group, typed).is_some();
+            if !groups.iter().any(has_input) {
+                return Err(self.no_input(typed, &groups));
+            }
+            groups.retain(has_input);
+        }
+        if groups.is_empty() {
+            return Err(format!("suite `{}` is empty", self.title()));
+        }
+        let view = |group: &'a Group| View {
+            stored: self.stored,
+            is_fallback: self.is_fallback,
+            group,
+            chosen: match &selection.names[..] {
+                [] => (0..group.implementations.len()).collect(),
+                names => (names.iter())
+                    .filter_map(|name| implementation(group, name))
+                    .collect(),
+            },
+            names_rivals: selection.names.len() > 1,
+            input: (selection.input.as_ref()).and_then(|typed| input(group, typed)),
+        };
+        Ok(groups.into_iter().map(view).collect())
+    }
+
+    /// The one group that has all the names and the input. Of several, that named after the suite.
+    pub(super) fn view(&self, selection: &Selection) -> Resolved<View<'a>> {
+        let mut views = self.views(selection)?;
+        let is_own = |view: &View| view.group.name == self.stored.suite.name;
+        match views.iter().position(is_own) {
+            Some(own) => Ok(views.swap_remove(own)),
+            None if views.len() == 1 => Ok(views.swap_remove(0)),
+            None => Err(format!(
+                "this fits several groups, so end it with `in SUITE/GROUP`; {}",
+                self.choice_of(views.iter().map(|view| view.group))
+            )),
+        }
+    }
+
+    fn no_implementation(&self, name: &str, searched: &[&Group]) -> String {
+        let (title, quoted) = (self.title(), excerpt(name));
+        let homes = self.groups.iter();
+        let homes: Vec<&Group> = homes
+            .filter(|group| implementation(group, name).is_some())
+            .collect();
+        let hint = match homes[..] {
+            [] => {
+                let known = searched.iter().flat_map(|group| &group.implementations);
+                suggest::nearest(name, distinct(known.map(|known| &*known.name)))
+            }
+            _ if self.group.is_none() => {
+                return format!(
+                    "no group of `{title}` has `{quoted}` and the names before it, and only rivals in one group are compared; \
+                     for `{quoted}`, {}",
+                    self.choice_of(homes)
+                );
+            }
+            [home] => {
+                let path = excerpt(&self.path_of(home));
+                format!("it is in the group `{path}`, so end this with `in {path}`")
+            }
+            _ => format!(
+                "other groups have it, so end this with `in SUITE/GROUP`; {}",
+                self.choice_of(homes)
+            ),
+        };
+        format!("no implementation `{quoted}` in suite `{title}`; {hint}")
+    }
+
+    fn no_input(&self, typed: &str, searched: &[&Group]) -> String {
+        let inputs = searched.iter().flat_map(|group| &group.inputs);
+        let labels = inputs.map(|input| &*input.label);
+        format!(
+            "no input `{}` in suite `{}`; {}",
+            excerpt(typed),
+            self.title(),
+            suggest::choices(&distinct(labels.filter(|label| !label.is_empty())))
+        )
+    }
+
+    fn choice_of<'g>(&self, groups: impl IntoIterator<Item = &'g Group>) -> String {
+        let paths = Vec::from_iter(groups.into_iter().map(|group| self.path_of(group)));
+        suggest::choices(&Vec::from_iter(paths.iter().map(String::as_str)))
+    }
+
+    fn path_of(&self, group: &Group) -> String {
+        format!("{}/{}", self.stored.suite.name, group.name)
+    }
+
+    /// `suite` or `suite/group`, fit for an error.
+    fn title(&self) -> String {
+        let suite = &self.stored.suite.name;
+        match &self.group {
+            Some(group) => excerpt(&format!("{suite}/{group}")),
+            None => excerpt(suite),
+        }
+    }
+}
+
+/// The suite that `name` means, and the group if it names one.
+fn locate<'r: 'n, 'n>(
+    results: &'r BookResults,
+    name: Option<&'n str>,
+) -> Resolved<(&'n str, Option<&'n str>)> {
+    let suites = || results.shown().map(|stored| &*stored.suite.name);
+    let Some(first) = suites().next() else {
+        return Err(NO_RESULTS.into());
+    };
+    let Some(name) = name else {
+        return match suites().nth(1) {
+            None => Ok((first, None)),
+            Some(_) => Err(format!(
+                "no suite is chosen: put {{{{#suite NAME}}}} above this, or end it with `in NAME`; {}",
+                suggest::nearest("", suites())
+            )),
+        };
+    };
+    let (suite, group) = match name.split_once('/') {
+        Some((suite, group)) => (suite, Some(group)),
+        None => (name, None),
+    };
+    if !results.stored_suites(suite).is_empty() {
+        return Ok((suite, group));
+    }
+    let mut homes = results.shown().filter(|stored| has_group(stored, name));
+    match (homes.next(), homes.next()) {
+        (Some(only), None) => Ok((&only.suite.name, Some(name))),
+        _ => Err(format!(
+            "no suite `{}` in these results; {}",
+            excerpt(suite),
+            suggest::nearest(suite, suites())
+        )),
+    }
+}
+
+fn has_group(stored: &StoredSuite, name: &str) -> bool {
+    let suites = [&stored.suite].into_iter().chain(&stored.by_aliases);
+    let mut groups = suites.flat_map(|suite| &suite.groups);
+    groups.any(|group| group.name == name)
+}
+
+/// Whether it is the measurement of an empty call, which is shown only when asked for.
+fn is_floor(group: &Group) -> bool {
+    group.name == "floor"
+        && matches!(&group.implementations[..], [only] if only.name == "empty-call")
+}
+
+fn distinct<'n>(names: impl Iterator<Item = &'n str>) -> Vec<&'n str> {
+    let mut seen = HashSet::new();
+    names.filter(|name| seen.insert(*name)).collect()
+}
+
+/// Finds one by its name, or by that with the group's in front, as criterion prints it.
+fn implementation(group: &Group, name: &str) -> Option<usize> {
+    let find = |name: &str| (group.implementations.iter()).position(|known| known.name == name);
+    find(name).or_else(|| find(name.strip_prefix(&group.name)?.strip_prefix('/')?))
+}
+
+/// Finds one by its label, or by any spelling of its size.
+fn input<'a>(group: &'a Group, typed: &str) -> Option<&'a Input> {
+    let inputs = || group.inputs.iter();
+    inputs().find(|input| input.label == typed).or_else(|| {
+        let whole = count::parse(typed).ok().map(|count| count as f64);
+        let wanted = whole.or_else(|| size::of(typed))?;
+        inputs().find(|input| size::of(&input.label) == Some(wanted))
+    })
+}
