@@ -236,3 +236,6 @@ fn replace(path: &Path, contents: &[u8], drafts: &Path) -> io::Result<()> {
 fn folder_of(path: &Path) -> &Path {
     path.parent().unwrap_or(Path::new("."))
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,14 +1,12 @@
 //! `benchbook accept`.
 
-use std::collections::HashSet;
-
 use clap::Args;
 
 use crate::error::{Error, Result};
 use crate::location::Location;
 use crate::notebook::book_results::BookResults;
 use crate::notebook::readme;
-use crate::results::model::{Outcome, Suite};
+use crate::results::model::{Outcome, Run, Suite};
 use crate::store::{ResultsKind, Store};
 use crate::text::{escape, say, suggest, units};
 
@@ -18,6 +16,15 @@ pub(super) struct Accept {
     /// The suites to accept; all local ones if none is named
     #[arg(value_name = "SUITE")]
     suites: Vec<String>,
+    /// Drop the benchmarks that only the reference has, which are otherwise kept
+    #[arg(long)]
+    drop: bool,
+}
+
+/// A new reference, and what the user should know about it.
+struct Accepted {
+    suite: Suite,
+    notes: Vec<String>,
 }
 
 impl Accept {
@@ -40,17 +47,20 @@ impl Accept {
                     escape::excerpt(name)
                 ))
             })?;
-            completed(suite.clone(), &store)
+            completed(suite.clone(), &store, self.drop)
         });
-        let suites: Vec<Suite> = suites.collect::<Result<_>>()?;
-        for suite in &suites {
-            for warning in suite.runs.iter().flat_map(|run| run.warnings()) {
+        let suites: Vec<Accepted> = suites.collect::<Result<_>>()?;
+        for Accepted { suite, notes } in &suites {
+            for warning in suite.timing_runs().flat_map(Run::warnings) {
                 say!("warning: {}: {}", suite.name, escape::terminal(&warning));
             }
             say!(
                 "wrote {}",
                 store.save(ResultsKind::Reference, suite)?.display()
             );
+            for note in notes {
+                say!("{}: {note}", suite.name);
+            }
         }
 
         let rewritten = readme::update(&BookResults::reference(&store)?)?;
@@ -66,60 +76,63 @@ impl Accept {
     }
 }
 
-/// The suite with whatever a filter left out taken from the reference, so that nothing is lost.
-fn completed(mut suite: Suite, store: &Store) -> Result<Suite> {
+/// The suite with whatever its run left out taken from the reference, so that nothing is lost.
+fn completed(mut suite: Suite, store: &Store, drop: bool) -> Result<Accepted> {
     let name = suite.name.clone();
-    let refuse = |why: &str| {
-        Error::input(format!(
-            "the local results of `{name}` {why}; run `cargo bench -- {name}` first"
-        ))
-    };
-    if suite.runs.iter().any(|run| run.quick) {
-        return Err(refuse(
-            "are from a quick run, which is too rough for the reference",
-        ));
-    }
-    if let Some(reference) = store.load(ResultsKind::Reference, &name)? {
-        suite.fill_gaps_from(&reference);
-        warn_of_losses(&suite, &reference);
-    }
-    if suite
-        .measurements()
-        .any(|each| matches!(each.outcome, Outcome::LeftOut(_)))
-    {
-        return Err(refuse(
-            "are from a filtered run, and the reference doesn't have the rest",
-        ));
-    }
-    let machines: Vec<_> = suite
-        .runs
-        .iter()
-        .filter_map(|run| run.machine.as_ref())
-        .collect();
-    if let Some(difference) = machines
-        .windows(2)
-        .find_map(|pair| pair[0].differences(pair[1]).pop())
-    {
-        let difference = escape::terminal(&difference);
+    let refuse = |why: &str| Error::input(format!("the local results of `{name}` {why}"));
+    let in_full = format!("measure the whole suite first, as with `cargo bench -- {name}`");
+    if suite.timing_runs().any(|run| run.quick) {
         return Err(refuse(&format!(
-            "are from a filtered run, and the rest is from another machine ({difference})"
+            "are from a quick run, which is too rough for the reference; {in_full}"
         )));
     }
-    Ok(suite)
-}
-
-/// Another tool's filtered run looks just like one whose other benchmarks were removed.
-fn warn_of_losses(suite: &Suite, reference: &Suite) {
-    let ids: HashSet<&String> = suite.measurements().map(|each| &each.id).collect();
-    let mut lost = reference
-        .measurements()
-        .filter(|each| !ids.contains(&each.id));
-    if let Some(first) = lost.next() {
-        say!(
-            "warning: {}: accepting drops {} that only the reference has, such as `{}`",
-            suite.name,
-            units::plural(1 + lost.count(), "benchmark"),
-            escape::excerpt(&first.id)
-        );
+    let mut notes = Vec::new();
+    let mut way_out = in_full.clone();
+    let mut set_aside = None;
+    if let Some(reference) = store.load(ResultsKind::Reference, &name)? {
+        if let missing @ [first, ..] = &reference.missing_from(&suite)[..] {
+            let missing = format!(
+                "{} that only the reference has, such as `{}`",
+                units::plural(missing.len(), "benchmark"),
+                escape::excerpt(&first.id)
+            );
+            if drop {
+                notes.push(format!("dropped {missing}"));
+            } else {
+                let dropping = format!("`benchbook accept --drop {name}`");
+                notes.push(format!(
+                    "kept {missing}; to drop what is gone for good, run {dropping}"
+                ));
+                way_out += &format!(", or drop {missing}, with {dropping}");
+                suite = suite.widened_to(&reference);
+            }
+        }
+        set_aside = suite.fill_gaps_from(&reference);
     }
+
+    let has_gaps = (suite.measurements()).any(|gap| matches!(gap.outcome, Outcome::LeftOut(_)));
+    let runs: Vec<Run> = suite.timing_runs().cloned().collect();
+    let difference = match &set_aside {
+        Some(set_aside) if has_gaps => Some(set_aside.difference.clone()),
+        _ => runs.iter().find_map(|run| run.difference_from(&runs)),
+    };
+    if let Some(difference) = difference {
+        return Err(refuse(&format!(
+            "leave some benchmarks out, and the rest is from another machine or build ({}); {way_out}",
+            escape::terminal(&difference)
+        )));
+    }
+    if has_gaps {
+        return Err(refuse(&format!(
+            "are from a filtered run, and the reference doesn't have the rest; {in_full}"
+        )));
+    }
+    if let Some(set_aside) = set_aside {
+        notes.push(format!(
+            "dropped the counts of {}, which are of another build ({})",
+            units::plural(set_aside.benchmarks, "benchmark"),
+            escape::terminal(&set_aside.difference)
+        ));
+    }
+    Ok(Accepted { suite, notes })
 }

@@ -39,7 +39,7 @@ impl Suite {
                 let mut difference = None;
                 let mut counts = measurement.counts.take();
                 if matches!(measurement.outcome, Outcome::LeftOut(_)) && kept.timing().is_some() {
-                    difference = machine_difference(&ours, &earlier.runs[kept.run]);
+                    difference = earlier.runs[kept.run].difference_from(&ours);
                     if difference.is_none() {
                         *measurement = kept.renumbered(&runs);
                     }
@@ -47,7 +47,7 @@ impl Suite {
                 let runs_here =
                     matches!(measurement.outcome, Outcome::Timed(_) | Outcome::LeftOut(_));
                 if let (None, Some(old), true) = (&counts, &kept.counts, runs_here) {
-                    match profile_difference(&ours, &earlier.runs[old.run]) {
+                    match earlier.runs[old.run].profile_difference_from(&ours) {
                         None => counts = Some(old.renumbered(&runs)),
                         differs => difference = difference.or(differs),
                     }
@@ -147,13 +147,13 @@ impl Suite {
 
     /// Where `other` has each of these benchmarks: in the same cell, or else under the same id.
     fn counterparts_in<'a, 'b>(&'a self, other: &'b Suite) -> HashMap<Cell<'a>, Cell<'b>> {
-        let theirs: HashSet<Cell> = other.cells().map(|(cell, _)| cell).collect();
         let ours: HashSet<Cell> = self.cells().map(|(cell, _)| cell).collect();
         let mut unmatched: HashMap<&str, Cell> = (other.cells())
             .filter(|(cell, _)| !ours.contains(cell))
             .map(|(cell, measurement)| (&*measurement.id, cell))
             .collect();
-        let by_cell: HashMap<Cell, Cell<'b>> = theirs.iter().map(|&cell| (cell, cell)).collect();
+        let by_cell: HashMap<Cell, Cell<'b>> =
+            other.cells().map(|(cell, _)| (cell, cell)).collect();
         self.cells()
             .filter_map(|(cell, measurement)| {
                 let same = by_cell.get(&cell).copied();
@@ -255,19 +255,21 @@ impl Counts {
     }
 }
 
-/// One recorded way in which `other` took place elsewhere than `ours`, or on another build.
-pub(crate) fn machine_difference(ours: &[Run], other: &Run) -> Option<String> {
-    let theirs = other.machine.as_ref()?;
-    let mut machines = ours.iter().filter_map(|run| run.machine.as_ref());
-    machines.find_map(|machine| machine.differences(theirs).into_iter().next())
-}
+impl Run {
+    /// One recorded way in which `newer` runs took place on another machine or build.
+    pub(crate) fn difference_from(&self, newer: &[Run]) -> Option<String> {
+        let ours = self.machine.as_ref()?;
+        let mut machines = newer.iter().filter_map(|run| run.machine.as_ref());
+        machines.find_map(|machine| machine.differences(ours).into_iter().next())
+    }
 
-fn profile_difference(ours: &[Run], other: &Run) -> Option<String> {
-    let profile = |run: &Run| run.machine.as_ref()?.profile.clone();
-    let theirs = profile(other)?;
-    let differing = ours
-        .iter()
-        .filter_map(profile)
-        .find(|ours| *ours != theirs)?;
-    Some(format!("profile `{differing}` against `{theirs}`"))
+    fn profile_difference_from(&self, newer: &[Run]) -> Option<String> {
+        let profile = |run: &Run| run.machine.as_ref()?.profile.clone();
+        let ours = profile(self)?;
+        let theirs = newer
+            .iter()
+            .filter_map(profile)
+            .find(|theirs| *theirs != ours)?;
+        Some(format!("profile `{theirs}` against `{ours}`"))
+    }
 }

@@ -1,6 +1,6 @@
 //! `accept`, and the README's headline.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::support::{Folder, assert_has, results, row};
 
@@ -98,12 +98,68 @@ fn accept_writes_the_headline_and_check_holds_it_to_the_reference() {
 }
 
 #[test]
-fn dropping_a_benchmark_from_the_reference_is_not_silent() {
+fn a_benchmark_that_the_run_lacks_is_kept_until_the_user_drops_it() {
     let folder = Folder::notebook("");
-    folder.write(LOCAL, results(&[("fast", "8", 50.0)]).to_string());
-    folder
-        .run("accept")
-        .exits(0)
-        .says(&["drops 1 benchmark", "`demo/slow/8`"]);
-    assert_eq!(folder.rows(REFERENCE).len(), 1);
+    let local = results(&[("fast", "8", 50.0), ("new", "4", 70.0)]);
+    folder.write(LOCAL, local.to_string());
+    let times = || {
+        let rows = folder.rows(REFERENCE);
+        ["slow", "fast", "new"].map(|name| {
+            let row = rows.iter().find(|row| row["name"] == name)?;
+            row["median_ns"].as_f64()
+        })
+    };
+    let advice = ["kept 1 benchmark", "`demo/slow/8`", "accept --drop demo"];
+    folder.run("accept").exits(0).says(&advice);
+    assert_eq!(times(), [Some(400.0), Some(50.0), Some(70.0)]);
+    let dropping = folder.run("accept --drop demo");
+    dropping.exits(0).says(&["dropped 1 benchmark"]);
+    assert_eq!(times(), [None, Some(50.0), Some(70.0)]);
+}
+
+#[test]
+fn a_part_from_another_machine_is_neither_mixed_in_nor_taken_for_the_whole() {
+    let folder = Folder::notebook("");
+    let before = folder.read(REFERENCE);
+    let mut local = results(&[("fast", "8", 50.0)]);
+    local["runs"][0]["machine"]["cpu"] = json!("Other CPU");
+    folder.write(LOCAL, local.to_string());
+    folder.run("accept").refuses(&["Other CPU", "--drop demo"]);
+    assert_eq!(folder.read(REFERENCE), before);
+}
+
+#[test]
+fn a_part_whose_ids_divide_otherwise_takes_its_old_place() {
+    let folder = Folder::notebook("");
+    let mut local = results(&[("fast/8", "", 50.0)]);
+    local["groups"][0]["name"] = json!("");
+    local["groups"][0]["measurements"][0]["id"] = json!("demo/fast/8");
+    folder.write(LOCAL, local.to_string());
+    folder.run("accept").exits(0);
+    let rows = folder.rows(REFERENCE);
+    let fast = row(&rows, "demo/fast/8");
+    assert_eq!((rows.len(), &fast["name"]), (2, &json!("fast")));
+    assert_eq!(fast["median_ns"], 50.0);
+}
+
+#[test]
+fn counts_outlive_a_change_of_machine() {
+    let folder = Folder::notebook("");
+    let mut reference = results(&[("fast", "8", 100.0)]);
+    reference["groups"][0]["measurements"][0]["counts"] = json!({
+        "run": 0, "instructions": 77, "first_level_misses": 0, "last_level_misses": 0, "wrong_branches": 0,
+    });
+    folder.write(REFERENCE, reference.to_string());
+    let mut local = results(&[("fast", "8", 50.0)]);
+    local["runs"][0]["machine"]["cpu"] = json!("Other CPU");
+    folder.write(LOCAL, local.to_string());
+    for _ in 0..2 {
+        folder.run("accept").exits(0);
+        let stored: Value = serde_json::from_str(&folder.read(REFERENCE)).unwrap();
+        let fast = &stored["groups"][0]["measurements"][0];
+        let cpu = |run: &Value| &stored["runs"][run.as_u64().unwrap() as usize]["machine"]["cpu"];
+        assert_eq!(fast["counts"]["instructions"], 77);
+        assert_eq!(cpu(&fast["run"]), "Other CPU");
+        assert_eq!(cpu(&fast["counts"]["run"]), "Test CPU");
+    }
 }
