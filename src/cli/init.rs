@@ -6,14 +6,21 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
+use super::pattern::PatternArgs;
 use super::{bundle, import};
 use crate::error::{Error, Result};
+use crate::import::pattern;
 use crate::notebook::starter;
 use crate::results::file;
 use crate::results::model::Suite;
-use crate::text::{escape, say};
+use crate::sources;
+use crate::text::{escape, say, units};
 
-const IGNORED: &str = "/book/html/\n/results/local/\n";
+/// The first of these files that doesn't exist is written.
+const IGNORED: [(&str, &str); 2] = [
+    (".gitignore", "/book/html/\n/results/local/\n"),
+    ("book/.gitignore", "/html/\n"),
+];
 /// mdBook gives these files meanings of its own.
 const RESERVED: [&str; 4] = ["summary", "print", "toc", "404"];
 
@@ -22,18 +29,22 @@ const RESERVED: [&str; 4] = ["summary", "print", "toc", "404"];
 pub(super) struct Init {
     /// Where to make it; no existing file is ever overwritten
     dir: PathBuf,
-    /// Write a chapter on these results, which can be anything that `show` reads
-    #[arg(long, value_name = "PATH")]
-    from: Option<PathBuf>,
+    /// Write a chapter on these results, which can be anything that `show` reads. Several become
+    /// rivals, named after their files
+    #[arg(long, value_name = "PATH", num_args = 1..)]
+    from: Vec<PathBuf>,
     /// The name of their suite and chapter; by default that of the file or folder
     #[arg(long, value_name = "SUITE", requires = "from")]
     name: Option<String>,
+    #[command(flatten)]
+    patterns: PatternArgs,
 }
 
 impl Init {
     pub(super) fn run(self) -> Result<()> {
-        let mut files = match &self.from {
-            Some(path) => own_notebook(&import::read_as(path, self.name)?)?,
+        let suite = self.suite()?;
+        let mut files = match &suite {
+            Some(suite) => own_notebook(suite)?,
             None => bundle::files(),
         };
         let exists = |file: &Path| self.dir.join(file).symlink_metadata().is_ok();
@@ -41,12 +52,13 @@ impl Init {
             let advice = "it exists, and `init` overwrites nothing; choose another folder, or add results to this one with `benchbook import`";
             return Err(Error::file(&self.dir.join(taken), advice));
         }
-        if exists(Path::new(".gitignore")) {
-            say!(
-                "note: .gitignore is left as it is; git should ignore book/html and results/local"
-            );
-        } else {
-            files.push((".gitignore".into(), IGNORED.into()));
+        // Where the project has a .gitignore, results/local brings its own, and so does the book.
+        match IGNORED
+            .into_iter()
+            .find(|(file, _)| !exists(Path::new(file)))
+        {
+            Some((file, lines)) => files.push((file.into(), lines.into())),
+            None => say!("note: book/.gitignore is left as it is; git should ignore book/html"),
         }
 
         let mut written = Vec::new();
@@ -62,8 +74,50 @@ impl Init {
             "made a notebook in {}; run `benchbook build --open` there",
             self.dir.display()
         );
+        if suite.is_some_and(|suite| suite.groups.iter().any(|group| group.unrelated)) {
+            say!(
+                "note: some benchmarks are listed without a ranking, as nothing shows them to be rivals; if they are, say so with --pattern"
+            );
+        }
         Ok(())
     }
+
+    /// The results to write about, with their sources as the new notebook reaches them.
+    fn suite(&self) -> Result<Option<Suite>> {
+        if self.from.is_empty() {
+            return match self.patterns.given[..] {
+                [] => Ok(None),
+                _ => Err(Error::input(
+                    "--pattern divides the ids of results; name those with --from",
+                )),
+            };
+        }
+        let (mut files, name) = import::open_as(&self.from, self.name.clone())?;
+        pattern::apply(&self.patterns.given, &mut files.suites)?;
+        let mut suite = Suite {
+            name,
+            ..files.into_suite()?
+        };
+        let dropped = sources::rebase(&mut suite, &root_of(&self.from[0]), &self.dir);
+        if let Some(first) = dropped.first() {
+            say!(
+                "note: the chapter leaves out {} that the notebook can't reach, such as {}; make it inside the same repository to list them",
+                units::plural(dropped.len(), "source file"),
+                escape::excerpt(first)
+            );
+        }
+        Ok(Some(suite))
+    }
+}
+
+/// The folder in which the source paths of the results at `path` start.
+fn root_of(path: &Path) -> PathBuf {
+    let path = path.canonicalize().unwrap_or_else(|_| path.into());
+    let results = path
+        .ancestors()
+        .take(3)
+        .find(|folder| folder.ends_with("results"));
+    results.unwrap_or(&path).parent().unwrap_or(&path).into()
 }
 
 fn create(path: &Path, contents: &[u8], written: &mut Vec<PathBuf>) -> io::Result<()> {
@@ -80,16 +134,7 @@ fn own_notebook(suite: &Suite) -> Result<Vec<(PathBuf, Vec<u8>)>> {
             "mdBook keeps the chapter name `{name}` for itself; choose another with --name"
         )));
     }
-    let mut suite = suite.clone();
-    // The sources stay behind, so the new notebook can neither show them nor tell if they change.
-    for implementation in suite
-        .groups
-        .iter_mut()
-        .flat_map(|group| &mut group.implementations)
-    {
-        (implementation.source, implementation.helpers) = (None, Vec::new());
-    }
-    let stored = file::print(&suite);
+    let stored = file::print(suite);
     // The claims must be true of the times as stored, which are rounded.
     let chapter = starter::chapter(&file::parse(&stored).map_err(Error::input)?);
     let settings = format!(

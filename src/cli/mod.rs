@@ -10,6 +10,7 @@ mod compare;
 mod import;
 mod init;
 mod list;
+mod pattern;
 mod preprocess;
 mod problem;
 mod race;

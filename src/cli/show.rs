@@ -1,25 +1,37 @@
 //! `benchbook show`.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 
-use crate::error::Result;
+use super::pattern::PatternArgs;
+use crate::error::{Error, Result};
 use crate::import::open::open;
+use crate::import::pattern;
+use crate::import::several::Files;
 use crate::report::{rows, suite};
-use crate::text::{escape, output, say};
+use crate::results::model::Suite;
+use crate::text::{escape, output, say, suggest};
 
 /// Show the comparison in a results file or folder, or in another tool's output
 #[derive(Args)]
 pub(super) struct Show {
-    /// benchbook results, a criterion folder, hyperfine or Google Benchmark JSON, or libtest's text
-    path: PathBuf,
+    /// benchbook results, a criterion folder, or the saved output of cargo-criterion, divan,
+    /// hyperfine, Google Benchmark or libtest. Several become rivals, named after their files
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Give the ratios against this implementation, not the fastest
+    #[arg(long, value_name = "NAME")]
+    against: Option<String>,
+    #[command(flatten)]
+    patterns: PatternArgs,
     #[arg(long, value_enum, default_value = "table")]
     format: Format,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Format {
+pub(super) enum Format {
     Table,
     Markdown,
     Csv,
@@ -28,7 +40,11 @@ enum Format {
 
 impl Show {
     pub(super) fn run(self) -> Result<()> {
-        let suites = open(&self.path)?;
+        let suites = self.suites()?;
+        let baseline = self.against.as_deref();
+        baseline
+            .map(|name| check_baseline(name, &suites))
+            .transpose()?;
         for suite in &suites {
             for warning in suite.runs.iter().flat_map(|run| run.warnings()) {
                 say!(
@@ -38,10 +54,37 @@ impl Show {
             }
         }
         output::print(&match self.format {
-            Format::Table => suite::aligned(&suites),
-            Format::Markdown => suite::markdown(&suites),
-            Format::Csv => rows::csv(&suites),
-            Format::Json => rows::json(&suites),
+            Format::Table => suite::aligned_against(&suites, baseline),
+            Format::Markdown => suite::markdown(&suites, baseline),
+            Format::Csv => rows::csv(&suites, baseline),
+            Format::Json => rows::json(&suites, baseline),
         })
     }
+
+    /// One path may be a folder of unconnected suites.
+    fn suites(&self) -> Result<Vec<Suite>> {
+        if let [only] = &self.paths[..] {
+            let mut suites = open(only)?;
+            pattern::apply(&self.patterns.given, &mut suites)?;
+            return Ok(suites);
+        }
+        let mut files = Files::open(&self.paths)?;
+        pattern::apply(&self.patterns.given, &mut files.suites)?;
+        Ok(vec![files.into_suite()?])
+    }
+}
+
+fn check_baseline(name: &str, suites: &[Suite]) -> Result<()> {
+    let groups = suites.iter().flat_map(|suite| &suite.groups);
+    let names: BTreeSet<&str> = (groups.flat_map(|group| &group.implementations))
+        .map(|implementation| &*implementation.name)
+        .collect();
+    if names.contains(name) {
+        return Ok(());
+    }
+    Err(Error::input(format!(
+        "no implementation `{}` to compare against; {}",
+        escape::excerpt(name),
+        suggest::nearest(name, names)
+    )))
 }

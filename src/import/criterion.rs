@@ -7,9 +7,9 @@ use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::Value;
 
 use super::criterion_walk::{self as walk, ESTIMATES, IDENTITY, Record, SAMPLE};
-use super::fault::{self, FILE_LIMIT, unreadable};
-use super::json;
+use super::fault::{self, FILE_LIMIT};
 use super::rows::{self, Row};
+use super::{json, rivals};
 use crate::error::{Error, Result};
 use crate::results::model::{Outcome, Run, Suite, Throughput};
 use crate::results::size;
@@ -91,7 +91,7 @@ pub(super) fn criterion_saved(path: &Path, saved: Saved) -> Result<Suite> {
         Saved::Latest | Saved::LatestLeft => None,
     };
     let mut records = walk::records(&root, baseline)?;
-    fault::check_count(records.len()).map_err(|cause| unreadable(path, cause))?;
+    fault::check_count(records.len()).map_err(|cause| Error::file(path, cause))?;
     records.sort_by_cached_key(|record| size::natural_key(&record.folder.to_string_lossy()));
     // Every result is kept, so that the error is that of the first damaged file on every run.
     let located: Vec<_> = records.into_par_iter().map(Located::new).collect();
@@ -106,7 +106,10 @@ pub(super) fn criterion_saved(path: &Path, saved: Saved) -> Result<Suite> {
     if chosen.is_empty() {
         return Err(match baseline {
             Some(name) => no_baseline(path, name),
-            None => unreadable(path, "the folder holds no criterion results"),
+            None => Error::file(
+                path,
+                fault::with_formats("the folder holds no criterion results"),
+            ),
         });
     }
     let rows: Vec<_> = (chosen.par_iter())
@@ -125,8 +128,9 @@ pub(super) fn criterion_saved(path: &Path, saved: Saved) -> Result<Suite> {
         method: "the median of one run's samples".into(),
         ..Run::default()
     };
-    rows::suite(run, rows.into_iter().collect::<Result<_>>()?)
-        .map_err(|cause| unreadable(path, cause))
+    let mut rows = rows.into_iter().collect::<Result<Vec<_>>>()?;
+    rivals::among_criterion_ids(&mut rows);
+    rows::suite(run, rows).map_err(|cause| Error::file(path, cause))
 }
 
 fn no_baseline(path: &Path, name: &str) -> Error {
@@ -221,13 +225,18 @@ fn outcome(record: &Record) -> Result<Outcome> {
     let Sample { iters, times } = read(record, SAMPLE)?;
     if iters.len() != times.len() {
         let cause = "it is damaged: its lists of iterations and times differ in length";
-        return Err(unreadable(&record.folder.join(SAMPLE), cause));
+        return Err(Error::file(&record.folder.join(SAMPLE), cause));
     }
+    Ok(sampled(&iters, &times))
+}
+
+/// The outcome of samples that made `iters` calls in `times` nanoseconds.
+pub(super) fn sampled(iters: &[f64], times: &[Option<f64>]) -> Outcome {
     let single_calls = iters == [1.0, 1.0];
     let samples: Vec<_> = (times.iter().zip(iters))
         .map(|(total, calls)| total.unwrap_or(f64::NAN) / calls)
         .collect();
-    Ok(match samples[..] {
+    match samples[..] {
         [PLACEHOLDER, PLACEHOLDER] if single_calls => Outcome::Failed(
             "criterion 0.4 saves no time for a call this long under --quick; run it without".into(),
         ),
@@ -236,7 +245,7 @@ fn outcome(record: &Record) -> Result<Outcome> {
             rows::timed(only, None)
         }
         _ => rows::sampled(&samples),
-    })
+    }
 }
 
 fn throughput(recorded: &Value) -> Option<Throughput> {
@@ -251,9 +260,15 @@ fn throughput(recorded: &Value) -> Option<Throughput> {
 fn read<T: DeserializeOwned>(record: &Record, file: &str) -> Result<T> {
     let path = record.folder.join(file);
     if !path.is_file() {
-        return Err(unreadable(&path, "it is missing"));
+        return Err(Error::file(&path, "it is missing"));
     }
-    json::parse(&decode::read_file(&path, FILE_LIMIT)?).map_err(|cause| unreadable(&path, cause))
+    let text = decode::read_file(&path, FILE_LIMIT)?;
+    if text.is_empty() {
+        let cause = "it is empty, as criterion leaves it when the disk is full or the run is stopped; run the benchmark again";
+        return Err(Error::file(&path, cause));
+    }
+    (fault::check_merged(&text).and_then(|()| json::parse(&text)))
+        .map_err(|cause| Error::file(&path, cause))
 }
 
 /// The folders from criterion's own down to the benchmark's: all the id that early versions leave.

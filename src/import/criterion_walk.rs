@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use super::fault::{self, unreadable};
+use super::fault::{self};
 use crate::error::{Error, Result};
 
 /// Criterion needs four levels, and early versions one more for each slash in an id.
@@ -93,7 +93,7 @@ impl Search<'_> {
 
     fn check_limits(&self, depth: usize) -> Result<()> {
         let records = self.records.load(Relaxed);
-        fault::check_count(records).map_err(|cause| unreadable(self.root, cause))?;
+        fault::check_count(records).map_err(|cause| Error::file(self.root, cause))?;
         let allowed = STRAY_FOLDER_LIMIT + records * FOLDERS_A_RECORD;
         let cause = if depth > DEPTH_LIMIT {
             format!("its folders nest deeper than the limit of {DEPTH_LIMIT}")
@@ -103,7 +103,7 @@ impl Search<'_> {
             return Ok(());
         };
         let advice = "name the criterion folder itself, usually target/criterion";
-        Err(unreadable(self.root, format_args!("{cause}; {advice}")))
+        Err(Error::file(self.root, format_args!("{cause}; {advice}")))
     }
 }
 

@@ -1,13 +1,13 @@
 //! What the readers refuse, and how they say so.
 
-use std::{fmt::Display, path::Path};
+use std::fmt::Display;
 
-use crate::error::Error;
-use crate::text::units;
+use crate::text::{escape, units};
 
-/// Ends the message about anything that can't be read.
+/// Ends the message about a file whose format can't be told.
 pub(crate) const FORMATS: &str = "benchbook reads its own results, criterion folders (0.2 to 0.8), \
-    hyperfine JSON (1.x and 2), Google Benchmark JSON and libtest's `bench:` text";
+    cargo-criterion's JSON messages, divan's table, hyperfine JSON (1.x and 2), \
+    Google Benchmark JSON and libtest's `bench:` text";
 
 /// The most bytes in one file.
 pub(crate) const FILE_LIMIT: u64 = 256_000_000;
@@ -18,8 +18,26 @@ pub(super) const BENCHMARK_LIMIT: usize = 200_000;
 /// The error is the cause, without the file's name.
 pub(super) type Parsed<T> = Result<T, String>;
 
-pub(super) fn unreadable(path: &Path, cause: impl Display) -> Error {
-    Error::file(path, format_args!("{cause}; {FORMATS}"))
+pub(super) fn with_formats(cause: impl Display) -> String {
+    format!("{cause}; {FORMATS}")
+}
+
+pub(super) fn not_a_time(unit: &str) -> String {
+    let unit = escape::excerpt(unit);
+    format!(
+        "it is measured in {unit}, and benchbook reads only times; run the benchmarks with criterion's default, the wall clock"
+    )
+}
+
+/// Refuses text that git has left with both sides of a merge in it.
+pub(super) fn check_merged(text: &str) -> Parsed<()> {
+    match (text.lines().zip(1usize..)).find(|(line, _)| line.starts_with("<<<<<<< ")) {
+        Some((_, line)) => Err(format!(
+            "it has an unresolved merge conflict at line {line}; keep one side whole, \
+             with `git checkout --ours` or `--theirs`, or measure again"
+        )),
+        None => Ok(()),
+    }
 }
 
 pub(super) fn check_count(benchmarks: usize) -> Parsed<()> {

@@ -2,10 +2,12 @@
 
 use std::collections::HashSet;
 
-use serde::Deserialize;
-use serde_json::Value;
+use serde::de::{self, MapAccess, Visitor};
+use serde::{Deserialize, Deserializer};
+use serde_json::{Map, Value};
 
 use super::fault::{self, Parsed};
+use super::json::Object;
 use super::rows::{self, Row};
 use super::{gbench_names, json};
 use crate::results::model::{Cache, Machine, Outcome, Run, Suite, Throughput};
@@ -14,6 +16,19 @@ use crate::text::{escape, units};
 
 /// Some versions record cache sizes a thousand times too large, which the first level gives away.
 const LARGEST_FIRST_CACHE: u64 = 4 << 20;
+
+/// Fields that may be absent, and hold text or a whole number. A counter is written as a fraction.
+const NEVER_FRACTIONS: [&str; 9] = [
+    "aggregate_name",
+    "big_o",
+    "error_message",
+    "family_index",
+    "per_family_instance_index",
+    "repetitions",
+    "run_name",
+    "run_type",
+    "skip_message",
+];
 
 #[derive(Deserialize)]
 struct Report {
@@ -24,6 +39,7 @@ struct Report {
 
 /// One repetition of a benchmark, or a statistic of its repetitions.
 #[derive(Deserialize)]
+#[serde(remote = "Self")]
 struct Entry {
     name: String,
     run_name: Option<String>,
@@ -68,11 +84,11 @@ struct Part<'a> {
     entry: &'a Entry,
 }
 
-pub(super) fn read(text: &str) -> Parsed<Suite> {
+pub(super) fn read(report: &Object) -> Parsed<Suite> {
     let Report {
         context,
         benchmarks,
-    } = json::parse(text)?;
+    } = report.parse()?;
     let names = benchmarks.iter().map(|entry| &*entry.name).collect();
     let parts =
         (benchmarks.iter().filter(|entry| !entry.is_complexity())).map(|entry| entry.part(&names));
@@ -131,6 +147,33 @@ fn row(parts: &[Part]) -> Parsed<Row> {
         row.measurement.peak_bytes = peaks.map(|bytes| bytes as u64).max();
     }
     Ok(row)
+}
+
+/// A user's counters follow the library's fields in the same object, and may have their names.
+impl<'de> Deserialize<'de> for Entry {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(WithoutCounters)
+    }
+}
+
+struct WithoutCounters;
+
+impl<'de> Visitor<'de> for WithoutCounters {
+    type Value = Entry;
+
+    fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str("a benchmark")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Entry, A::Error> {
+        let mut fields = Map::new();
+        while let Some((key, value)) = map.next_entry::<String, Value>()? {
+            if !(value.is_f64() && NEVER_FRACTIONS.contains(&&*key)) {
+                fields.entry(key).or_insert(value);
+            }
+        }
+        Entry::deserialize(Value::Object(fields)).map_err(de::Error::custom)
+    }
 }
 
 impl Entry {

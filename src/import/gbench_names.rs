@@ -4,7 +4,9 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
-use super::rows::{self, Row};
+use super::rivals::{self, Context};
+use super::rows::{self, CASE, Row};
+use super::words;
 use crate::results::size;
 
 /// Parts of a name that say how it was timed rather than what.
@@ -18,6 +20,9 @@ const SETTINGS: [&str; 7] = [
     "repeats",
 ];
 
+/// Writes the arguments at some positions.
+type Spelling<'a> = fn(&Name<'a>, &[usize]) -> String;
+
 struct Name<'a> {
     /// The function, with any fixture or captured label.
     family: String,
@@ -26,13 +31,62 @@ struct Name<'a> {
     settings: Vec<&'a str>,
 }
 
-/// The family is the implementation and the argument that varies most is the input. The other
-/// arguments name the group, so that families meet only where all their arguments agree.
+/// Families are rivals only on evidence, and only where all their arguments agree.
 pub(super) fn place(rows: &mut [Row]) {
     let ids: Vec<_> = rows.iter().map(|row| row.measurement.id.clone()).collect();
-    let mut names: Vec<_> = ids.iter().map(|id| Name::parse(id)).collect();
-    keep_telling_settings(&mut names);
+    let parse = || ids.iter().map(|id| Name::parse(id)).collect::<Vec<_>>();
 
+    let mut plain = rows.to_vec();
+    divide(&mut plain, parse(), Name::list);
+    place_shared_labels(&mut plain);
+    rows::keep_aliases(rows, plain);
+
+    let mut names = parse();
+    promote_varied_settings(&mut names);
+    divide(rows, names, Name::suffix);
+    let labelled = rows.iter().filter(|row| row.axis.is_none());
+    let functions = || {
+        labelled
+            .clone()
+            .filter_map(|row| Some(row.measurement.name.split_once('/')?.0))
+    };
+    if !words::differ(functions(), words::is_operation) {
+        place_shared_labels(rows);
+    }
+    rivals::find(
+        rows,
+        |row| row.axis.as_deref() != Some(CASE),
+        Context::Arguments,
+    );
+}
+
+/// An argument may be called `iterations`. It is one where it alone tells two benchmarks apart.
+fn promote_varied_settings(names: &mut [Name]) {
+    for mut twins in rows::gather(names, |name| (name.family.clone(), name.arguments.clone())) {
+        for key in SETTINGS {
+            let find = |name: &Name| {
+                (name.settings.iter())
+                    .position(|setting| setting.split_once(':').is_some_and(|pair| pair.0 == key))
+            };
+            let values: Option<HashSet<_>> = twins
+                .iter()
+                .map(|name| Some(name.settings[find(name)?]))
+                .collect();
+            if values.is_some_and(|values| values.len() > 1) {
+                for name in &mut twins {
+                    let setting = find(name).map(|index| name.settings.remove(index));
+                    name.arguments
+                        .extend(setting.and_then(|setting| setting.split_once(':')));
+                }
+            }
+        }
+    }
+}
+
+/// The family is the implementation and the argument that varies most is the input. The other
+/// arguments, as `spell` writes them, are the group.
+fn divide<'a>(rows: &mut [Row], mut names: Vec<Name<'a>>, spell: Spelling<'a>) {
+    keep_telling_settings(&mut names);
     for alike in rows::gather(names.iter().enumerate(), |(_, name)| name.keys()) {
         let usual = most_varied(&distinct_values(&alike));
         for family in rows::gather(alike, |(_, name)| &name.family) {
@@ -45,12 +99,10 @@ pub(super) fn place(rows: &mut [Row]) {
             let together = counts.iter().filter(|&&count| count > 1).count() > 1
                 && counts.contains(&family.len());
             for (index, name) in family {
-                name.place(&mut rows[index], axis, together);
+                name.place(&mut rows[index], axis, together, spell);
             }
         }
     }
-    place_shared_labels(rows);
-    rows::separate_axes(rows);
 }
 
 /// Settings join the family's name where nothing else tells two of its benchmarks apart.
@@ -82,7 +134,7 @@ fn place_shared_labels(rows: &mut [Row]) {
     for (row, pair) in rows.iter_mut().zip(&pairs) {
         if let Some((function, label)) = pair.as_ref().filter(|pair| rivals.contains(&pair.0)) {
             row.place("", function, label);
-            row.axis = Some("case".into());
+            row.axis = Some(CASE.into());
         }
     }
 }
@@ -133,16 +185,36 @@ impl<'a> Name<'a> {
         }
     }
 
-    fn place(&self, row: &mut Row, axis: Option<usize>, together: bool) {
+    /// `align = 8, argument 3 = 2`.
+    fn list(&self, fixed: &[usize]) -> String {
+        let pair = |&i: &usize| format!("{} = {}", self.key(i), self.arguments[i].1);
+        fixed.iter().map(pair).collect::<Vec<_>>().join(", ")
+    }
+
+    /// `, align = 8`, or where an argument has no name, `/n/8` as in the id.
+    fn suffix(&self, fixed: &[usize]) -> String {
+        if fixed.is_empty() {
+            return String::new();
+        }
+        if fixed.iter().all(|&i| !self.arguments[i].0.is_empty()) {
+            return format!(", {}", self.list(fixed));
+        }
+        let spell = |(i, &(key, value)): (usize, &(&str, &str))| match (fixed.contains(&i), key) {
+            (true, "") => format!("/{value}"),
+            (true, key) => format!("/{key}:{value}"),
+            (false, "") => "/n".into(),
+            (false, key) => format!("/{key}"),
+        };
+        self.arguments.iter().enumerate().map(spell).collect()
+    }
+
+    fn place(&self, row: &mut Row, axis: Option<usize>, together: bool, spell: Spelling<'a>) {
         let all = 0..self.arguments.len();
         let (varied, fixed): (Vec<_>, Vec<_>) = all.partition(|&i| together || Some(i) == axis);
-        let fixed: Vec<_> = (fixed.into_iter())
-            .map(|i| format!("{} = {}", self.key(i), self.arguments[i].1))
-            .collect();
         let (keys, values): (Vec<_>, Vec<_>) = (varied.into_iter())
             .map(|i| (self.key(i), self.arguments[i].1))
             .unzip();
-        row.place(&fixed.join(", "), &self.family, &values.join("/"));
+        row.place(&spell(self, &fixed), &self.family, &values.join("/"));
         row.axis = axis.map(|_| keys.join("/"));
     }
 }

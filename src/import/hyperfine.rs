@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::fault::{self, Parsed};
 use super::hyperfine_parameters::{self as parameters, Parameters};
-use super::json;
+use super::json::{self, Object};
 use super::rows::{self, Row};
 use crate::results::model::{Machine, Outcome, Run, Suite};
 use crate::text::escape;
@@ -65,17 +65,24 @@ fn success() -> Option<i64> {
     Some(0)
 }
 
-pub(super) fn read(text: &str, schema: Option<u64>) -> Parsed<Suite> {
+pub(super) fn read(export: &Object, schema: Option<u64>) -> Parsed<Suite> {
     if let Some(schema) = schema.filter(|&schema| schema > NEWEST_SCHEMA) {
         return Err(format!(
-            "it has hyperfine's schema version {schema}, and the newest known is {NEWEST_SCHEMA}"
+            "it has hyperfine's schema version {schema}, and the newest known is {NEWEST_SCHEMA}; upgrade benchbook"
         ));
     }
-    let Export { metadata, results } = json::parse(text)?;
+    let Export { metadata, results } = export.parse()?;
     fault::check_count(results.len())?;
     let mut rows: Vec<_> = results.iter().map(Benchmark::row).collect::<Parsed<_>>()?;
-    if schema.is_none() {
+    let mut method = String::from("the median wall-clock time of each command's runs");
+    let peaks = results
+        .iter()
+        .flat_map(|result| result.memory_usage_byte.iter().flatten());
+    if schema.is_none() && peaks.is_sorted() {
         drop_inherited_peaks(&mut rows, &results);
+        if rows.iter().any(|row| row.measurement.peak_bytes.is_some()) {
+            method += "; its peak memory may be that of its --setup or --prepare";
+        }
     }
     let parameters: Vec<_> = results.iter().map(Benchmark::parameters).collect();
     parameters::place(&mut rows, &parameters);
@@ -85,7 +92,7 @@ pub(super) fn read(text: &str, schema: Option<u64>) -> Parsed<Suite> {
     let run = Run {
         tool: json::tool("hyperfine", &metadata["hyperfine_version"]),
         date: json::date(&metadata["start_time"]),
-        method: "the median wall-clock time of each command's runs".into(),
+        method,
         machine: (!os.is_empty()).then(|| Machine {
             os: Some(os),
             ..Machine::default()
@@ -95,16 +102,13 @@ pub(super) fn read(text: &str, schema: Option<u64>) -> Parsed<Suite> {
     rows::suite(run, rows)
 }
 
-/// Version 1 records the highest peak of all commands so far, so only a new high is a command's own.
+/// Version 1.20 records the highest peak of any process so far, `--setup` and `--prepare` included,
+/// so its figures never fall. Only a rise above an earlier command can be a command's own.
 fn drop_inherited_peaks(rows: &mut [Row], results: &[Benchmark]) {
-    let mut highest = 0;
+    let mut earlier = None;
     for (row, result) in rows.iter_mut().zip(results) {
-        row.measurement.peak_bytes.take_if(|peak| *peak <= highest);
-        highest = result
-            .memory_usage_byte
-            .iter()
-            .flatten()
-            .fold(highest, |a, &b| a.max(b));
+        (row.measurement.peak_bytes).take_if(|peak| earlier.is_none_or(|earlier| *peak <= earlier));
+        earlier = earlier.max(result.memory_usage_byte.iter().flatten().copied().max());
     }
 }
 

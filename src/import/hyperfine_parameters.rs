@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::hash::{BuildHasher, RandomState};
 
+use super::hyperfine_roles::{Roles, Weights};
 use super::rows::{self, Row};
-use crate::results::size;
 use crate::text::escape;
 
 pub(super) type Parameters<'a> = BTreeMap<&'a str, String>;
@@ -15,15 +15,29 @@ const OCCURRENCES_TRIED: usize = 5;
 /// Later occurrences stay as they are, which bounds how much a name can grow.
 const OCCURRENCE_LIMIT: usize = 100;
 
-/// The parameter with the most sizes is the input, and others that hold sizes tell groups apart.
-/// The rest stay in the command, which names the implementation.
+/// The commands are rivals. The parameters that say what they work on make the inputs and groups.
 pub(super) fn place(rows: &mut [Row], parameters: &[Parameters]) {
-    let mut sizes: HashMap<&str, HashSet<&str>> = HashMap::new();
-    for (name, value) in parameters.iter().flatten() {
-        sizes.entry(name).or_default().insert(value);
+    let roles = Roles::of(rows, parameters);
+    let mut plain = rows.to_vec();
+    divide(&mut plain, parameters, &roles.numbers);
+    divide(rows, parameters, &roles.inputs);
+    rows::keep_aliases(rows, plain);
+    if let Some(tool) = roles.tool {
+        for row in rows
+            .iter_mut()
+            .filter(|row| row.axis.as_deref() == Some(tool))
+        {
+            std::mem::swap(&mut row.measurement.name, &mut row.measurement.input);
+            row.axis = Some("command".into());
+        }
     }
-    sizes.retain(|_, values| values.iter().all(|value| size::of(value).is_some()));
-    let count = |name: &str| sizes.get(name).map_or(0, HashSet::len);
+    rows::separate_axes(rows);
+}
+
+/// Of the parameters in `inputs`, the weightiest is the input and the others tell groups apart.
+/// The rest stay in the command, which names the implementation.
+fn divide(rows: &mut [Row], parameters: &[Parameters], inputs: &Weights) {
+    let count = |name: &str| inputs.get(name).copied().unwrap_or(0);
     let unseen = unseen_in_commands(rows, parameters);
 
     for (row, parameters) in rows.iter_mut().zip(parameters) {
@@ -47,7 +61,6 @@ pub(super) fn place(rows: &mut [Row], parameters: &[Parameters]) {
             list(parameters, |p| unseen.contains(p) && count(p) == 0),
         );
     }
-    rows::separate_axes(rows);
 }
 
 fn list(parameters: &Parameters, wanted: impl Fn(&str) -> bool) -> String {
@@ -94,10 +107,10 @@ fn templates(rows: &[Row]) -> Vec<String> {
 fn readings(row: &Row) -> impl Iterator<Item = String> {
     let (command, value) = (&row.measurement.id, &row.measurement.input);
     let found: Vec<_> = match row.axis {
-        Some(_) => (command.match_indices(value).map(|(at, _)| at))
+        Some(_) if !value.is_empty() => (command.match_indices(value).map(|(at, _)| at))
             .take(OCCURRENCE_LIMIT)
             .collect(),
-        None => Vec::new(),
+        _ => Vec::new(),
     };
     let choices: Vec<Vec<usize>> = if found.len() <= OCCURRENCES_TRIED {
         let subset = |mask: usize| {

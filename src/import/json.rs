@@ -10,8 +10,57 @@ use crate::text::escape;
 
 pub(super) const NESTING_LIMIT: usize = 64;
 
+/// A JSON object within a text.
+pub(super) struct Object<'a> {
+    text: Cow<'a, str>,
+    /// The line on which it starts.
+    pub line: usize,
+}
+
+impl Object<'_> {
+    pub(super) fn parse<T: DeserializeOwned>(&self) -> Parsed<T> {
+        parse_from(&self.text, self.line)
+    }
+}
+
+/// The objects that start a line. One that is never closed runs to the end.
+pub(super) fn objects(text: &str) -> impl Iterator<Item = Parsed<Object<'_>>> {
+    let (mut rest, mut line) = (text, 1);
+    std::iter::from_fn(move || {
+        let mut lines = rest.split_inclusive(['\n', '\r']);
+        let skipped: usize = (lines.by_ref().take_while(|line| !starts_object(line)))
+            .map(str::len)
+            .sum();
+        let (before, from) = rest.split_at(skipped);
+        if from.is_empty() {
+            return None;
+        }
+        let first_line = line + before.matches('\n').count();
+        let (length, object) = match standardise(from) {
+            Ok((length, text)) => (
+                length,
+                Ok(Object {
+                    text,
+                    line: first_line,
+                }),
+            ),
+            Err(cause) => (from.len(), Err(cause)),
+        };
+        line = first_line + from[..length].matches('\n').count();
+        rest = &from[length..];
+        Some(object)
+    })
+}
+
+fn starts_object(line: &str) -> bool {
+    let inside = line.trim_start().strip_prefix('{').map(str::trim);
+    inside.is_some_and(|inside| inside.is_empty() || inside.starts_with('"'))
+}
+
+/// Gives the length of the object that starts `text`, and the object in standard JSON.
+///
 /// Turns the bare `NaN` and `Infinity` that C++ prints into `null`, and refuses deep nesting.
-pub(super) fn standardise(text: &str) -> Parsed<Cow<'_, str>> {
+fn standardise(text: &str) -> Parsed<(usize, Cow<'_, str>)> {
     let bytes = text.as_bytes();
     let (mut standard, mut copied) = (String::new(), 0);
     let (mut at, mut depth) = (0, 0usize);
@@ -22,6 +71,7 @@ pub(super) fn standardise(text: &str) -> Parsed<Cow<'_, str>> {
                 return Err(format!("it nests deeper than the limit of {NESTING_LIMIT}"));
             }
             b'[' | b'{' => depth += 1,
+            b'}' if depth == 1 => break,
             b']' | b'}' => depth = depth.saturating_sub(1),
             b'-' | b'N' | b'n' | b'I' | b'i' => {
                 if let Some(length) = non_finite_length(&text[at..]) {
@@ -34,10 +84,12 @@ pub(super) fn standardise(text: &str) -> Parsed<Cow<'_, str>> {
         }
         at += 1;
     }
-    Ok(match copied {
-        0 => Cow::Borrowed(text),
-        _ => Cow::Owned(standard + &text[copied..]),
-    })
+    let end = text.len().min(at + 1);
+    let object = match copied {
+        0 => Cow::Borrowed(&text[..end]),
+        _ => Cow::Owned(standard + &text[copied..end]),
+    };
+    Ok((end, object))
 }
 
 /// Up to and including the closing quote.
@@ -59,16 +111,21 @@ fn non_finite_length(text: &str) -> Option<usize> {
 }
 
 pub(super) fn parse<T: DeserializeOwned>(text: &str) -> Parsed<T> {
+    parse_from(text, 1)
+}
+
+fn parse_from<T: DeserializeOwned>(text: &str, first_line: usize) -> Parsed<T> {
+    let line = |fault: &serde_json::Error| first_line + fault.line().saturating_sub(1);
     serde_json::from_str(text).map_err(|fault| match fault.classify() {
         Category::Eof if text.trim().is_empty() => "it is empty".into(),
-        Category::Eof => format!("it is cut short at line {}", fault.line()),
+        Category::Eof => format!("it is cut short at line {}", line(&fault)),
         _ => {
             // The message may quote any amount of the file.
             let message = fault.to_string();
             let what = message.rsplit_once(" at line ").map_or(&*message, |m| m.0);
             format!(
                 "it is damaged at line {}: {}",
-                fault.line(),
+                line(&fault),
                 escape::excerpt(what)
             )
         }

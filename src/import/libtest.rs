@@ -1,10 +1,10 @@
 //! The `test name ... bench: 1,234 ns/iter (+/- 56)` lines of `cargo bench`, amid any other output.
 
-use std::borrow::Cow;
 use std::collections::HashMap;
 
 use super::fault::{self, Parsed};
 use super::libtest_names;
+use super::log::{self, plain};
 use super::rows::{self, Row};
 use crate::results::model::{Outcome, Run, Suite, Throughput};
 use crate::stats::Interval;
@@ -13,6 +13,9 @@ use crate::text::escape;
 /// None where the text holds nothing of libtest's.
 pub(super) fn read(text: &str) -> Parsed<Option<Suite>> {
     let mut reader = Reader::default();
+    if let Some(unit) = text.lines().find_map(other_unit) {
+        return Err(fault::not_a_time(unit));
+    }
     for (line, number) in text.split_inclusive('\n').zip(1usize..) {
         let at_line = |cause| format!("it is cut or damaged at line {number}: {cause}");
         // A progress bar ends with a carriage return alone.
@@ -29,18 +32,37 @@ pub(super) fn read(text: &str) -> Parsed<Option<Suite>> {
         return Ok(None);
     }
     let mut rows = reader.rows;
-    libtest_names::place(&mut rows);
+    // Criterion prints the same lines, unannounced, with names that no function could have.
+    let is_criterion = !reader.has_announced
+        && (text.contains("Criterion.rs")
+            || rows
+                .iter()
+                .any(|row| row.measurement.id.contains(['/', ' '])));
+    let (tool, method) = if is_criterion {
+        (
+            "criterion",
+            "the median of one run's samples, give or take their standard deviation",
+        )
+    } else {
+        (
+            "libtest",
+            "libtest's median, give or take the range of its samples",
+        )
+    };
     let run = Run {
-        tool: "libtest".into(),
-        method: "libtest's median, give or take the range of its samples".into(),
+        tool: tool.into(),
+        method: method.into(),
         ..Run::default()
     };
+    libtest_names::place(&mut rows);
     rows::suite(run, rows).map(Some)
 }
 
 #[derive(Default)]
 struct Reader {
     recognised: bool,
+    /// Whether some binary announced its benchmarks, as only libtest does.
+    has_announced: bool,
     rows: Vec<Row>,
     binary: Binary,
     /// The bench target that cargo named last.
@@ -108,6 +130,7 @@ impl Reader {
         if found < expected {
             return Err(format!("{found} of {expected} results are there"));
         }
+        self.has_announced |= binary.announced > 0 && binary.measured > 0;
         for mut row in binary.benchmarks() {
             row.measurement.target.clone_from(&self.target);
             self.rows.push(row);
@@ -131,6 +154,9 @@ impl Binary {
         let row = |outcome| Some(Row::new(padded.trim(), outcome));
         let row = match text.split_once(", ").unwrap_or((text, "")) {
             _ if text.ends_with("FAILED") => row(Outcome::Failed("it panicked".into())),
+            _ if text.contains("took zero time") => row(Outcome::Failed(
+                "a sample took no time, which criterion refuses".into(),
+            )),
             ("ignored", "") => row(Outcome::Skipped("ignored".into())),
             ("ignored", reason) => row(Outcome::Skipped(reason.trim().into())),
             ("ok", "") => {
@@ -183,24 +209,8 @@ impl Binary {
     }
 }
 
-/// Without colour codes, or the no-break spaces of text copied from a web page.
-fn plain(line: &str) -> Cow<'_, str> {
-    if line.contains(['\u{1b}', '\u{a0}']) {
-        strip_ansi_escapes::strip_str(line.replace(['\u{a0}', '\t'], " ")).into()
-    } else {
-        line.into()
-    }
-}
-
-/// Drops the indent, and the timestamp that a CI log puts before each line.
 fn clean(line: &str) -> &str {
-    let line = line.trim();
-    match line.split_once(' ') {
-        Some((stamp, rest)) if stamp.ends_with('Z') && stamp.parse::<jiff::Timestamp>().is_ok() => {
-            rest.trim_start()
-        }
-        _ => line,
-    }
+    log::without_timestamp(line.trim()).trim_start()
 }
 
 /// Reads `json` from cargo's `Running benches/json.rs (target/release/deps/json-0123456789abcdef)`.
@@ -240,6 +250,13 @@ fn is_partial(line: &str) -> bool {
     }
 }
 
+/// The unit of a line such as `test a ... bench: 12 cycles/iter (+/- 1)`, unless it is nanoseconds.
+fn other_unit(line: &str) -> Option<&str> {
+    let (figure, _) = line.split_once(" ... bench:")?.1.split_once("/iter (")?;
+    let unit = figure.rsplit([' ', '\u{a0}']).next()?;
+    (unit != "ns" && !unit.is_empty() && unit.chars().all(char::is_alphabetic)).then_some(unit)
+}
+
 /// Reads `1,234.50 ns/iter (+/- 56.25) = 88 MB/s`.
 fn timed(id: &str, figures: &str) -> Option<Row> {
     let (median, rest) = figures.split_once("ns/iter")?;
@@ -248,12 +265,15 @@ fn timed(id: &str, figures: &str) -> Option<Row> {
         "" => 0.0,
         rate => number(rate.strip_prefix('=')?.strip_suffix("MB/s")?)?,
     };
-    let decimals = median.trim().split_once('.').map_or(0, |(_, d)| d.len());
-    let margin = number(range)? + 0.5 / 10f64.powf(decimals as f64);
-    let median = number(median)?;
+    // Whole nanoseconds are cut, and fractions are rounded.
+    let (below, above) = match median.trim().split_once('.') {
+        Some((_, decimals)) => [0.5 / 10f64.powf(decimals.len() as f64); 2].into(),
+        None => (0.0, 1.0),
+    };
+    let (median, spread) = (number(median)?, number(range)?);
     let interval = Interval {
-        low: median - margin,
-        high: median + margin,
+        low: median - (spread + below),
+        high: median + (spread + above),
     };
     let mut row = Row::new(id, rows::timed(median, Some(interval)));
     let bytes = megabytes_a_second * median / 1e3;

@@ -2,7 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::rows::{self, Row};
+use super::rivals::{self, Context};
+use super::rows::{self, CASE, Row};
+use super::words;
 use crate::results::size;
 
 /// Modules that say only that they hold benchmarks.
@@ -22,17 +24,36 @@ struct Name {
     leaf: String,
 }
 
-/// Sibling modules that have a benchmark's name in common are rivals, and those names are inputs.
-/// Otherwise a module is a group of rivals, with `sort_100` and `sort_1000` as one on two inputs.
+/// Criterion's groups, and sibling modules that do one job, hold rivals. The rest need evidence.
 pub(super) fn place(rows: &mut [Row]) {
+    divide(rows);
+    rows::keep_aliases(rows, rows.to_vec());
+    let is_compared = |row: &Row| row.axis.as_deref() == Some(CASE);
+    for siblings in rows::gather(rows.iter_mut().filter(|row| is_compared(row)), |row| {
+        row.group.clone()
+    }) {
+        let modules = || siblings.iter().map(|row| &*row.measurement.name);
+        if words::differ(modules(), words::is_operation) || words::differ(modules(), words::is_size)
+        {
+            for row in siblings {
+                let name = Name::parse(&row.measurement.id);
+                row.place(&name.path(), &name.leaf, "");
+                row.axis = None;
+            }
+        }
+    }
+    let is_ungrouped = |row: &Row| !is_compared(row) && !row.measurement.id.contains('/');
+    rivals::find(rows, is_ungrouped, Context::Module);
+}
+
+/// Sibling modules that have a benchmark's name in common are implementations, and those names are
+/// inputs. Otherwise a module is a group, with `sort_100` and `sort_1000` as one on two inputs.
+fn divide(rows: &mut [Row]) {
     // Criterion's `--output-format bencher` prints its `group/function/value` in the same lines.
     let (slashed, paths): (Vec<_>, Vec<_>) = rows
         .iter_mut()
         .partition(|row| row.measurement.id.contains('/'));
-    for row in slashed {
-        let id = row.measurement.id.clone();
-        row.place_by_levels(&id.splitn(3, '/').collect::<Vec<_>>());
-    }
+    slashed.into_iter().for_each(Row::place_by_id);
     let names: Vec<_> = paths
         .iter()
         .map(|row| Name::parse(&row.measurement.id))
@@ -59,12 +80,11 @@ pub(super) fn place(rows: &mut [Row]) {
             place_module(module);
         }
     }
-    rows::separate_axes(rows);
 }
 
 fn compete(row: &mut Row, group: &str, name: &str, input: &str) {
     row.place(group, name, input);
-    row.axis = Some("case".into());
+    row.axis = Some(CASE.into());
 }
 
 /// Beside `dense::ac_short` and `dense::ac_long`, `naive_short` and `naive_long` are one more
@@ -105,10 +125,7 @@ fn place_module(benchmarks: Vec<(&mut Row, &Name)>) {
         .map(|&(stem, _)| stem)
         .collect();
     for (row, name) in benchmarks {
-        let group = match &*name.parent {
-            "" => name.module.clone(),
-            parent => format!("{parent}::{}", name.module),
-        };
+        let group = name.path();
         let sweep = name.sized().filter(|(stem, _)| sweeps.contains(stem));
         let (implementation, input) = sweep.unwrap_or((&name.leaf, ""));
         row.place(&group, implementation, input);
@@ -126,6 +143,13 @@ impl Name {
             parent: path.join("::"),
             module,
             leaf,
+        }
+    }
+
+    fn path(&self) -> String {
+        match &*self.parent {
+            "" => self.module.clone(),
+            parent => format!("{parent}::{}", self.module),
         }
     }
 

@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::criterion::{Saved, criterion_saved};
+use super::fault;
 use crate::error::{Error, Result};
 use crate::import;
 use crate::results::file;
@@ -74,17 +75,28 @@ pub(crate) fn open_one(path: &Path) -> Result<Suite> {
         Ok([suite]) => Ok(suite),
         Err(suites) => Err(Error::file(
             path,
-            format!("it holds {} results files; name one of them", suites.len()),
+            format!(
+                "it holds {} results files; name one of them, or several to compare them as rivals",
+                suites.len()
+            ),
         )),
     }
 }
 
 pub(crate) fn open_file(path: &Path) -> Result<Suite> {
-    let text = decode::read_file(path, import::FILE_LIMIT)
-        .map_err(|cause| Error::input(format!("{cause}; {}", import::FORMATS)))?;
+    let text = decode::read_file(path, import::FILE_LIMIT).map_err(|cause| {
+        // A file that can be opened, and isn't text, is in no format that we know.
+        let is_readable = fs::File::open(path).and_then(|file| file.metadata());
+        match is_readable {
+            Ok(file) if file.len() <= import::FILE_LIMIT => {
+                Error::input(fault::with_formats(cause))
+            }
+            _ => cause,
+        }
+    })?;
+    fault::check_merged(&text).map_err(|cause| Error::file(path, cause))?;
     if file::is_ours(&text) {
-        return file::parse(&text)
-            .map_err(|cause| Error::file(path, format!("{cause}; {}", import::FORMATS)));
+        return file::parse(&text).map_err(|cause| Error::file(path, cause));
     }
     Ok(Suite {
         name: stem(path),

@@ -4,11 +4,13 @@ use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 
 use super::fault::Parsed;
-use crate::results::model::{
-    Group, Implementation, Input, Measurement, Outcome, Run, Suite, Timing,
-};
+use crate::results::model::{Group, Measurement, Outcome, Run, Suite, Timing};
 use crate::results::size;
 use crate::stats::{self, Interval};
+
+/// The axis of inputs that are named cases, and not sizes.
+pub(super) const CASE: &str = "case";
+pub(super) const NO_BENCHMARKS: &str = "it holds no benchmarks";
 
 /// A measurement and the comparison that it belongs to.
 #[derive(Clone, Debug, PartialEq)]
@@ -17,6 +19,8 @@ pub(crate) struct Row {
     pub group: String,
     /// The group takes the first that its rows name.
     pub axis: Option<String>,
+    /// Nothing shows it to be anyone's rival. The group is unrelated if all its rows are.
+    pub unrelated: bool,
     pub measurement: Measurement,
 }
 
@@ -26,6 +30,7 @@ impl Row {
         Self {
             group: String::new(),
             axis: None,
+            unrelated: false,
             measurement: Measurement::new(id.into(), id.into(), String::new(), outcome),
         }
     }
@@ -34,6 +39,12 @@ impl Row {
         self.group = group.into();
         self.measurement.name = name.into();
         self.measurement.input = input.into();
+    }
+
+    /// Places a criterion id that is known only as a whole.
+    pub(super) fn place_by_id(&mut self) {
+        let id = self.measurement.id.clone();
+        self.place_by_levels(&id.splitn(3, '/').collect::<Vec<_>>());
     }
 
     /// Places a criterion id whose parts aren't labelled. The second of two levels is a function,
@@ -58,37 +69,121 @@ pub(crate) fn assemble(mut rows: Vec<Row>) -> Vec<Group> {
 }
 
 fn group(rows: Vec<Row>) -> Group {
-    let name = rows[0].group.clone();
-    let axis = rows.iter().find_map(|row| row.axis.clone());
-    let mut measurements: Vec<_> = rows.into_iter().map(|row| row.measurement).collect();
-    number_repeats((measurements.iter_mut()).map(|m| (m.input.as_str(), &mut m.name)));
+    let mut group = Group {
+        name: rows[0].group.clone(),
+        axis: rows.iter().find_map(|row| row.axis.clone()),
+        unrelated: rows.iter().all(|row| row.unrelated),
+        measurements: rows.into_iter().map(|row| row.measurement).collect(),
+        ..Group::default()
+    };
+    number_repeats((group.measurements.iter_mut()).map(|m| (m.input.as_str(), &mut m.name)));
+    for measurement in &mut group.measurements {
+        let place = measurement.place_in(&group.name);
+        measurement.alias.take_if(|alias| *alias == place);
+    }
+    group.list_names_and_inputs();
+    group.unrelated &= group.implementations.len() > 1;
 
-    let mut inputs: Vec<_> = distinct(measurements.iter().map(|m| &m.input))
-        .map(|label| Input {
-            label,
-            ..Input::default()
-        })
+    let names: HashMap<_, usize> = group
+        .implementations
+        .iter()
+        .map(|i| &i.name)
+        .zip(0..)
         .collect();
-    size::sort(&mut inputs);
-    let ranks: HashMap<_, _> = inputs.iter().map(|input| &input.label).zip(0..).collect();
-    let mut series = gather(measurements, |m| m.name.clone());
-    for measurements in &mut series {
-        measurements.sort_by_cached_key(|m| -> usize { ranks[&m.input] });
+    let inputs: HashMap<_, usize> = group
+        .inputs
+        .iter()
+        .map(|input| &input.label)
+        .zip(0..)
+        .collect();
+    group
+        .measurements
+        .sort_by_cached_key(|m| (names[&m.name], inputs[&m.input]));
+    group
+}
+
+/// Lets each row answer to its place in `plain`: the same rows, as their ids alone divide.
+pub(super) fn keep_aliases(rows: &mut [Row], mut plain: Vec<Row>) {
+    separate_axes(&mut plain);
+    for group in gather(&mut plain, |row| row.group.clone()) {
+        let measurements = group.into_iter().map(|row| &mut row.measurement);
+        number_repeats(measurements.map(|m| (m.input.as_str(), &mut m.name)));
     }
-    Group {
-        name,
-        axis,
-        work_unit: None,
-        unrelated: false,
-        implementations: (series.iter())
-            .map(|measurements| Implementation {
-                name: measurements[0].name.clone(),
-                ..Implementation::default()
-            })
-            .collect(),
-        inputs,
-        measurements: series.into_iter().flatten().collect(),
+    for (row, plain) in rows.iter_mut().zip(plain) {
+        row.measurement.alias = Some(plain.measurement.place_in(&plain.group));
     }
+}
+
+/// The rows of some groups, for a suite that has `runs_before` other runs ahead of theirs.
+pub(super) fn of(groups: &[Group], runs_before: usize) -> Vec<Row> {
+    let mut rows = Vec::new();
+    for group in groups {
+        for mut measurement in group.measurements.iter().cloned() {
+            measurement.run += runs_before;
+            if let Some(counts) = &mut measurement.counts {
+                counts.run += runs_before;
+            }
+            rows.push(Row {
+                group: group.name.clone(),
+                axis: group.axis.clone(),
+                unrelated: group.unrelated,
+                measurement,
+            });
+        }
+    }
+    rows
+}
+
+/// Moves a suite's rows as `place` says. They still answer to their names, and whatever keeps its
+/// name keeps what is known about it.
+pub(super) fn regroup(suite: &mut Suite, place: impl FnOnce(&mut [Row])) {
+    let mut rows = of(&suite.groups, 0);
+    for row in &mut rows {
+        let present = row.measurement.place_in(&row.group);
+        row.measurement.alias.get_or_insert(present);
+    }
+    place(&mut rows);
+    let before = std::mem::replace(&mut suite.groups, assemble(rows));
+    let before: HashMap<_, _> = before.iter().map(|group| (&group.name, group)).collect();
+    for group in &mut suite.groups {
+        let Some(old) = before.get(&group.name) else {
+            continue;
+        };
+        group.work_unit = old.work_unit.clone().filter(|_| group.axis == old.axis);
+        let known: HashMap<_, _> = old.implementations.iter().map(|i| (&i.name, i)).collect();
+        for implementation in &mut group.implementations {
+            if let Some(known) = known.get(&implementation.name) {
+                implementation.clone_from(known);
+            }
+        }
+        let known: HashMap<_, _> = old
+            .inputs
+            .iter()
+            .map(|input| (&input.label, input))
+            .collect();
+        for input in &mut group.inputs {
+            if let Some(known) = known.get(&input.label) {
+                input.clone_from(known);
+            }
+        }
+    }
+}
+
+/// Puts two tools' results in one suite, where no group mixes them.
+pub(super) fn join(mut first: Suite, second: Suite) -> Suite {
+    let mut rows = of(&first.groups, 0);
+    let taken: HashSet<_> = first.groups.iter().map(|group| &group.name).collect();
+    for mut row in of(&second.groups, first.runs.len()) {
+        if taken.contains(&row.group) {
+            row.group = format!("{} {}", second.runs[0].tool, row.group)
+                .trim_end()
+                .into();
+        }
+        rows.push(row);
+    }
+    first.groups = assemble(rows);
+    first.runs.extend(second.runs);
+    first
 }
 
 /// Collects items with equal keys, in order of first appearance. No list is empty.
@@ -131,11 +226,6 @@ pub(super) fn separate_axes(rows: &mut [Row]) {
     }
 }
 
-fn distinct<'a>(texts: impl Iterator<Item = &'a String>) -> impl Iterator<Item = String> {
-    let mut seen = HashSet::new();
-    texts.filter(move |&text| seen.insert(text)).cloned()
-}
-
 /// Makes each text unique within its scope, without taking a name that another already has.
 fn number_repeats<'a>(texts: impl Iterator<Item = (&'a str, &'a mut String)>) {
     let texts: Vec<_> = texts.collect();
@@ -160,7 +250,7 @@ fn number_repeats<'a>(texts: impl Iterator<Item = (&'a str, &'a mut String)>) {
 
 pub(super) fn suite(run: Run, rows: Vec<Row>) -> Parsed<Suite> {
     if rows.is_empty() {
-        return Err("it holds no benchmarks".into());
+        return Err(NO_BENCHMARKS.into());
     }
     Ok(Suite {
         runs: vec![run],

@@ -19,16 +19,19 @@ struct Row {
     ratio_high: Option<f64>,
     peak_bytes: Option<u64>,
     reason: Option<String>,
+    instructions: Option<u64>,
+    allocations: Option<u64>,
 }
 
-pub(crate) fn json(suites: &[Suite]) -> String {
-    serde_json::to_string_pretty(&rows(suites, str::to_owned)).expect("rows have only string keys")
+pub(crate) fn json(suites: &[Suite], baseline: Option<&str>) -> String {
+    serde_json::to_string_pretty(&rows(suites, baseline, str::to_owned))
+        .expect("rows have only string keys")
         + "\n"
 }
 
-pub(crate) fn csv(suites: &[Suite]) -> String {
+pub(crate) fn csv(suites: &[Suite], baseline: Option<&str>) -> String {
     let mut writer = csv::Writer::from_writer(Vec::new());
-    for row in rows(suites, inert) {
+    for row in rows(suites, baseline, inert) {
         writer
             .serialize(row)
             .expect("rows are flat and memory is writable");
@@ -37,7 +40,7 @@ pub(crate) fn csv(suites: &[Suite]) -> String {
 }
 
 /// Spreadsheets run a cell that starts like a formula, unless an apostrophe comes first.
-fn inert(text: &str) -> String {
+pub(super) fn inert(text: &str) -> String {
     let guard = if text.trim_start().starts_with(['=', '+', '-', '@']) {
         "'"
     } else {
@@ -46,19 +49,22 @@ fn inert(text: &str) -> String {
     format!("{guard}{}", escape::terminal(text))
 }
 
-fn rows(suites: &[Suite], text: fn(&str) -> String) -> Vec<Row> {
+fn rows(suites: &[Suite], baseline: Option<&str>, text: fn(&str) -> String) -> Vec<Row> {
     let mut rows = Vec::new();
     for (suite, group) in suites
         .iter()
         .flat_map(|suite| suite.groups.iter().map(move |group| (suite, group)))
     {
-        for ranked in ranking::rank(group, |_| true) {
+        for ranked in ranking::rank_for(group, baseline, |_| true) {
             let measurement = ranked.measurement;
             let (ratio, bounds) = match ranked.standing {
                 Standing::Unranked => (None, None),
-                Standing::Behind(each) => (
-                    Some(each.ratio.value),
-                    each.ratio.interval.map(|it| (it.low, it.high)),
+                Standing::Behind(comparison) => (
+                    Some(comparison.ratio.value),
+                    comparison
+                        .ratio
+                        .interval
+                        .map(|interval| (interval.low, interval.high)),
                 ),
                 Standing::Alone | Standing::Fastest | Standing::Tied => (
                     Some(1.0),
@@ -80,6 +86,11 @@ fn rows(suites: &[Suite], text: fn(&str) -> String) -> Vec<Row> {
                 ratio_high: bounds.map(|bounds| bounds.1),
                 peak_bytes: measurement.peak_bytes,
                 reason: measurement.outcome.reason().map(text),
+                instructions: measurement
+                    .counts
+                    .as_ref()
+                    .map(|counts| counts.instructions),
+                allocations: measurement.allocations.map(|made| made.count),
             });
         }
     }

@@ -8,19 +8,25 @@ use crate::results::ranking::{self, Ranked};
 use crate::text::{escape, units};
 
 pub(crate) fn aligned(suites: &[Suite]) -> String {
-    sections(suites, escape::terminal, |title, table| {
+    aligned_against(suites, None)
+}
+
+/// Groups that have the `baseline` give their ratios against it.
+pub(crate) fn aligned_against(suites: &[Suite], baseline: Option<&str>) -> String {
+    sections(suites, baseline, escape::terminal, |title, table| {
         format!("{title}\n{}", table.aligned())
     })
 }
 
-pub(crate) fn markdown(suites: &[Suite]) -> String {
-    sections(suites, escape::markdown, |title, table| {
+pub(crate) fn markdown(suites: &[Suite], baseline: Option<&str>) -> String {
+    sections(suites, baseline, escape::markdown, |title, table| {
         format!("### {title}\n\n{}", table.markdown())
     })
 }
 
 fn sections(
     suites: &[Suite],
+    baseline: Option<&str>,
     escape: fn(&str) -> String,
     section: fn(&str, &Table) -> String,
 ) -> String {
@@ -30,7 +36,9 @@ fn sections(
     for suite in suites {
         for group in &suite.groups {
             // A narrow filter leaves out far more rows than it measures.
-            let ranking = ranking::rank(group, |each| !matches!(each.outcome, Outcome::LeftOut(_)));
+            let ranking = ranking::rank_for(group, baseline, |m| {
+                !matches!(m.outcome, Outcome::LeftOut(_))
+            });
             for measurement in &group.measurements {
                 if let Outcome::LeftOut(reason) = &measurement.outcome {
                     *left_out.entry(reason).or_default() += 1;
@@ -39,7 +47,7 @@ fn sections(
             if !ranking.is_empty() {
                 sections.push(section(
                     &escape(suite.title_of(group)),
-                    &table(group, &ranking),
+                    &table(group, &ranking, baseline.filter(|name| group.has(name))),
                 ));
             }
             comparisons.extend(ranking::comparisons(&ranking));
@@ -56,14 +64,23 @@ fn sections(
     sections.join("\n")
 }
 
-fn table(group: &Group, ranking: &[Ranked]) -> Table {
+fn table(group: &Group, ranking: &[Ranked], baseline: Option<&str>) -> Table {
+    let (subject, standing) = match baseline {
+        None if group.unrelated => ("benchmark", "note".into()),
+        _ => (
+            "implementation",
+            format!("against {}", baseline.unwrap_or("the fastest")),
+        ),
+    };
     let columns = [
         (group.axis.as_deref().unwrap_or("input"), Align::Left),
-        ("implementation", Align::Left),
+        (subject, Align::Left),
         ("time", Align::Right),
         ("throughput", Align::Right),
         ("memory", Align::Right),
-        ("against the fastest", Align::Left),
+        ("allocations", Align::Right),
+        ("instructions", Align::Right),
+        (&standing, Align::Left),
     ];
     let rows = ranking.iter().map(|ranked| {
         let measurement = ranked.measurement;
@@ -73,7 +90,14 @@ fn table(group: &Group, ranking: &[Ranked]) -> Table {
             measurement.time_text(),
             measurement.throughput_text().unwrap_or_default(),
             measurement.memory_text().unwrap_or_default(),
-            ranked.describe(),
+            (measurement.allocations).map_or_else(String::new, |made| units::grouped(made.count)),
+            (measurement.counts.as_ref())
+                .map_or_else(String::new, |counts| units::grouped(counts.instructions)),
+            if ranked.leads() && baseline.is_some() {
+                "baseline".into()
+            } else {
+                ranked.describe()
+            },
         ]
     });
     Table::new(columns, rows)

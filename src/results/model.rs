@@ -221,6 +221,12 @@ impl Suite {
     }
 }
 
+impl Group {
+    pub(crate) fn has(&self, implementation: &str) -> bool {
+        (self.implementations.iter()).any(|known| known.name == implementation)
+    }
+}
+
 impl Outcome {
     /// `ok`, `failed` or `skipped`.
     pub(crate) fn status(&self) -> &'static str {

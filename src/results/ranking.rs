@@ -67,6 +67,18 @@ pub(crate) fn rank_against<'a>(
     })
 }
 
+/// Ranks against `baseline` if the group has it, and as [`rank`] does if not.
+pub(crate) fn rank_for<'a>(
+    group: &'a Group,
+    baseline: Option<&str>,
+    keep: impl Fn(&Measurement) -> bool,
+) -> Vec<Ranked<'a>> {
+    match baseline.filter(|name| group.has(name)) {
+        Some(baseline) => rank_against(group, baseline, keep),
+        None => rank(group, keep),
+    }
+}
+
 fn by_input(
     group: &Group,
     keep: impl Fn(&Measurement) -> bool,

@@ -2,10 +2,14 @@
 
 use super::model::{Group, Input};
 
+/// Words for sizes, from the least up.
+const WORDS: &str = "empty tiny smaller small short medium long big large bigger larger huge";
+
 impl Group {
     /// Whether the inputs are two or more sizes.
     pub(crate) fn is_sweep(&self) -> bool {
-        self.inputs.len() > 1 && self.inputs.iter().all(|input| of(&input.label).is_some())
+        let labels: Vec<&str> = self.inputs.iter().map(|input| &*input.label).collect();
+        labels.len() > 1 && labels.iter().all(|label| of(label).is_some()) && !are_versions(&labels)
     }
 }
 
@@ -18,12 +22,51 @@ pub(crate) fn of(label: &str) -> Option<f64> {
     value.is_finite().then_some(value)
 }
 
-/// Sizes by value, then the other labels in natural order. The empty label comes first.
+/// Whether the labels can only be versions: `1.2.3`, or `3.10` beside `3.9`, where a decimal
+/// would have no final zero.
+pub(crate) fn are_versions(labels: &[&str]) -> bool {
+    let is_dotted = |label: &&str| {
+        let is_number =
+            |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
+        label.contains('.') && label.split('.').all(is_number)
+    };
+    let minors = || {
+        labels
+            .iter()
+            .filter_map(|label| Some(label.split_once('.')?.1))
+    };
+    let is_round =
+        |minor: &str| minor.len() == 2 && minor.ends_with('0') && !minor.starts_with('0');
+    labels.len() > 1
+        && labels.iter().all(is_dotted)
+        && (minors().any(|minor| minor.contains('.'))
+            || minors().any(is_round) && minors().any(|minor| minor.len() == 1))
+}
+
+/// Where a word such as `small` or `Huge` comes among its kind.
+pub(crate) fn rank_of_word(word: &str) -> Option<usize> {
+    WORDS
+        .split(' ')
+        .position(|known| known.eq_ignore_ascii_case(word))
+}
+
+/// Sizes by value, then other labels in natural order, then those that start with a word for a size.
+/// The empty label comes first.
 pub(crate) fn sort(inputs: &mut [Input]) {
+    let labels: Vec<&str> = inputs.iter().map(|input| &*input.label).collect();
+    let by_value = !are_versions(&labels);
     inputs.sort_by_cached_key(|Input { label, .. }| {
         // The bits of floats that aren't negative are ordered as their values are.
-        let size = of(label).map_or(u64::MAX, f64::to_bits);
-        (!label.is_empty(), size, natural_key(label))
+        let size = of(label)
+            .filter(|_| by_value)
+            .map_or(u64::MAX, f64::to_bits);
+        let first_word = label.split(|c: char| !c.is_alphabetic()).next();
+        (
+            !label.is_empty(),
+            size,
+            first_word.and_then(rank_of_word),
+            natural_key(label),
+        )
     });
 }
 

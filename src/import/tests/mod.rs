@@ -10,7 +10,7 @@ mod robustness;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::FORMATS;
+use super::fault::FORMATS;
 use crate::error::{Kind, Result};
 use crate::results::model::{Measurement, Outcome, Suite, Timing};
 use crate::stats::Interval;
@@ -35,15 +35,12 @@ fn read(text: &str) -> Suite {
     try_read(text).unwrap()
 }
 
-/// The message, which must name the file and the formats.
+/// The message, which must name the file.
 fn refusal(result: Result<Suite>, file: &str) -> String {
     let error = result.unwrap_err();
     let message = error.to_string();
     assert_eq!(error.kind(), Kind::Input);
-    assert!(
-        message.contains(file) && message.ends_with(FORMATS),
-        "{message}"
-    );
+    assert!(message.contains(file), "{message}");
     message
 }
 

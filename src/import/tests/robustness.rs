@@ -144,7 +144,7 @@ fn line_endings_change_nothing() {
 #[test]
 fn empty_and_unknown_files_are_refused_with_the_cause() {
     assert_refused(" \r\n", "empty");
-    assert_refused("name,time\na,1\n", "unknown");
+    assert_refused("some words\n", FORMATS);
     assert_refused("[1, 2]", "unknown");
     assert_refused(r#"{"times": [1]}"#, "unknown");
     assert_refused(r#"{"results": []}"#, "no benchmarks");

@@ -158,7 +158,7 @@ proptest! {
         };
         prop_assert!(file::parse(&file::print(&suite)).is_ok());
         let suites = [suite];
-        let reports = [suite::aligned(&suites), rows::csv(&suites), Changes::between(&suites, &[sample()]).aligned()];
+        let reports = [suite::aligned(&suites), rows::csv(&suites, None), Changes::between(&suites, &[sample()]).aligned()];
         let [suite] = suites;
         let page = expanded(&reference(suite), EVERY_DIRECTIVE).0;
         for text in reports.iter().chain([&page]) {
