@@ -1,10 +1,9 @@
-//! Upper bounds on the bytes that a game of so many turns allocates, whatever its starters.
+//! Upper bounds on the bytes that a game allocates, whatever the values of its starters.
 
 use super::compact::Table;
 use super::game::Game;
-use super::ledger::Layout;
 use super::pages::HUGE_PAGE;
-use super::{starters, tuned};
+use super::{logbook, tuned};
 
 /// What the allocator adds: headers, whole pages and the padding by which its heap grows.
 const OVERHEAD: u64 = 256 << 10;
@@ -27,23 +26,43 @@ pub(super) fn compact(game: &Game) -> u64 {
     4 * Table::words(turns as usize) as u64 + overflow(turns)
 }
 
+pub(super) fn logbook(game: &Game) -> u64 {
+    4 * logbook::words(game) as u64 + 2 * HUGE_PAGE as u64 + OVERHEAD
+}
+
 pub(super) fn tuned(game: &Game) -> u64 {
-    let turns = game.turn;
-    if turns < tuned::LONG as u64 {
-        return table_and_bitset(game);
+    if game.turns() < tuned::LONG {
+        table_and_bitset(game)
+    } else {
+        logbook(game)
     }
-    (4 * Layout::new(turns as usize).words + 2 * HUGE_PAGE) as u64 + OVERHEAD
+}
+
+/// How many different numbers beyond the logbook's table a game can say. An ordinary game says
+/// about a seventh as many, and never touches the rest of the log.
+///
+/// Past the starters, such a number is an age, so it comes after the turn that equals it. If it is
+/// new, the next three turns say 0, the age of 0, and the age of that. One number's ages add up to
+/// less than the turns, so 0 has at most √(2·turns) + 1 different ones, and no number has more
+/// than `SHARE` that lie beyond the table. With those few exceptions, then, only one turn in four
+/// can add a line to the log.
+pub(super) fn most_logged(game: &Game) -> usize {
+    let turns = game.turns();
+    let late_turns = turns.saturating_sub(logbook::table_len(game) - 1);
+    let ages_of_zero = (2 * turns).isqrt() + 1;
+    let exceptions = logbook::SHARE * (1 + ages_of_zero);
+    late_turns.min(game.starters.len() + late_turns.div_ceil(4) + exceptions)
 }
 
 /// A map has a power of two of nine-byte buckets, at most seven eighths of them full. It keeps
 /// the old table while it fills the new, and the allocator may keep all the ones before.
 pub(super) fn map(game: &Game) -> u64 {
-    let turns = game.turn;
-    let buckets = (most_distinct(turns) * 8 / 7 + 1).next_power_of_two();
+    let buckets = (most_distinct(game) * 8 / 7 + 1).next_power_of_two();
     2 * 9 * buckets + OVERHEAD
 }
 
 /// After the starters, each new number is followed by a 0.
-fn most_distinct(turns: u64) -> u64 {
-    turns.min((turns + starters::MOST as u64) / 2 + 2)
+fn most_distinct(game: &Game) -> u64 {
+    let starters = game.starters.len() as u64;
+    game.turn.min((game.turn + starters) / 2 + 2)
 }

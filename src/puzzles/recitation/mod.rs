@@ -2,7 +2,7 @@
 
 mod footprint;
 mod game;
-mod ledger;
+mod log;
 mod map;
 mod pages;
 mod starters;
@@ -38,7 +38,9 @@ implementations! { Game;
         limit(400_000_000, SLOW_TABLE), sweep_to(LONGEST_SWEPT), memory(footprint::compact);
     seen_bitset: "the table, and one bit a number to spare reading it",
         limit(400_000_000, SLOW_TABLE), sweep_to(LONGEST_SWEPT), memory(footprint::table_and_bitset);
-    tuned: "the compact table and the bitset on huge pages, playing ahead of slow reads",
+    logbook: "the bitset, a table for the lowest fifth and a log for the rest, on huge pages",
+        limit(400_000_000, SLOW_TABLE), sweep_to(LONGEST_SWEPT), memory(footprint::logbook);
+    tuned: "the logbook, sending for its entries before they are needed",
         limit(1_000_000_000, SLOW_TABLE), sweep_to(LONGEST_SWEPT), memory(footprint::tuned);
 }
 

@@ -14,7 +14,8 @@ pub(super) enum Pages {
 impl Pages {
     pub(super) fn zeroed(words: usize) -> Self {
         let bytes = words * size_of::<u32>();
-        match map_huge(bytes) {
+        // Clearing a whole huge page would outlast a short game.
+        match (bytes >= HUGE_PAGE).then(|| map_huge(bytes)).flatten() {
             Some(map) => Self::Huge(map, bytes),
             None => Self::Ordinary(vec![0; words]),
         }
@@ -44,9 +45,10 @@ fn map_huge(_bytes: usize) -> Option<MmapMut> {
     None
 }
 
-/// Starts loading `address` into the cache, without waiting for it.
+/// Starts loading a word into the cache, without waiting for it. Any index is harmless.
 #[inline(always)]
-pub(super) fn prefetch(address: *const u32) {
+pub(super) fn prefetch(words: &[u32], index: usize) {
+    let address = words.as_ptr().wrapping_add(index);
     #[cfg(target_arch = "x86_64")]
     // SAFETY: every x86-64 has SSE, and a prefetch changes nothing and never faults, whatever
     // the address.

@@ -19,21 +19,19 @@ fn oracle(starters: &[u32], last_turn: u32) -> u32 {
     number
 }
 
-/// What `tuned` does in a long game, at any length and without huge pages.
-fn with_bets(game: &Game) -> u32 {
-    let mut pages = pages::Pages::Ordinary(vec![0; ledger::Layout::new(game.turns()).words]);
-    tuned::play(game, pages.words())
-}
-
 /// Leaves the quadratic scan out of long games.
 fn assert_all_agree(starters: &[u32], turn: u32) {
     let expected = u128::from(oracle(starters, turn));
     let game = checked(starters.to_vec(), turn.into()).unwrap();
-    assert_eq!(u128::from(with_bets(&game)), expected, "bets, turn {turn}");
-    for each in IMPLEMENTATIONS {
-        let name = each.info.name();
+    assert_eq!(u128::from(tuned::play(&game)), expected, "turn {turn}");
+    for implementation in IMPLEMENTATIONS {
+        let name = implementation.info.name();
         if name != "slice-scan" || turn <= 1000 {
-            assert_eq!((each.solve)(&game), expected, "{name}, turn {turn}");
+            assert_eq!(
+                (implementation.solve)(&game),
+                expected,
+                "{name}, turn {turn}"
+            );
         }
     }
 }
@@ -68,41 +66,87 @@ proptest! {
         starters.push(*earlier.get(&starters));
         assert_all_agree(&starters, starters.len() as u32 + more_turns);
     }
+}
 
-    /// Many large starters make large numbers repeat, so bets are lost in every way.
-    #[test]
-    fn crowded_games(starters in vec(0..3000_u32, 1..1500), turn in 1000..5000_u32) {
-        let game = checked(starters.clone(), turn.into()).unwrap();
-        prop_assert_eq!(with_bets(&game), oracle(&starters, turn));
+/// The flat array answers for the rules here: they take too long in games that reach the log.
+fn assert_logbooks_agree(starters: &[u32], turn: u32) {
+    let game = checked(starters.to_vec(), turn.into()).unwrap();
+    let expected = flat_array::solve(&game);
+    assert_eq!(logbook::solve(&game), expected, "turn {turn}");
+    assert_eq!(tuned::play(&game), expected, "turn {turn}");
+}
+
+/// Many large starters make large numbers repeat, in the table and in the log.
+#[test]
+fn crowded_games() {
+    let mut random = fastrand::Rng::with_seed(2020);
+    for turn in [150_000, 300_000, 800_000] {
+        let starters: Vec<u32> = (0..turn / 2).map(|_| random.u32(..turn)).collect();
+        assert_logbooks_agree(&starters, turn);
     }
 }
 
-/// The end falls on every side of a bet, and the thresholds on every side of a word of bits.
+#[test]
+fn starters_may_fill_the_log_and_its_chains() {
+    let turn = logbook::SMALL + 5000;
+    let rare: Vec<u32> = (logbook::SMALL..turn).collect();
+    let game = checked(rare.clone(), turn.into()).unwrap();
+    assert_eq!(footprint::most_logged(&game), rare.len());
+    assert_logbooks_agree(&rare, turn);
+
+    let one_chain: Vec<u32> = (logbook::SMALL..300_000).step_by(4096).collect();
+    assert_logbooks_agree(&one_chain.repeat(2), 300_000);
+}
+
 #[test]
 fn a_game_may_end_on_any_turn() {
-    for turn in 1..=2100 {
+    for turn in 1..=300 {
         let game = Game::of_size(turn);
         let expected = flat_array::solve(&game);
-        assert_eq!(with_bets(&game), expected, "turn {turn}");
+        assert_eq!(tuned::play(&game), expected, "turn {turn}");
         assert_eq!(compact::solve(&game), expected, "turn {turn}");
+    }
+}
+
+/// The starters end in 2, whose age is large and repeats, and so does the age of that.
+#[test]
+fn a_game_may_end_among_large_numbers() {
+    let large = logbook::SMALL + 10;
+    let mut starters = vec![1; large as usize + 1];
+    (starters[0], starters[large as usize]) = (2, 2);
+    (starters[3], starters[5]) = (large, large - 2);
+    for more_turns in 0..8 {
+        assert_logbooks_agree(&starters, large + 1 + more_turns);
     }
 }
 
 #[test]
 fn starters_on_both_sides_of_every_threshold() {
+    let edges = |thresholds: &[u32]| -> Vec<u32> {
+        let around = |&edge: &u32| edge - 1..=edge + 1;
+        thresholds.iter().flat_map(around).collect()
+    };
     for turn in [1000_u32, 80_001] {
-        let small = tuned::small(turn as usize);
-        let thresholds = [
-            small,
-            turn.div_ceil(16),
-            turn.div_ceil(8),
-            seen_bitset::SMALL as u32,
-            turn,
-        ];
-        let edges = thresholds.map(|edge| [edge - 1, edge, edge + 1]).concat();
-        assert_all_agree(&edges, turn);
-        assert_all_agree(&edges.repeat(2), turn);
+        let starters = edges(&[turn.div_ceil(8), seen_bitset::SMALL as u32, turn]);
+        assert_all_agree(&starters, turn);
+        assert_all_agree(&starters.repeat(2), turn);
     }
+    let turn = 700_001;
+    let starters = edges(&[logbook::SMALL, turn / logbook::SHARE as u32, turn]);
+    let game = checked(starters.clone(), turn.into()).unwrap();
+    let mut words = vec![0; logbook::words(&game)];
+    let mut book = logbook::Logbook::new(&mut words, &game);
+    let numbers = &starters[..7];
+    for (&number, turn) in numbers.repeat(3).iter().zip(1..) {
+        let age = if turn <= 7 { 0 } else { 7 };
+        assert_eq!(book.say(number, turn), age, "{number} on turn {turn}");
+    }
+}
+
+#[test]
+fn a_billion_turns_fit_in_four_gigabytes() {
+    let game = checked(vec![0; starters::MOST], 1_000_000_000).unwrap();
+    assert!(footprint::tuned(&game) < 3_600_000_000);
 }
 
 /// Threshold numbers spoken as ages, which the starters alone don't bring about.
@@ -118,10 +162,8 @@ fn ages_on_both_sides_of_the_bitset() {
 }
 
 #[test]
-fn a_game_without_large_repeats_outlasts_many_stretches() {
-    for turn in [1, 2, 3].map(|more| 5 * tuned::STRETCH + more) {
-        assert_all_agree(&[1, 1], turn);
-    }
+fn a_game_may_never_leave_the_small_numbers() {
+    assert_all_agree(&[1, 1], 500);
 }
 
 #[test]
