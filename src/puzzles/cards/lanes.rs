@@ -1,7 +1,7 @@
-//! A table of 16-bit values, each compared with a bar:
-//! sixteen at a time where the processor has AVX2.
+//! Compares every bar with every value, a byte to a
+//! lane: 32 at a time where the processor has AVX2.
 
-/// The instructions that [`Lanes::count_below`] uses here.
+/// The instructions that [`count_below`] uses here.
 pub(crate) fn instruction_set() -> &'static str {
     #[cfg(target_arch = "x86_64")]
     if is_x86_feature_detected!("avx2") {
@@ -10,74 +10,58 @@ pub(crate) fn instruction_set() -> &'static str {
     "portable"
 }
 
-const ROW: usize = 64;
+/// Four vectors of bars, which stay in registers.
+pub(super) const ROW: usize = 128;
+pub(super) type Row = [i8; ROW];
 
-/// Four vectors, aligned so that none straddles a cache line.
-#[repr(align(64))]
-struct Row([i16; ROW]);
-
-pub(super) struct Lanes {
-    /// Padded with `i16::MAX`, which is below no bar.
-    rows: Vec<Row>,
-    len: u16,
+/// The pairs of value and bar with the value below.
+/// Takes at most 255 values, so a count fits a lane.
+pub(super) fn count_below(values: &[i8], rows: &[Row]) -> u64 {
+    #[cfg(target_arch = "x86_64")]
+    if is_x86_feature_detected!("avx2") {
+        // SAFETY: the function's one requirement is AVX2,
+        // which this processor has just reported.
+        return unsafe { count_below_avx2(values, rows) };
+    }
+    count_below_portable(values, rows)
 }
 
-impl Lanes {
-    /// Takes fewer than 2^16 values, so a count fits a lane.
-    pub(super) fn new(values: impl Iterator<Item = i16>) -> Self {
-        let (mut rows, mut len) = (Vec::new(), 0);
-        for value in values {
-            let at = usize::from(len);
-            if at % ROW == 0 {
-                rows.push(Row([i16::MAX; ROW]));
-            }
-            rows[at / ROW].0[at % ROW] = value;
-            len += 1;
-        }
-        Self { rows, len }
-    }
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx2")]
+fn count_below_avx2(values: &[i8], rows: &[Row]) -> u64 {
+    use std::arch::x86_64::*;
 
-    pub(super) fn len(&self) -> u64 {
-        self.len.into()
-    }
-
-    pub(super) fn count_below(&self, bar: i16) -> u64 {
-        #[cfg(target_arch = "x86_64")]
-        if is_x86_feature_detected!("avx2") {
-            // SAFETY: the function's one requirement is AVX2,
-            // which this processor has just reported.
-            return unsafe { self.count_below_avx2(bar) };
-        }
-        self.count_below_portable(bar)
-    }
-
-    pub(super) fn count_below_portable(&self, bar: i16) -> u64 {
-        let mut counts = [0u16; ROW];
-        for Row(values) in &self.rows {
-            for (count, &value) in counts.iter_mut().zip(values) {
-                *count += u16::from(value < bar);
+    let zero = _mm256_setzero_si256();
+    let mut sums = zero;
+    for &row in rows {
+        let bars: [__m256i; 4] = bytemuck::cast(row);
+        let mut counts = [zero; 4];
+        for &value in values {
+            let value = _mm256_set1_epi8(value);
+            for (count, bar) in counts.iter_mut().zip(bars) {
+                // A lane that is below its bar becomes -1.
+                let below = _mm256_cmpgt_epi8(bar, value);
+                *count = _mm256_sub_epi8(*count, below);
             }
         }
-        counts.iter().sum::<u16>().into()
+        for count in counts {
+            let by_eights = _mm256_sad_epu8(count, zero);
+            sums = _mm256_add_epi64(sums, by_eights);
+        }
     }
+    bytemuck::cast::<_, [u64; 4]>(sums).iter().sum()
+}
 
-    #[cfg(target_arch = "x86_64")]
-    #[target_feature(enable = "avx2")]
-    fn count_below_avx2(&self, bar: i16) -> u64 {
-        use std::arch::x86_64::*;
-
-        let bar = _mm256_set1_epi16(bar);
-        // Four counters, so no subtraction waits for another.
-        let mut counts = [_mm256_setzero_si256(); 4];
-        for Row(values) in &self.rows {
-            let vectors: [__m256i; 4] = bytemuck::cast(*values);
-            for (count, vector) in counts.iter_mut().zip(vectors) {
-                // A lane that is below the bar becomes -1.
-                let below = _mm256_cmpgt_epi16(bar, vector);
-                *count = _mm256_sub_epi16(*count, below);
+pub(super) fn count_below_portable(values: &[i8], rows: &[Row]) -> u64 {
+    let mut sum = 0;
+    for bars in rows.as_flattened().as_chunks::<64>().0 {
+        let mut counts = [0u8; 64];
+        for &value in values {
+            for (count, &bar) in counts.iter_mut().zip(bars) {
+                *count += u8::from(value < bar);
             }
         }
-        let counts: [u16; ROW] = bytemuck::cast(counts);
-        counts.iter().sum::<u16>().into()
+        sum += u64::from(counts.map(u16::from).iter().sum::<u16>());
     }
+    sum
 }

@@ -16,7 +16,7 @@ pub(crate) use lanes::instruction_set;
 pub(crate) use turning::turned;
 
 const TENFOLD: &str = "each further digit takes ten times as long";
-/// Covers a few strings, or the table of turned tails while it grows.
+/// Covers a few strings, or the heads and turned tails.
 const LITTLE: u64 = 1 << 16;
 
 implementations! { Deck;
@@ -28,7 +28,7 @@ implementations! { Deck;
         limit(8, TENFOLD), sweep_to(6), memory(|_| LITTLE);
     digit_arithmetic: "counts halves on integers, with no strings",
         limit(9, TENFOLD), sweep_to(8), memory(|_| LITTLE);
-    vector_scan: "one 16-bit comparison a number: sixteen at once with AVX2, else a portable loop",
+    vector_scan: "one 8-bit comparison a number: 32 at once with AVX2, else a portable loop",
         limit(12, TENFOLD), sweep_to(10), memory(|_| LITTLE);
     parallel_scan: "the same scan, shared between all cores",
         limit(12, TENFOLD), sweep_to(10), memory(|_| threads::stack_bytes().saturating_add(LITTLE));

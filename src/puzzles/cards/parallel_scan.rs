@@ -1,5 +1,5 @@
-//! No head's cards depend on another's, so the
-//! cores can share the heads out between them.
+//! No batch's cards depend on another's, so the
+//! cores can share the batches out between them.
 //! Starting the threads is part of the work.
 
 use rayon::prelude::*;
@@ -10,11 +10,11 @@ use super::vector_scan::Scan;
 
 pub(super) fn solve(deck: &Deck) -> u64 {
     let scan = Scan::new(deck);
-    let cards = |head| scan.cards(head);
+    let cards = |batch| scan.cards(batch);
     let shared = on_all_cores(|| {
-        let heads = (0..scan.heads).into_par_iter();
-        heads.map(cards).sum()
+        let batches = (0..scan.batches()).into_par_iter();
+        batches.map(cards).sum()
     });
     // Where no thread can start, this one does it all.
-    shared.unwrap_or_else(|| (0..scan.heads).map(cards).sum())
+    shared.unwrap_or_else(|| (0..scan.batches()).map(cards).sum())
 }

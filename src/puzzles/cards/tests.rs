@@ -1,8 +1,8 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::lanes::Lanes;
-use super::vector_scan::Scan;
+use super::lanes::{ROW, Row};
+use super::vector_scan::{BATCH, Scan};
 use super::*;
 
 #[test]
@@ -18,10 +18,10 @@ fn a_card_turns_as_the_puzzle_says() {
 fn all_agree_on_narrow_cards() {
     for digits in 1..=5 {
         let deck = Deck { digits };
-        for each in IMPLEMENTATIONS {
-            let name = each.info.name();
+        for implementation in IMPLEMENTATIONS {
+            let name = implementation.info.name();
             assert_eq!(
-                (each.solve)(&deck),
+                (implementation.solve)(&deck),
                 closed_form::solve(&deck),
                 "{name} at {digits}"
             );
@@ -39,13 +39,18 @@ fn a_width_out_of_range_is_refused() {
     assert!(input::deck((1 << 32) + 4).is_err());
 }
 
-/// The cards that the numbers with this head need, one number at a time.
-fn cards_with_head(digits: u32, head: u64, heads: u64) -> u64 {
-    let each = Deck { digits }.numbers() / heads;
-    let numbers = head * each..(head + 1) * each;
-    let needs_card =
-        |&number: &u64| digit_arithmetic::turned(number, digits).is_none_or(|twin| twin >= number);
-    numbers.filter(needs_card).count() as u64
+/// The cards that the numbers with this batch of middles need, one number at a time.
+fn cards_in_batch(digits: u32, batch: u64) -> u64 {
+    let all_middles = 10u64.pow(digits - 4);
+    let mut cards = 0;
+    for middle in batch * BATCH..all_middles.min((batch + 1) * BATCH) {
+        for ends in 0..10_000 {
+            let number = (ends / 100 * all_middles + middle) * 100 + ends % 100;
+            let twin = digit_arithmetic::turned(number, digits);
+            cards += u64::from(twin.is_none_or(|twin| twin >= number));
+        }
+    }
+    cards
 }
 
 proptest! {
@@ -62,26 +67,27 @@ proptest! {
         prop_assert_eq!(twin, turned(&face).map(|twin| twin.parse().unwrap()));
     }
 
-    /// Heads stop growing at eight digits, and from there on the middle grows instead.
     #[test]
-    fn a_scan_judges_each_head_as_arithmetic_does(digits in 6..=10u32, head in "[0125689]{3}[0-9]") {
+    fn a_scan_judges_each_batch_as_arithmetic_does(middle in "[0125689]{2,8}") {
+        let digits = middle.len() as u32 + 4;
+        let batch = middle.parse::<u64>().unwrap() / BATCH;
         let scan = Scan::new(&Deck { digits });
-        let head = head.parse::<u64>().unwrap() % scan.heads;
-        prop_assert_eq!(scan.cards(head), cards_with_head(digits, head, scan.heads));
+        prop_assert_eq!(scan.cards(batch), cards_in_batch(digits, batch));
     }
 
     #[test]
     fn both_instruction_sets_count_alike(
-        len in prop::sample::select(&[0, 1, 15, 16, 17, 63, 64, 65, 128, 10_000]),
+        len in prop::sample::select(&[0, 1, 10, 100, 255]),
+        random_rows in 0..3,
         seed: u64,
     ) {
         let mut random = fastrand::Rng::with_seed(seed);
-        let values: Vec<i16> = (0..len).map(|_| random.i16(..)).collect();
-        let lanes = Lanes::new(values.iter().copied());
-        for bar in [i16::MIN, 0, i16::MAX].iter().chain(values.last()).copied() {
-            let expected = values.iter().filter(|&&value| value < bar).count() as u64;
-            prop_assert_eq!(lanes.count_below(bar), expected);
-            prop_assert_eq!(lanes.count_below_portable(bar), expected);
-        }
+        let values: Vec<i8> = (0..len).map(|_| random.i8(..)).collect();
+        let mut rows: Vec<Row> = vec![[i8::MIN; ROW], [i8::MAX; ROW]];
+        rows.extend((0..random_rows).map(|_| [(); ROW].map(|()| random.i8(..))));
+        let below = |bar| values.iter().filter(|&value| value < bar).count() as u64;
+        let expected: u64 = rows.as_flattened().iter().map(below).sum();
+        prop_assert_eq!(lanes::count_below(&values, &rows), expected);
+        prop_assert_eq!(lanes::count_below_portable(&values, &rows), expected);
     }
 }

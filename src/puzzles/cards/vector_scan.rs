@@ -1,60 +1,76 @@
 //! Read a number as head, middle and tail. Its twin
 //! begins with the turned tail, so the twin is
 //! smaller when that is below the head; the middle
-//! breaks a tie. Four digits fit in 16 bits, so each
+//! breaks a tie. Two digits fit in a byte, so each
 //! number costs one lane of one comparison.
 
 use super::deck::Deck;
 use super::digit_arithmetic::turned;
-use super::lanes::Lanes;
+use super::lanes::{ROW, count_below};
 
 pub(super) fn solve(deck: &Deck) -> u64 {
     let scan = Scan::new(deck);
-    (0..scan.heads).map(|head| scan.cards(head)).sum()
+    (0..scan.batches()).map(|batch| scan.cards(batch)).sum()
 }
 
+/// So many middles, by 100 heads, fill whole rows.
+pub(super) const BATCH: u64 = 32;
 /// Below no bar, so it always needs its own card.
-const UNREADABLE: i16 = i16::MAX;
+const UNREADABLE: i8 = i8::MAX;
+/// A bar that no turned tail is below.
+const FLOOR: i8 = -1;
 
 pub(super) struct Scan {
-    pub heads: u64,
-    end_digits: u32,
     middle_digits: u32,
-    turned_tails: Lanes,
+    turned_tails: Vec<i8>,
+    /// Each head, or the floor if it is unreadable.
+    heads: Vec<i8>,
 }
 
 impl Scan {
+    /// The cards for all numbers with these middles.
+    pub(super) fn cards(&self, batch: u64) -> u64 {
+        let mut rows = [[FLOOR; ROW]; 25];
+        let mut bars = 0;
+        let end = self.middles().min((batch + 1) * BATCH);
+        for middle in batch * BATCH..end {
+            // An unreadable one's bars stay on the floor,
+            // and are compared all the same.
+            if let Some(twin) = turned(middle, self.middle_digits) {
+                let wins_tie = i8::from(twin < middle);
+                let next = &mut rows.as_flattened_mut()[bars..];
+                for (bar, head) in next.iter_mut().zip(&self.heads) {
+                    *bar = head + wins_tie;
+                }
+            }
+            bars += self.heads.len();
+        }
+        let tails = &self.turned_tails;
+        let rows = &rows[..bars.div_ceil(ROW)];
+        (bars * tails.len()) as u64 - count_below(tails, rows)
+    }
+
     pub(super) fn new(deck: &Deck) -> Self {
-        let end_digits = (deck.digits / 2).min(4);
-        let ends = 10u64.pow(end_digits);
-        let turned_tails = (0..ends).map(|tail| {
-            let twin = turned(tail, end_digits);
-            twin.map_or(UNREADABLE, |twin| twin as i16)
-        });
+        let end_digits = (deck.digits / 2).min(2);
+        let ends = 0..10u64.pow(end_digits);
+        let (turned_tails, heads) = ends
+            .map(|end| match turned(end, end_digits) {
+                Some(twin) => (twin as i8, end as i8),
+                None => (UNREADABLE, FLOOR),
+            })
+            .unzip();
         Self {
-            heads: ends,
-            end_digits,
             middle_digits: deck.digits - 2 * end_digits,
-            turned_tails: Lanes::new(turned_tails),
+            turned_tails,
+            heads,
         }
     }
 
-    /// The cards for all numbers with this head.
-    pub(super) fn cards(&self, head: u64) -> u64 {
-        let tails = &self.turned_tails;
-        let readable = turned(head, self.end_digits).is_some();
-        let mut cards = 0;
-        for middle in 0..10u64.pow(self.middle_digits) {
-            let bar = match turned(middle, self.middle_digits) {
-                Some(twin) if readable => {
-                    let wins_tie = twin < middle;
-                    head + u64::from(wins_tie)
-                }
-                // Scanned all the same: none is skipped.
-                _ => 0,
-            };
-            cards += tails.len() - tails.count_below(bar as i16);
-        }
-        cards
+    pub(super) fn batches(&self) -> u64 {
+        self.middles().div_ceil(BATCH)
+    }
+
+    fn middles(&self) -> u64 {
+        10u64.pow(self.middle_digits)
     }
 }
