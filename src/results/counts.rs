@@ -2,6 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
+/// The simulated caches' sizes. Stored counts don't record them, so they are part of the format.
+pub(crate) const FIRST_LEVEL_BYTES: u64 = 32 << 10;
+pub(crate) const LAST_LEVEL_BYTES: u64 = 2 << 20;
+
+/// Those sizes in words, for the labels of counts.
+pub(crate) const CACHES: &str = "32 KiB first-level caches and a 2 MiB last level";
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Counts {
     /// The run that counted, which may be earlier than the one that timed.
@@ -18,7 +25,7 @@ pub(crate) struct Counts {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct HotInstruction {
-    /// Disassembled, without any address.
+    /// Disassembled, without any address. A jump's target starts with its label, as in `L1: `.
     pub text: String,
     /// Its part of [`Counts::instructions`], from 0 to 1.
     pub share: f64,

@@ -18,6 +18,8 @@ mod repository;
 mod resolve;
 mod start;
 mod syntax;
+#[cfg(test)]
+mod tests;
 mod trace;
 mod workspace;
 

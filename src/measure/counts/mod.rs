@@ -1,0 +1,13 @@
+//! Counts what one call does on valgrind's simulated processor, as docs/counts.md describes.
+
+mod disassembly;
+mod hot;
+mod lines;
+mod marker;
+mod profile;
+#[cfg(test)]
+mod tests;
+mod valgrind;
+
+pub(crate) use marker::around;
+pub(crate) use valgrind::Counter;

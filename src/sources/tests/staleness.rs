@@ -1,0 +1,257 @@
+use std::time::{Duration, SystemTime};
+
+use super::*;
+
+const LIB: &str = "dedup/src/lib.rs";
+const TABLES: &str = "dedup/src/tables/mod.rs";
+const BENCH: &str = "dedup/benches/dedup.rs";
+
+#[test]
+fn an_edit_outdates_exactly_those_that_may_run_it() {
+    let project = Project::new();
+    let watches = project.watches(&IMPLEMENTATIONS);
+    for (path, from, to, stale) in [
+        (LIB, "sort_unstable", "sort", "sorting"),
+        (
+            LIB,
+            "pub fn by_sorting",
+            "#[inline] pub fn by_sorting",
+            "sorting",
+        ),
+        (LIB, "fn by_sorting", "fn renamed", "sorting"),
+        (LIB, "= 16", "= 17", "hashing"),
+        (LIB, "HashSet as", "BTreeSet as", "hashing"),
+        (LIB, "<< 1", "<< 2", "hashing"),
+        (
+            LIB,
+            "const SPARE",
+            "const LIMIT: u64 = 1; const SPARE",
+            "hashing",
+        ),
+        (LIB, "* 31", "* 33", "fx"),
+        (
+            LIB,
+            "pub struct Sip;",
+            "pub struct Sip; impl Drop for Sip {}",
+            "sip",
+        ),
+        (LIB, "items[0]", "items[1]", "fx sip"),
+        (LIB, "radix::sort as", "radix::pass as", "radix"),
+        ("dedup/src/macros.rs", "doubled($x)", "$x", "hashing"),
+        ("dedup/src/radix.rs", "(8)", "(9)", "radix"),
+        (TABLES, "99", "98", "hashing"),
+        (TABLES, "41", "42", "chain"),
+        (TABLES, "43", "44", "chain"),
+        (TABLES, "47", "48", "closure"),
+        (TABLES, "53", "54", "probe"),
+        ("dedup/src/tables/primes.txt", "5", "7", "probe"),
+        ("mix/src/lib.rs", "61", "62", "hashing"),
+        (BENCH, "59", "60", "closure"),
+        (BENCH, "in_place", "consuming", "radix"),
+        (BENCH, "[7;", "[8;", "inputs"),
+        (BENCH, "\"random\"", "\"sevens\"", "inputs"),
+        ("dedup/data/words.txt", "two", "three", "inputs"),
+    ] {
+        assert_eq!(
+            project.outdated_by(&watches, path, from, to),
+            stale,
+            "{from}"
+        );
+    }
+}
+
+#[test]
+fn comments_layout_tests_and_new_rivals_outdate_nothing() {
+    let project = Project::new();
+    let watches = project.watches(&IMPLEMENTATIONS);
+    let first_two =
+        "use std::collections::{BTreeSet, HashSet as Set};\nuse mixing::scramble as mix;";
+    for (path, from, to) in [
+        (LIB, "/// Sorts first.", "// Why.\n\n/// Sorts."),
+        (LIB, "use std", "\u{feff}//! Über.\r\nuse std"),
+        (LIB, "where T: Ord {", "\nwhere\n    T: Ord,\n{"),
+        (LIB, "{ return 0 }", "{\n return 0;\n }"),
+        (LIB, "assert!(true)", "panic!()"),
+        (LIB, "fn doubled", "pub(crate) fn doubled"),
+        (
+            LIB,
+            first_two,
+            "use mixing::scramble as mix; use std::collections::{HashSet as Set, BTreeSet, VecDeque,};",
+        ),
+        (
+            LIB,
+            "mod radix;",
+            "mod radix; mod new; pub use new::*; pub fn by_luck() {}",
+        ),
+        (TABLES, "fn new", "fn other() {} fn new"),
+        ("mix/src/lib.rs", "67", "68"),
+        (
+            BENCH,
+            ".run()",
+            ".add(implementation!(\"new\", |_| 0)).run()",
+        ),
+        (BENCH, "up_to(10)", "up_to(20)"),
+    ] {
+        assert_eq!(project.outdated_by(&watches, path, from, to), "", "{to}");
+    }
+}
+
+#[test]
+fn a_file_that_is_cut_short_outdates_its_users() {
+    let project = Project::new();
+    let watches = project.watches(&IMPLEMENTATIONS);
+    assert_eq!(
+        project.outdated_by(&watches, "mix/src/lib.rs", "67 }", ""),
+        "hashing"
+    );
+}
+
+#[test]
+fn code_is_followed_through_macros_traits_and_odd_modules() {
+    let project = Project::new();
+    project.write(
+        LIB,
+        r#"
+        #[path = "elsewhere/odd.rs"] mod odd;
+        macro_rules! make { ($name:ident, $n:expr) => { pub fn $name() -> u8 { $n } } }
+        make!(made, 11);
+        include!("included.rs");
+        trait Twice { fn twice(&self) -> u8 { 12 } }
+        impl Twice for u8 {}
+        pub fn extended() -> u8 { 1.twice() + odd::inner::deep() }
+        fn behind() -> u8 { 14 }
+        const WIDTH: usize = 15;
+        pub fn printed() -> String { format!("{WIDTH}") }
+        struct Sum;
+        macro_rules! add { ($of:ty) => { impl Add for $of { fn add() { 16 } } } }
+        add!(Sum);
+        pub fn summed() { Sum + Sum }
+    "#,
+    );
+    project.write(
+        "dedup/src/elsewhere/odd.rs",
+        "pub mod inner { pub fn deep() -> u8 { 13 } }",
+    );
+    project.write(
+        "dedup/src/included.rs",
+        "pub fn pasted() -> u8 { behind() }",
+    );
+    project.write(
+        BENCH,
+        "
+        fn main() { rivals(study(17)) }
+        fn study(seed: u8) -> Study { Study::new(seed) }
+        fn rivals(study: Study) {
+            use dedup::*;
+            let captured = 18;
+            study.add(implementation!(made))
+                .add(implementation!(extended))
+                .add(implementation!(pasted))
+                .add(implementation!(printed))
+                .add(implementation!(summed))
+                .add(implementation!(\"closure\", move |_| captured))
+        }
+    ",
+    );
+    let watches = project.watches(&[
+        ("made", "made", "dedup::made"),
+        ("extended", "extended", "dedup::extended"),
+        ("pasted", "pasted", "dedup::pasted"),
+        ("printed", "printed", "dedup::printed"),
+        ("summed", "summed", "dedup::summed"),
+        ("closure", "closure", "dedup::rivals::{{closure}}"),
+    ]);
+    for (path, number, stale) in [
+        (LIB, "11", "made"),
+        (LIB, "12", "extended"),
+        ("dedup/src/elsewhere/odd.rs", "13", "extended"),
+        (LIB, "14", "pasted"),
+        (LIB, "15", "printed"),
+        (LIB, "16", "summed"),
+        (BENCH, "17", "inputs"),
+        (BENCH, "18", "closure"),
+    ] {
+        let outdated = project.outdated_by(&watches, path, number, "0");
+        assert!(outdated.contains(stale), "{number}: {outdated}");
+    }
+}
+
+#[test]
+fn a_named_folder_is_watched_with_the_files_that_come_later() {
+    let project = Project::new();
+    project.write("corpus/a.json", "{}");
+    let site = project.site("Study::new");
+    let watch = project
+        .workspace()
+        .inputs(&site, &["../corpus".into()])
+        .unwrap();
+    let is_stale = || CurrentFiles::new(&project.repository()).differ_from(&watch);
+    project.write("corpus/.DS_Store", "");
+    assert!(!is_stale());
+    project.write("corpus/more/b.json", "[]");
+    assert!(is_stale());
+}
+
+#[test]
+fn an_old_program_does_not_vouch_for_new_code() {
+    let project = Project::new();
+    let workspace = project.workspace();
+    project.trace(&workspace, IMPLEMENTATIONS[0]);
+    assert_eq!(workspace.changed_since(SystemTime::now()), None);
+    let earlier = SystemTime::now() - Duration::from_secs(3600);
+    assert!(workspace.changed_since(earlier).is_some());
+}
+
+#[test]
+fn embedded_files_are_traced_by_type_name_and_judged_on_disk() {
+    let project = Project::new();
+    let files = [
+        (
+            "mod.rs",
+            "mod deck; declare!(one, two); pub(crate) use deck::Deck;",
+        ),
+        (
+            "deck.rs",
+            "pub struct Deck; impl Deck { pub fn faces(&self) -> u8 { 1 } }",
+        ),
+        (
+            "one.rs",
+            "use super::Deck; pub fn solve(deck: &Deck) -> u8 { deck.faces() }",
+        ),
+        ("two.rs", "pub fn solve() -> u8 { 2 } pub fn memory() {}"),
+        (
+            "study.rs",
+            "const SEED: u8 = 3;\nfn study() { Study::new(SEED) }",
+        ),
+    ];
+    let files = files.map(|(name, text)| (format!("src/puzzles/cards/{name}"), text.to_owned()));
+    for (path, text) in &files {
+        project.write(&format!("notebook/{path}"), text);
+    }
+    let workspace = Workspace::embedded(files.into());
+    let site = |file: &str| Site {
+        file: format!("/build/src/puzzles/{file}"),
+        line: 2,
+        column: 1,
+    };
+    let mut watches = Vec::from_iter(workspace.inputs(&site("cards/study.rs"), &[]));
+    for name in ["one", "two"] {
+        let origin = Origin {
+            type_name: format!("benchbook::puzzles::cards::{name}::solve"),
+            site: site("puzzle.rs"),
+        };
+        let traced = workspace.implementation(name, &origin);
+        assert_eq!(traced.source, Some(format!("src/puzzles/cards/{name}.rs")));
+        assert_eq!(traced.item, None);
+        watches.extend(traced.watch);
+    }
+    for (file, from, stale) in [
+        ("deck", "1", "one"),
+        ("two", "2", "two"),
+        ("study", "3", "inputs"),
+        ("mod", "two", ""),
+    ] {
+        let path = format!("notebook/src/puzzles/cards/{file}.rs");
+        assert_eq!(project.outdated_by(&watches, &path, from, "0"), stale);
+    }
+}
