@@ -29,7 +29,7 @@ pub(crate) struct HotInstruction {
     pub text: String,
     /// Its part of [`Counts::instructions`], from 0 to 1.
     pub share: f64,
-    /// A file's name and a line, as in `lanes.rs:76`.
+    /// Where it is from: `lanes.rs:76`, a library's `core/sip.rs:203`, or at least `in malloc`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub line: Option<String>,
     /// Whether instructions before it are left out.

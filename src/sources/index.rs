@@ -26,6 +26,8 @@ pub(super) struct Index {
     pub modules: Vec<Module>,
     /// With their stored paths.
     pub files: Vec<(String, SourceFile)>,
+    /// By name alone, since a macro needs no import.
+    pub macros: HashMap<String, Vec<ItemId>>,
 }
 
 #[derive(Default)]
@@ -150,6 +152,12 @@ impl Index {
         (0..self.modules.len()).flat_map(|module| self.items_of(module))
     }
 
+    /// The `macro_rules!` that an invocation may mean.
+    pub(super) fn macros_of(&self, invocation: &Item) -> impl Iterator<Item = ItemId> {
+        let macros = self.macros.get(invocation.name.trim_end_matches('!'));
+        macros.into_iter().flatten().copied()
+    }
+
     /// A crate and all that it depends on.
     pub(super) fn linked_into(&self, krate: CrateId) -> BTreeSet<CrateId> {
         let (mut linked, mut unread) = (BTreeSet::new(), vec![krate]);
@@ -192,11 +200,15 @@ impl Index {
         let mut children = BTreeSet::new();
         for (position, item) in self.files[file].1.items.iter().enumerate() {
             if item.modules == inline {
-                self.modules[module].items.push(ItemId {
+                let id = ItemId {
                     module,
                     file,
                     position,
-                });
+                };
+                self.modules[module].items.push(id);
+                if matches!(item.kind, Kind::Macro) {
+                    self.macros.entry(item.name.clone()).or_default().push(id);
+                }
                 if matches!(item.kind, Kind::Module { is_inline: true }) {
                     children.insert(item.name.clone());
                 }

@@ -1,5 +1,12 @@
 //! The names and strings in a run of tokens. Local variables count too, which only widens a watch.
 
+/// Common words that name nothing of the user's.
+const BUILT_IN: [&str; 32] = [
+    "as", "bool", "const", "else", "f32", "f64", "fn", "for", "i16", "i32", "i64", "i8", "if",
+    "impl", "in", "let", "loop", "match", "move", "mut", "pub", "return", "self", "static", "str",
+    "u16", "u32", "u64", "u8", "usize", "where", "while",
+];
+
 #[derive(Default)]
 pub(super) struct Mentions {
     /// Such as `turned` and `super::deck::Deck`, in order.
@@ -26,7 +33,11 @@ impl Mentions {
                 while !["", ";"].contains(&token(at)) {
                     at += 1;
                 }
-            } else if !is_name(this) || before[1] == "fn" {
+            } else if !is_name(this)
+                || before[1] == "fn"
+                || before[1] == "$" && this != "crate"
+                || BUILT_IN.contains(&this) && next != ":"
+            {
                 continue;
             } else if before[1] == "." && before[0] != "." {
                 if next == "(" || next == ":" {

@@ -57,7 +57,13 @@ impl SourceFile {
                 (Kind::Invocation, format!("{}!", called.unwrap_or_default()))
             }
         };
-        let item = self.item(kind, &name, declaration, modules);
+        let mut item = self.item(kind, &name, declaration, modules);
+        if let (Kind::Invocation, Some(bang)) = (&item.kind, bang) {
+            // Rivals may be made by one macro, which is then given their names first.
+            let arguments = syntax::tokens(&declaration.rest[bang..]);
+            item.key
+                .extend(arguments.into_iter().find(|token| is_name(token)));
+        }
         self.items.push(item);
     }
 

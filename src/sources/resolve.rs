@@ -4,7 +4,8 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::imports::Import;
 use super::index::{FileId, Index, ItemId, ModuleId};
-use super::item::{Kind, key_in};
+use super::item::{Item, Kind, key_in};
+use super::mentions::is_name;
 
 #[derive(Clone, Default)]
 pub(super) struct Found {
@@ -162,21 +163,34 @@ impl<'a> Resolver<'a> {
         if index.crate_of(module).is_proc_macro {
             return index.modules[module].items.clone();
         }
-        let invocations = index.items_of(module).filter(|(_, item)| {
-            matches!(item.kind, Kind::Invocation)
-                && (item.name == "include!" || index.expansion_has(item, name))
-        });
+        let may_define = |invocation: &Item| {
+            // `thread_local!(static A: B = C)` says what it defines, and our `make!(a, b)` needn't.
+            let mut own = defined_names(invocation).peekable();
+            let is_own = match own.peek() {
+                Some(_) if index.macros_of(invocation).next().is_none() => {
+                    own.any(|own| own == name)
+                }
+                _ => invocation.has_token(name),
+            };
+            let mut in_macro =
+                (index.macros_of(invocation)).flat_map(|id| defined_names(index.item(id)));
+            is_own || invocation.name == "include!" || in_macro.any(|own| own == name)
+        };
+        let items = index.items_of(module);
+        let invocations =
+            items.filter(|(_, item)| matches!(item.kind, Kind::Invocation) && may_define(item));
         invocations.map(|(id, _)| id).collect()
     }
 }
 
-impl Index {
-    /// Whether a macro's use, or the macro itself, has a token.
-    pub(super) fn expansion_has(&self, invocation: &super::item::Item, token: &str) -> bool {
-        let name = invocation.name.trim_end_matches('!');
-        invocation.has_token(token)
-            || self.items().any(|(_, item)| {
-                matches!(item.kind, Kind::Macro) && item.name == name && item.has_token(token)
-            })
-    }
+/// The words that stand where a definition's name does.
+fn defined_names(item: &Item) -> impl Iterator<Item = &String> {
+    const DEFINING: [&str; 11] = [
+        "fn", "struct", "enum", "union", "trait", "type", "const", "static", "ref", "mut", "mod",
+    ];
+    item.tokens.windows(3).filter_map(|tokens| {
+        let is_in_type = ["&", "*", "'"].contains(&&*tokens[0]);
+        let defines = !is_in_type && DEFINING.contains(&&*tokens[1]) && is_name(&tokens[2]);
+        defines.then_some(&tokens[2])
+    })
 }

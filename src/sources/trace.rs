@@ -11,7 +11,7 @@ use super::resolve::{Found, Resolver};
 pub(super) struct Trace<'a> {
     index: &'a Index,
     pub resolver: Resolver<'a>,
-    /// The items of the crates in the program.
+    /// The items of the crates in the program, in order.
     linked: Vec<(ItemId, &'a Item)>,
     pub reached: BTreeSet<ItemId>,
     unread: Vec<ItemId>,
@@ -47,7 +47,9 @@ impl<'a> Trace<'a> {
     }
 
     pub(super) fn is_linked(&self, id: ItemId) -> bool {
-        self.linked.iter().any(|&(linked, _)| linked == id)
+        self.linked
+            .binary_search_by_key(&id, |&(linked, _)| linked)
+            .is_ok()
     }
 
     pub(super) fn reach(&mut self, items: impl IntoIterator<Item = ItemId>) {
@@ -109,11 +111,10 @@ impl<'a> Trace<'a> {
                 self.follow(found);
             }
             self.members.extend(mentions.members);
-            // A macro needs no import, and its names mean what they do where it is used.
+            // A macro's names mean what they do where it is used.
             for name in BTreeSet::from_iter(mentions.macros) {
-                for id in self.linked(|item| matches!(item.kind, Kind::Macro) && item.name == name)
-                {
-                    if expanded.insert(id) {
+                for &id in self.index.macros.get(&name).into_iter().flatten() {
+                    if self.is_linked(id) && expanded.insert(id) {
                         self.reach([id]);
                         unread.push(Mentions::of(&self.index.item(id).tokens));
                     }
@@ -160,16 +161,15 @@ impl<'a> Trace<'a> {
                 }
                 !causes.is_disjoint(&self.reached)
             }
-            Kind::Invocation if self.index.expansion_has(item, "impl") => {
-                let definitions = self.linked(|other| {
-                    matches!(other.kind, Kind::Macro) && item.name == format!("{}!", other.name)
-                });
+            Kind::Invocation => {
                 let index = self.index;
-                definitions.into_iter().chain([id]).any(|source| {
-                    let named = self.named(id.module, &index.item(source).tokens);
-                    let mut reached = named.intersection(&self.reached);
-                    reached.any(|&id| matches!(index.item(id).kind, Kind::Type | Kind::Other))
-                })
+                let sources = || index.macros_of(item).chain([id]);
+                sources().any(|source| index.item(source).has_token("impl"))
+                    && sources().any(|source| {
+                        let named = self.named(id.module, &index.item(source).tokens);
+                        let mut reached = named.intersection(&self.reached);
+                        reached.any(|&id| matches!(index.item(id).kind, Kind::Type | Kind::Other))
+                    })
             }
             _ => false,
         }

@@ -18,6 +18,7 @@ pub(super) struct Instruction {
     pub text: String,
     /// Where a jump leads.
     pub target: Option<u64>,
+    pub function: Option<String>,
 }
 
 impl Instruction {
@@ -91,6 +92,7 @@ pub(super) fn decode_one(code: &[u8], address: u64, executed: &Executed) -> Opti
         times: executed.times,
         text,
         target,
+        function: short_name(&executed.function),
     })
 }
 
@@ -108,10 +110,9 @@ fn short_name(function: &str) -> Option<String> {
             _ => {}
         }
     }
-    let is_hash = |name: &str| name.len() == 17 && u64::from_str_radix(&name[1..], 16).is_ok();
-    let mut names = outside
-        .rsplit("::")
-        .filter(|name| name.is_ascii() && !is_hash(name));
+    let is_hash =
+        |name: &str| name.len() == 17 && name.bytes().skip(1).all(|byte| byte.is_ascii_hexdigit());
+    let mut names = outside.rsplit("::").filter(|name| !is_hash(name));
     let name = names.find(|name| !name.is_empty() && !name.starts_with('{'))?;
     (!name.starts_with("0x")).then(|| name.split('.').next().unwrap_or(name).into())
 }

@@ -38,7 +38,7 @@ pub(super) fn instructions(profile: &Profile) -> Vec<HotInstruction> {
             .into_iter()
             .zip(&mut rows)
         {
-            row.line = line;
+            row.line = line.or(row.line.take());
         }
     }
     hot
@@ -54,6 +54,8 @@ pub(super) fn choose(all: &[Instruction], total: u64) -> BTreeSet<usize> {
     for mut piece in pieces {
         piece.retain(|at| !chosen.contains(at));
         if chosen.is_empty() && piece.len() > LONGEST_LOOP {
+            // The ends of a long block only save and restore registers.
+            piece.drain(..(piece.len() - MOST) / 2);
             piece.truncate(MOST);
         }
         let is_worth_it = chosen.len() + piece.len() <= MOST && share(&piece) >= TRIFLE;
@@ -113,7 +115,10 @@ pub(super) fn listed(shown: &[&Instruction], total: u64) -> Vec<HotInstruction> 
         hot.push(HotInstruction {
             text,
             share: crate::text::units::round(instruction.times as f64 / total as f64, 3),
-            line: None,
+            line: instruction
+                .function
+                .as_ref()
+                .map(|name| format!("in {name}")),
             after_gap: at > 0 && !instruction.follows(shown[at - 1]),
         });
     }

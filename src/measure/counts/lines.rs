@@ -46,7 +46,20 @@ fn line(context: &Context<Section>, address: u64) -> Option<String> {
         .iter()
         .any(|folder| path.contains(folder))
     };
-    let own = places.iter().find(|(path, _)| !is_library(path));
-    let (path, line) = own.or(places.first())?;
-    Some(format!("{}:{line}", path.rsplit('/').next()?))
+    if let Some((path, line)) = places.iter().find(|(path, _)| !is_library(path)) {
+        return Some(format!("{}:{line}", path.rsplit('/').next()?));
+    }
+    // A library's file goes with its crate, lest `map.rs` be taken for the user's.
+    let (path, line) = places.first()?;
+    let folder = path.rsplit_once("/src/")?.0.rsplit('/').next()?;
+    let is_version = |word: &&str| word.starts_with(|first: char| first.is_ascii_digit());
+    let words: Vec<&str> = folder
+        .split('-')
+        .take_while(|word| !is_version(word))
+        .collect();
+    Some(format!(
+        "{}/{}:{line}",
+        words.join("-"),
+        path.rsplit('/').next()?
+    ))
 }

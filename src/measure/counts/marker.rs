@@ -1,5 +1,6 @@
 //! The part of counting that runs in the counted program.
 
+use std::ffi::CStr;
 use std::hint::black_box;
 
 /// Callgrind's client requests, from its header: the tool's two letters, then a number.
@@ -8,7 +9,7 @@ const START_INSTRUMENTATION: usize = REQUESTS + 4;
 const STOP_INSTRUMENTATION: usize = REQUESTS + 5;
 
 /// Set in a counted program, whose random numbers are then the same in every run.
-pub(super) const FIXED_SEEDS: &str = "BENCHBOOK_FIXED_SEEDS";
+pub(super) const FIXED_SEEDS: &CStr = c"BENCHBOOK_FIXED_SEEDS";
 
 /// Whether [`around`] can reach valgrind on this kind of processor.
 pub(super) const IS_SUPPORTED: bool = cfg!(any(target_arch = "x86_64", target_arch = "aarch64"));
@@ -25,7 +26,11 @@ pub(crate) fn around<T>(call: impl FnOnce() -> T) -> T {
 }
 
 /// Runs the instructions that valgrind takes for a request, and that a real processor ignores.
-#[inline(never)]
+#[inline(always)]
+#[cfg_attr(
+    not(any(target_arch = "x86_64", target_arch = "aarch64")),
+    allow(unused_variables)
+)]
 fn request(code: usize) {
     let arguments = [code, 0, 0, 0, 0, 0];
     // SAFETY: the rotations add up to whole turns and the exchange is of a register with itself.
@@ -50,7 +55,6 @@ fn request(code: usize) {
             options(nostack),
         );
     }
-    black_box(arguments);
 }
 
 /// Stands in for the C library's `getrandom`, from which hash maps take their seeds: a small map's
@@ -65,7 +69,8 @@ unsafe extern "C" fn fixed_getrandom(buffer: *mut u8, length: usize, flags: u32)
     use std::sync::atomic::{AtomicU64, Ordering};
     static CALLS: AtomicU64 = AtomicU64::new(0);
 
-    if std::env::var_os(FIXED_SEEDS).is_none() {
+    // SAFETY: the name is a C string. `malloc` calls this function, so it mustn't allocate.
+    if unsafe { libc::getenv(FIXED_SEEDS.as_ptr()) }.is_null() {
         // SAFETY: these are the caller's own arguments to `getrandom`.
         return unsafe { libc::syscall(libc::SYS_getrandom, buffer, length, flags) } as isize;
     }

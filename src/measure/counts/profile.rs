@@ -14,6 +14,8 @@ pub(super) struct Profile {
 #[derive(Debug, Default, PartialEq)]
 pub(super) struct Executed {
     pub times: u64,
+    /// The function that it is in.
+    pub function: String,
     /// The function that it called most, and how often.
     pub callee: Option<(u64, String)>,
 }
@@ -23,12 +25,15 @@ impl Profile {
     pub(super) fn parse(text: &str) -> Result<Self, String> {
         let mut profile = Self::default();
         let (mut events, mut object, mut callee, mut calls) = (Vec::new(), "", "", None);
+        let mut function = "";
         for line in text.lines() {
             let unreadable = || format!("`{line}` is no line of costs");
             if let Some(names) = line.strip_prefix("events:") {
                 events = names.split_whitespace().collect();
             } else if let Some(path) = line.strip_prefix("ob=") {
                 object = path;
+            } else if let Some(name) = line.strip_prefix("fn=") {
+                function = name;
             } else if let Some(name) = line.strip_prefix("cfn=") {
                 callee = name;
             } else if let Some(call) = line.strip_prefix("calls=") {
@@ -41,6 +46,7 @@ impl Profile {
                 let executed = instructions
                     .entry(address.map_err(|_| unreadable())?)
                     .or_default();
+                function.clone_into(&mut executed.function);
                 // The line after a call repeats the callee's costs.
                 if let Some(times) = calls.take() {
                     executed.callee = executed.callee.take().max(Some((times, callee.into())));

@@ -49,7 +49,16 @@ fn program(code: &[(&[u8], u64)]) -> Vec<Instruction> {
     let mut address = 0x4000;
     let decoded = code.iter().map(|&(bytes, times)| {
         let callee = Some((1, "<a::B<T> as c::D>::write::h0123456789abcdef".into()));
-        let instruction = decode_one(bytes, address, &Executed { times, callee }).unwrap();
+        let instruction = decode_one(
+            bytes,
+            address,
+            &Executed {
+                times,
+                callee,
+                ..Executed::default()
+            },
+        )
+        .unwrap();
         address += instruction.length;
         instruction
     });

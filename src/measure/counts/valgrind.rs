@@ -18,6 +18,9 @@ use crate::text::escape;
 
 const INSTALL: &str = "`--counts` needs valgrind, which runs on Linux; install it, as with `sudo apt install valgrind` or `sudo dnf install valgrind`, or leave out `--counts`";
 
+/// Valgrind counts `rep movsb` and `rep stosb` once for each byte, so glibc must copy and fill with loops.
+const NO_STRING_INSTRUCTIONS: &str = "glibc.cpu.x86_rep_movsb_threshold=0x7fffffffffff:glibc.cpu.x86_rep_stosb_threshold=0x7fffffffffff";
+
 /// Counts calls in one program. Several threads may use it at once.
 pub(crate) struct Counter {
     /// Holds a copy of the program, which a rebuild can't change, and the profiles.
@@ -57,12 +60,15 @@ impl Counter {
         let failed = |cause: io::Error| Error::input(format!("cannot run valgrind: {cause}"));
         let scratch = TempDir::new_in(&self.folder).map_err(failed)?;
         let log = scratch.path().join("log");
+        let mut tunables = Vec::from_iter(std::env::var("GLIBC_TUNABLES"));
+        tunables.push(NO_STRING_INSTRUCTIONS.into());
         let mut command = callgrind(scratch.path());
         command
             .arg(self.program())
             .args(arguments)
             .envs(environment.iter().map(|(name, value)| (name, value)))
-            .env(marker::FIXED_SEEDS, "1")
+            .env(&*marker::FIXED_SEEDS.to_string_lossy(), "1")
+            .env("GLIBC_TUNABLES", tunables.join(":"))
             .stdin(Stdio::null())
             .stdout(Stdio::null())
             .stderr(File::create(&log).map_err(failed)?);
