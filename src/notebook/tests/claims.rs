@@ -1,4 +1,4 @@
-//! The three verdicts of the four claims, on both sides of each boundary.
+//! The three verdicts of claims on time and memory, on both sides of each boundary.
 
 use super::*;
 use crate::claims::Verdict::{self, Holds, Inconclusive, Refuted};

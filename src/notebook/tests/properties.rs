@@ -12,13 +12,14 @@ use crate::notebook::starter;
 use crate::report::{changes::Changes, rows, suite};
 
 const WORDS: &str = "merge bubble radix memcpy once broken sample sort sample/copy at in of over with caches \
-    bars per-unit memory speedup is uses faster than least within less 10 1000 1e6 0 1e999 3x 1e308x 10% , \
+    bars per-unit throughput titled from the fastest slower per unit list memory speedup is uses faster than least within less 10 1000 1e6 0 1e999 3x 1e308x 10% , \
     ` `` }} {{ {{#table \\ | > - \n \r\n \n\n <!-- --> ``` é a.rs:b / \u{0}";
 const NAMES: &str = "suite time per-unit memory speedup answer crossover differences claim claims table \
-    growth chart code compare machine headline figure Table";
+    growth chart code compare machine headline figure Table throughput allocations instructions counts asm";
 const EVERY_DIRECTIVE: &str = "{{#table}} {{#chart}} {{#chart per-unit with caches}} {{#chart memory}} \
     {{#chart speedup over merge}} {{#chart bars at 1000}} {{#growth in sort}} {{#compare in sort}} \
     {{#machine}} {{#headline sort, copy}} {{#crossover merge, bubble}} {{#per-unit merge at 10}} \
+    {{#chart throughput}} {{#claim merge is the fastest from 10}} {{#claims list}} \
     {{#speedup memcpy over once}} {{#claim merge is within 5% of bubble at 10}}";
 /// Pieces of names that mean something to Markdown, HTML, mdBook or a directive.
 const PIECES: [&str; 26] = [
