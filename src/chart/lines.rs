@@ -17,7 +17,7 @@ const MARGIN_WIDTH: i32 = 190;
 const MARGIN_HEIGHT: i32 = 440;
 
 /// More lines than this can't be told apart until some are picked out.
-const MOST_READABLE: usize = 6;
+const MOST_READABLE: usize = 7;
 
 /// A series and those of its points that can be drawn, of which there is at least one.
 struct Line<'a> {

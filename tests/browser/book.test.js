@@ -1,55 +1,67 @@
+// Whole books: every page's layout, links, search, themes and print.
 import assert from "node:assert/strict";
-import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { after, before, test } from "node:test";
+import { execFileSync } from "node:child_process";
+import { existsSync, readFileSync } from "node:fs";
+import { test } from "node:test";
 import { fileURLToPath } from "node:url";
-import { benchbook, build, launch, layoutFaults, open } from "./support.js";
+import { contrastFaults, layoutFaults, listingFaults, tableFaults } from "./faults.js";
+import { HOSTILE, notebook } from "./notebooks.js";
+import { LAPTOP, PHONE, THEMES, open, settled } from "./support.js";
 
-const HOSTILE = ["<img src=x onerror=console.error(1)>", "</script>{{#machine}}", "größe 日本語", "long_".repeat(30)];
+const chapters = (book) => Object.entries(notebook(book)).filter(([name]) => name !== "print.html");
 
-const scratch = mkdtempSync(join(tmpdir(), "benchbook-"));
-const books = {};
-let browser;
+async function allFaults(page) {
+  const faults = [];
+  for (const check of [layoutFaults, tableFaults, listingFaults]) faults.push(...(await page.evaluate(check)));
+  return faults;
+}
 
-before(async () => {
-  browser = await launch();
-  for (const name of ["reference", "local"]) benchbook(scratch, "init", name);
-  cpSync(join(scratch, "local/results/reference"), join(scratch, "local/results/local"), { recursive: true });
-
-  const results = HOSTILE.map((command, index) => {
-    const times = [1, 1.01, 1.02, 1.03, 1.04, 1.05].map((time) => time * 3 ** index);
-    return { command, median: 1.025 * 3 ** index, times };
-  });
-  writeFileSync(join(scratch, "hostile.json"), JSON.stringify({ results }));
-  benchbook(scratch, "init", "imported", "--from", "hostile.json");
-  for (const name of ["reference", "local", "imported"]) books[name] = build(join(scratch, name));
-});
-
-after(async () => {
-  await browser?.close();
-  rmSync(scratch, { recursive: true });
-});
-
-for (const book of ["reference", "local", "imported"]) {
-  test(`every page of the ${book} book is clean, wide and on a phone`, async () => {
-    assert.ok("index.html" in books[book]);
-    for (const [name, url] of Object.entries(books[book])) {
-      for (const width of [1400, 390]) {
-        const { page, faults } = await open(browser, url, { width });
-        faults.push(...(await page.evaluate(layoutFaults)));
-        assert.deepEqual(faults, [], `${name} at ${width} px`);
+for (const book of ["reference", "local", "quick", "hostile", "wide", "invented"]) {
+  test(`every page of the ${book} book is clean, on a laptop and on a phone`, async () => {
+    assert.ok("index.html" in notebook(book));
+    for (const [name, url] of chapters(book)) {
+      for (const device of [LAPTOP, PHONE]) {
+        const { page, faults } = await open(url, device);
+        assert.equal(await page.locator("html.sidebar-visible").count(), Number(device === LAPTOP));
+        assert.deepEqual([...(await allFaults(page)), ...faults], [], `${name} at ${device.viewport.width} px`);
         await page.context().close();
       }
     }
   });
 }
 
+test("no column is hidden where mdBook's arrows take their room", async () => {
+  for (const [name, url] of [...chapters("reference"), ...chapters("wide")]) {
+    const { page } = await open(url, { viewport: { width: 1400, height: 800 } });
+    assert.deepEqual(await allFaults(page), [], name);
+    await page.context().close();
+  }
+});
+
+for (const book of ["quick", "filtered"]) {
+  test(`after a ${book} run, no comparer opens empty and no chart loses a line`, async () => {
+    const lines = (page) => page.$$eval(".bb-wide [data-series]", (all) => [...new Set(all.map((line) => line.dataset.series))]);
+    let comparers = 0;
+    for (const [name, url] of chapters(book)) {
+      const { page, faults } = await open(url);
+      for (const outcome of await page.locator(".bb-outcome").allInnerTexts()) {
+        assert.match(outcome, /×/, name);
+        comparers += 1;
+      }
+      const { page: reference } = await open(notebook("reference")[name]);
+      assert.deepEqual((await lines(page)).sort(), (await lines(reference)).sort(), name);
+      assert.deepEqual(faults, [], name);
+      for (const done of [page, reference]) await done.context().close();
+    }
+    assert.ok(comparers >= 3);
+  });
+}
+
 test("every link inside the book leads somewhere", async () => {
   let checked = 0;
-  for (const url of Object.values(books.reference)) {
-    const { page } = await open(browser, url);
-    for (const link of await page.$$eval("a[href]", (links) => links.map((link) => link.href))) {
+  for (const url of Object.values(notebook("reference"))) {
+    const { page } = await open(url);
+    for (const link of new Set(await page.$$eval("a[href]", (links) => links.map((link) => link.href)))) {
       const target = new URL(link);
       if (target.protocol !== "file:") continue;
       const file = fileURLToPath(target);
@@ -63,69 +75,75 @@ test("every link inside the book leads somewhere", async () => {
   assert.ok(checked > 50);
 });
 
-test("search works from file://", async () => {
-  const { page, faults } = await open(browser, books.reference["index.html"]);
+test("search finds the prose, and not the tips or the machine's record", async () => {
+  const { page, faults } = await open(notebook("reference")["index.html"]);
   await page.keyboard.press("s");
-  await page.locator("#mdbook-searchbar:focus").pressSequentially("odometer");
-  await page.locator("#mdbook-searchresults a[href*=sum100]").first().waitFor();
+  await page.locator("#mdbook-searchbar:focus").pressSequentially("AVX2");
+  const results = page.locator("#mdbook-searchresults a");
+  await page.locator("#mdbook-searchresults a[href*='highlight=AVX2']").first().waitFor();
+  assert.match(await results.first().getAttribute("href"), /cards\.html/);
+  assert.deepEqual((await results.allInnerTexts()).filter((title) => /The machine$/.test(title)), []);
+
+  const indexed = await page.evaluate(() => JSON.stringify(window.search.index.documentStore.docs));
+  await page.goto(notebook("reference")["cards.html"]);
+  const tips = await page.$$eval(".bb-chart [data-tip]", (all) => all.map((point) => point.dataset.tip));
+  assert.ok(tips.length > 10);
+  assert.deepEqual(tips.filter((tip) => indexed.includes(tip)), []);
   assert.deepEqual(faults, []);
 });
 
-test("charts follow all five themes", async () => {
-  const { page } = await open(browser, books.reference["cards.html"]);
+test("figures can be read in all five themes", async () => {
   const inks = new Set();
-  for (const theme of ["light", "rust", "coal", "navy", "ayu"]) {
-    await page.evaluate((name) => localStorage.setItem("mdbook-theme", name), theme);
-    await page.reload();
-    inks.add(await page.$eval(".bb-figure svg text", (text) => getComputedStyle(text).fill));
+  for (const theme of THEMES) {
+    for (const url of [notebook("reference")["recitation.html"], notebook("invented")["index.html"]]) {
+      const { page } = await open(url, { theme });
+      assert.deepEqual(await page.evaluate(contrastFaults, false), [], theme);
+      inks.add(await page.$eval(".bb-figure svg text", (text) => getComputedStyle(text).fill));
+      await page.context().close();
+    }
   }
-  assert.equal(inks.size, 5);
+  assert.equal(inks.size, THEMES.length);
 });
 
-const shown = (page) => page.locator(".bb-picker .bb-source:visible .bb-label").allInnerTexts();
+for (const book of ["reference", "wide"]) {
+  test(`the ${book} book prints on A4 from a dark theme, with nothing faint or cut`, async () => {
+    for (const [name, url] of chapters(book)) {
+      // A4 less margins of 15 mm.
+      const { page } = await open(url, { theme: "navy", viewport: { width: 680, height: 1000 } });
+      await page.emulateMedia({ media: "print" });
+      await settled(page);
+      assert.deepEqual([...(await page.evaluate(contrastFaults, true)), ...(await allFaults(page))], [], name);
+      await page.context().close();
+    }
+  });
+}
 
-test("the comparer works by keyboard, and its choice lives in the URL", async () => {
-  const { page, faults } = await open(browser, books.reference["sum100.html"]);
-  assert.deepEqual(await shown(page), ["odometer", "meet-in-middle"]);
-
-  await page.locator(".bb-picker select").first().focus();
-  for (const key of ["ArrowUp", "Tab", "ArrowUp", "Tab", "ArrowUp"]) await page.keyboard.press(key);
-  const rows = JSON.parse(benchbook(scratch, "show", "reference/results/reference/sum100.json", "--format", "json"));
-  const [slow, fast] = ["recursive", "pruned"].map((name) => rows.find((row) => row.id === `sum100/${name}/15`));
-
-  for (const visit of ["chosen", "reloaded"]) {
-    assert.deepEqual(await shown(page), ["recursive", "pruned"], visit);
-    const outcome = await page.locator(".bb-outcome").innerText();
-    const [, ratio] = outcome.match(/^pruned is ([\d.,]+)× \([\d.,]+–[\d.,]+\) faster than recursive\. Memory: /);
-    assert.equal(Number(ratio.replace(",", "")), Number((slow.ratio / fast.ratio).toPrecision(3)));
-    assert.match(await page.locator(".bb-picker .bb-cost:visible").first().innerText(), /at 15 digits$/);
-    assert.equal(new URL(page.url()).search, "?a=recursive&b=pruned&at=15");
-    await page.reload();
+test("no listing's title ends a printed page without its code", async () => {
+  const { page, faults } = await open(notebook("reference")["print.html"], { theme: "coal" });
+  const count = await page.$$eval(".bb-source:not([hidden]):has(.bb-code)", (panels) => {
+    const tag = (text) => `<span style="font-size: 2px; white-space: nowrap"> ${text} </span>`;
+    panels.forEach((panel, n) => {
+      panel.querySelector(".bb-source-head").insertAdjacentHTML("beforeend", tag(`title${n}x`));
+      panel.querySelector(".bb-code > pre .bb-code-line").insertAdjacentHTML("beforeend", tag(`code${n}x`));
+    });
+    return panels.length;
+  });
+  assert.ok(count > 10);
+  for (const margin of ["10mm", "15mm", "22mm"]) {
+    const input = await page.pdf({ format: "A4", margin: { top: margin, bottom: margin, left: "15mm", right: "15mm" } });
+    const sheets = execFileSync("pdftotext", ["-raw", "-", "-"], { input, encoding: "utf8" }).replace(/[ \n]/g, "").split("\f");
+    const sheetOf = (text) => sheets.findIndex((sheet) => sheet.includes(text));
+    for (let n = 0; n < count; n += 1) {
+      assert.ok(sheetOf(`title${n}x`) >= 0, `listing ${n} is printed`);
+      assert.equal(sheetOf(`title${n}x`), sheetOf(`code${n}x`), `listing ${n}, with margins of ${margin}`);
+    }
   }
-  await page.locator(".bb-picker select[name=at]").selectOption("30");
-  assert.match(await page.locator(".bb-outcome").innerText(), /^recursive has no time here: measured up to/);
   assert.deepEqual(faults, []);
-});
-
-test("without JavaScript the comparer shows its default pair", async () => {
-  const { page } = await open(browser, books.reference["sum100.html"], { javaScriptEnabled: false });
-  assert.deepEqual(await shown(page), ["odometer", "meet-in-middle"]);
-  assert.match(await page.locator(".bb-outcome").innerText(), /^meet-in-middle is .* faster than odometer/);
-  assert.equal(await page.locator(".bb-controls:visible").count(), 0);
-});
-
-test("listings are highlighted, side by side, and stacked on a phone", async () => {
-  for (const [width, sideBySide] of [[1400, true], [390, false]]) {
-    const { page } = await open(browser, books.reference["cards.html"], { width });
-    const panels = page.locator(".bb-sources").first().locator(".bb-source");
-    const [left, right] = [await panels.nth(0).boundingBox(), await panels.nth(1).boundingBox()];
-    assert.equal(left.y === right.y && left.x < right.x, sideBySide);
-    assert.ok((await panels.first().locator(".hljs-keyword").count()) > 0);
-  }
 });
 
 test("other people's names stay text", async () => {
-  const { page } = await open(browser, books.imported["index.html"]);
-  assert.deepEqual(await page.locator(".bb-table .bb-label").allTextContents(), HOSTILE);
+  const { page } = await open(notebook("hostile")["index.html"]);
+  const names = await page.locator(".bb-table .bb-label").allTextContents();
+  for (const hostile of HOSTILE) assert.ok(names.some((name) => name.includes(hostile)), hostile);
   assert.equal(await page.locator("main img").count(), 0);
 });

@@ -1,25 +1,19 @@
-// Builds notebooks with the program named by BENCHBOOK, and opens them in Chromium from file://.
-import { execFileSync } from "node:child_process";
-import { existsSync, readdirSync } from "node:fs";
-import { delimiter, dirname, join } from "node:path";
-import { pathToFileURL } from "node:url";
+// Opens notebooks in Chromium from file://, and gives each test file one browser.
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { after, afterEach } from "node:test";
 import { chromium } from "playwright-core";
 
-export function benchbook(cwd, ...words) {
-  const options = { cwd, encoding: "utf8", stdio: "pipe" };
-  return execFileSync(process.env.BENCHBOOK ?? "benchbook", words, options);
-}
+export const LAPTOP = { viewport: { width: 1280, height: 800 } };
+export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
+export const THEMES = ["light", "rust", "coal", "navy", "ayu"];
 
-/** Returns each page's URL by its file name. */
-export function build(notebook) {
-  const folder = dirname(benchbook(notebook, "build").trim().split("\n").at(-1));
-  // The 404 page is for a web server, and the table of contents is a frame.
-  const isPage = (name) => name.endsWith(".html") && !["404.html", "toc.html"].includes(name);
-  const names = readdirSync(folder).filter(isPage);
-  return Object.fromEntries(names.map((name) => [name, pathToFileURL(join(folder, name)).href]));
-}
+let browser;
 
-export function launch() {
+afterEach(() => Promise.all(browser?.contexts().map((context) => context.close()) ?? []));
+after(() => browser?.close());
+
+function launch() {
   const onPath = (name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name));
   const found = ["chromium", "chromium-browser", "google-chrome"].flatMap(onPath).find(existsSync);
   const executablePath = process.env.CHROMIUM ?? found;
@@ -28,8 +22,10 @@ export function launch() {
 }
 
 /** A page, and a list that fills with its console errors and its requests to any network. */
-export async function open(browser, url, { width = 1400, ...options } = {}) {
-  const context = await browser.newContext({ viewport: { width, height: 900 }, ...options });
+export async function open(url, { theme, ...options } = {}) {
+  browser ??= await launch();
+  const context = await browser.newContext({ ...LAPTOP, ...options });
+  if (theme) await context.addInitScript((name) => localStorage.setItem("mdbook-theme", name), theme);
   const page = await context.newPage();
   const faults = [];
   page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
@@ -37,29 +33,14 @@ export async function open(browser, url, { width = 1400, ...options } = {}) {
   page.on("requestfailed", (request) => faults.push(`failed: ${request.url()}`));
   await context.route(/^https?:/, (route) => route.abort());
   await page.goto(url);
+  if (options.javaScriptEnabled !== false) await settled(page);
   return { page, faults };
 }
 
-/** Runs in the page: what a reader would find wrong with its layout. */
-export function layoutFaults() {
-  const faults = [];
-  for (const element of [document.documentElement, document.body, document.querySelector(".content")]) {
-    if (element.scrollWidth > element.clientWidth + 1) faults.push(`<${element.localName}> scrolls sideways`);
-  }
-  for (const svg of document.querySelectorAll(".bb-figure svg")) {
-    const frame = svg.getBoundingClientRect();
-    const labels = [...svg.querySelectorAll("text")].map((text) => [text.textContent, text.getBoundingClientRect()]);
-    labels.forEach(([text, box], index) => {
-      if (!frame.width || !box.width) return;
-      const margins = [box.left - frame.left, frame.right - box.right, box.top - frame.top, frame.bottom - box.bottom];
-      if (Math.min(...margins) < -1) faults.push(`"${text}" is clipped`);
-      for (const [other, rival] of labels.slice(index + 1)) {
-        const across = Math.min(box.right, rival.right) - Math.max(box.left, rival.left);
-        const down = Math.min(box.bottom, rival.bottom) - Math.max(box.top, rival.top);
-        // A text box is taller than its letters.
-        if (across > 1 && down > 3) faults.push(`"${text}" overlaps "${other}"`);
-      }
-    });
-  }
-  return faults;
+/** Waits for the fonts, and for what the page does when its layout changes. */
+export function settled(page) {
+  return page.evaluate(async () => {
+    await document.fonts.ready;
+    for (let frame = 0; frame < 3; frame += 1) await new Promise(requestAnimationFrame);
+  });
 }

@@ -74,7 +74,14 @@ pub(in crate::notebook) fn side_by_side(
         body += &differences_key("");
     }
     if let Some(view) = &view {
-        body += &helpers(view, &selection.names, &repository)?;
+        let chosen = view
+            .chosen
+            .iter()
+            .map(|&index| &view.group.implementations[index]);
+        let whole_files = chosen.filter(|chosen| chosen.item.is_none());
+        let mut shown = selection.names.clone();
+        shown.extend(whole_files.filter_map(|chosen| chosen.source.clone()));
+        body += &helpers(view, &shown, &repository)?;
     }
     let class = if listings.len() > 1 { "bb-wide" } else { "" };
     Ok(figure(class, &body, ""))

@@ -11,6 +11,7 @@ use super::html::{
 };
 use crate::notebook::Resolved;
 use crate::notebook::scope::View;
+use crate::results::comparison::Comparison;
 use crate::results::describe::short_input;
 use crate::results::model::{Measurement, Outcome};
 use crate::results::ranking::{self, Ranked, Standing};
@@ -201,9 +202,10 @@ fn grid_cell(view: &View, ranked: &Ranked) -> Cell {
             } else {
                 ""
             };
-            cell.note(&format!("{tie}{}", comparison.ratio_text()));
+            let (ratio, range) = brief(comparison);
+            cell.note(&format!("{tie}{ratio}"));
             if comparison.ratio.interval.is_some() {
-                cell.note(&format!("({})", comparison.range()));
+                cell.note(&format!("({range})"));
             }
         }
     }
@@ -213,6 +215,25 @@ fn grid_cell(view: &View, ranked: &Ranked) -> Cell {
     }
     cell.mark(&own_marks(view, measurement));
     cell
+}
+
+/// A ratio and its range. Written out, those in the millions would make a column twice as wide.
+fn brief(comparison: Comparison) -> (String, String) {
+    let ratio = comparison.ratio;
+    if ratio.value < 1e4 {
+        return (comparison.ratio_text(), comparison.range());
+    }
+    let range = ratio.interval.map(|interval| {
+        let (low, high) = (
+            units::round_down(interval.low, 3),
+            units::round_up(interval.high, 3),
+        );
+        format!("{}–{}", units::count(low), units::count(high))
+    });
+    (
+        format!("{}×", units::count(ratio.value)),
+        range.unwrap_or_default(),
+    )
 }
 
 /// A time's emphasis, and its explanation.
