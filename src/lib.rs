@@ -1,9 +1,39 @@
 //! A literate benchmarking notebook: criterion measures, plotters draws and mdBook renders a book
 //! whose prose takes its numbers from the results and whose claims are tested.
 //!
-//! The notebook is used through `cargo bench` and the `benchbook` program; the README introduces
-//! both. As a library, this crate is the book's three puzzles, each solved by the fastest of its
-//! implementations:
+//! This is a whole `benches/sorting.rs`, for a bench target with `harness = false`:
+//!
+//! ```
+//! # #[cfg(feature = "study")] mod sorting {
+//! use benchbook::{Study, implementation};
+//!
+//! benchbook::count_allocations!();
+//!
+//! fn stable(keys: &mut [u64]) {
+//!     keys.sort();
+//! }
+//!
+//! fn unstable(keys: &mut [u64]) {
+//!     keys.sort_unstable();
+//! }
+//!
+//! fn main() -> std::process::ExitCode {
+//!     Study::new("sorting")
+//!         .sizes("keys", [100, 10_000, 1_000_000])
+//!         .inputs("scrambled", |n| Vec::from_iter((0..n).map(|i| i * 7919 % n)))
+//!         .inputs("sorted", |n| Vec::from_iter(0..n))
+//!         .add(implementation!(in_place stable))
+//!         .add(implementation!(in_place unstable))
+//!         .run()
+//! }
+//! # }
+//! ```
+//!
+//! `cargo bench` verifies that the answers agree, times the rivals in turns, and stores the results.
+//! `benchbook init . --from results/local/sorting.json` then writes a chapter on them. See [`Study`]
+//! and [`implementation!`].
+//!
+//! The crate also solves the book's three puzzles, each by the fastest of its implementations:
 //!
 //! ```
 //! assert_eq!(benchbook::cards(4)?, 8824);
@@ -12,8 +42,11 @@
 //! # Ok::<(), benchbook::Error>(())
 //! ```
 //!
-//! Without the default feature `notebook` it is only that, and builds without criterion, plotters
-//! or mdBook.
+//! | feature | adds |
+//! | --- | --- |
+//! | none | the solvers |
+//! | `study` | measuring, storing and terminal tables, without mdBook or plotters |
+//! | `notebook`, the default | charts, the book and the `benchbook` program |
 
 // Options, summaries and listings serve only the notebook; the default build finds real dead code.
 #![cfg_attr(not(feature = "notebook"), allow(dead_code, unused_imports))]
@@ -23,6 +56,8 @@ mod memory;
 mod puzzles;
 mod text;
 
+#[cfg(feature = "study")]
+mod bench_target;
 #[cfg(feature = "study")]
 mod diagnostic;
 #[cfg(feature = "study")]
@@ -41,7 +76,11 @@ mod sources;
 mod stats;
 #[cfg(feature = "study")]
 mod store;
+#[cfg(feature = "study")]
+mod study;
 
+#[cfg(feature = "notebook")]
+mod calibration;
 #[cfg(feature = "notebook")]
 mod chart;
 #[cfg(feature = "notebook")]
@@ -52,6 +91,8 @@ mod cli;
 mod figures;
 #[cfg(feature = "notebook")]
 mod notebook;
+#[cfg(feature = "notebook")]
+mod timed_commands;
 
 #[cfg(feature = "notebook")]
 pub use cli::{run_bench, run_cli};
@@ -59,3 +100,8 @@ pub use error::Error;
 pub use puzzles::cards::cards;
 pub use puzzles::recitation::recitation;
 pub use puzzles::sum100::sum100;
+#[cfg(feature = "study")]
+#[doc(hidden)]
+pub use measure::allocations::CountingAllocator;
+#[cfg(feature = "study")]
+pub use study::{Implementation, Studies, Study};

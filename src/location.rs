@@ -36,6 +36,10 @@ impl Location {
         })
     }
 
+    pub(crate) fn without_book(root: PathBuf) -> Self {
+        Self { store: Store { root }, book: None }
+    }
+
     pub(crate) fn here() -> Result<Self> {
         let here = current_folder()?;
         Self::above(&here).ok_or_else(|| no_book(&here))

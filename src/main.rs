@@ -1,5 +1,7 @@
 //! The `benchbook` program.
 
+benchbook::count_allocations!();
+
 fn main() -> std::process::ExitCode {
     benchbook::run_cli()
 }

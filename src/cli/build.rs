@@ -35,7 +35,7 @@ impl Build {
     }
 }
 
-pub(super) fn build(location: &Location) -> Result<PathBuf> {
+pub(crate) fn build(location: &Location) -> Result<PathBuf> {
     // A build empties its output folder first. Where nothing can be locked, build all the same.
     let _lock = location.store.lock("building").ok();
     let results = BookResults::with_local(&location.store)?;

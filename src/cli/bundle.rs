@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use include_dir::{Dir, include_dir};
 
-use crate::measure::sources;
 use crate::results::model::Suite;
 
+pub(super) const PUZZLES_FOLDER: &str = "src/puzzles";
+static PUZZLES: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/puzzles");
 static CHAPTERS: Dir = include_dir!("$CARGO_MANIFEST_DIR/book/src");
 static REFERENCE: Dir = include_dir!("$CARGO_MANIFEST_DIR/results/reference");
 const SETTINGS: &str = include_str!("../../book/book.toml");
@@ -17,11 +18,22 @@ pub(super) fn files() -> Vec<(PathBuf, Vec<u8>)> {
     for (folder, contents) in [
         ("book/src", &CHAPTERS),
         ("results/reference", &REFERENCE),
-        (sources::FOLDER, &sources::FILES),
+        (PUZZLES_FOLDER, &PUZZLES),
     ] {
         collect(Path::new(folder), contents, &mut files);
     }
     files
+}
+
+/// The paths and texts of a puzzle's files, as they were compiled: the ones on disk may have edits that
+/// the running code doesn't. Without its list in `mod.rs`, a new implementation outdates no other.
+pub(super) fn measured_sources(puzzle: &str) -> Vec<(String, String)> {
+    let files = PUZZLES.get_dir(puzzle).into_iter().flat_map(Dir::files);
+    let source = |file: &include_dir::File| {
+        let name = file.path().file_name()?.to_str().filter(|name| !["mod.rs", "tests.rs"].contains(name))?;
+        Some((format!("{PUZZLES_FOLDER}/{puzzle}/{name}"), file.contents_utf8()?.into()))
+    };
+    files.filter_map(source).collect()
 }
 
 fn collect(folder: &Path, contents: &Dir, files: &mut Vec<(PathBuf, Vec<u8>)>) {

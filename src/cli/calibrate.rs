@@ -3,19 +3,24 @@
 use clap::Args;
 
 use super::build;
+use crate::calibration;
 use crate::error::Result;
 use crate::location::Location;
-use crate::measure::calibration;
 
-/// Repeat the method chapter's control experiment on this machine (about three minutes), and build the book
+/// Repeat the method chapter's control experiments on this machine (about seven minutes), and build the book
 #[derive(Args)]
-pub(super) struct Calibrate {}
+pub(super) struct Calibrate {
+    /// Only try each experiment once, which proves nothing
+    #[arg(long)]
+    quick: bool,
+}
 
 impl Calibrate {
     pub(super) fn run(self) -> Result<()> {
+        calibration::serve_if_asked();
         let location = Location::here()?;
         location.book()?;
-        calibration::measure(&location.store)?;
+        calibration::measure(&location.store, self.quick)?;
         build::build(&location).map(drop)
     }
 }

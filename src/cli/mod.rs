@@ -2,9 +2,10 @@
 
 mod accept;
 mod bench;
-mod build;
+pub(crate) mod build;
 mod bundle;
 mod calibrate;
+mod chart;
 mod check;
 mod compare;
 mod import;
@@ -17,6 +18,7 @@ mod race;
 mod record;
 mod show;
 mod solve;
+mod time;
 mod waiting;
 
 use std::process::ExitCode;
@@ -24,7 +26,6 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use crate::error::exit_code;
-use crate::measure::worker;
 
 /// A literate benchmarking notebook: the prose takes its numbers from the results, and its claims are tested.
 #[derive(Parser)]
@@ -42,6 +43,7 @@ enum Command {
     Build(build::Build),
     Check(check::Check),
     Accept(accept::Accept),
+    Chart(chart::Chart),
     List(list::List),
     Solve(solve::Solve),
     Race(race::Race),
@@ -49,6 +51,7 @@ enum Command {
     Compare(compare::Compare),
     Import(import::Import),
     Record(record::Record),
+    Time(time::Time),
     Init(init::Init),
     Preprocess(preprocess::Preprocess),
     Calibrate(calibrate::Calibrate),
@@ -59,11 +62,12 @@ enum Command {
 /// Call it as the whole of `main`: measuring starts the same executable again for each benchmark.
 pub fn run_cli() -> ExitCode {
     exit_code(
-        worker::run_if_asked().unwrap_or_else(|| match Arguments::parse().command {
+        match Arguments::parse().command {
             Command::Bench(command) => command.run(),
             Command::Build(command) => command.run(),
             Command::Check(command) => command.run(),
             Command::Accept(command) => command.run(),
+            Command::Chart(command) => command.run(),
             Command::List(command) => command.run(),
             Command::Solve(command) => command.run(),
             Command::Race(command) => command.run(),
@@ -71,10 +75,11 @@ pub fn run_cli() -> ExitCode {
             Command::Compare(command) => command.run(),
             Command::Import(command) => command.run(),
             Command::Record(command) => command.run(),
+            Command::Time(command) => command.run(),
             Command::Init(command) => command.run(),
             Command::Preprocess(command) => command.run(),
             Command::Calibrate(command) => command.run(),
-        }),
+        },
     )
 }
 
@@ -82,5 +87,5 @@ pub fn run_cli() -> ExitCode {
 ///
 /// Under `cargo test` it does nothing. Call it as the whole of `main`, as with [`run_cli`].
 pub fn run_bench() -> ExitCode {
-    exit_code(worker::run_if_asked().unwrap_or_else(bench::run_for_cargo))
+    exit_code(bench::run_for_cargo())
 }

@@ -9,13 +9,13 @@ use sysinfo::{CpuRefreshKind, RefreshKind, System};
 use crate::results::model::{Cache, Machine, Run};
 
 /// A run of this program's own benchmarks, starting now.
-pub(super) fn own_run(root: &Path, method: String) -> Run {
+pub(crate) fn own_run(root: &Path, method: String) -> Run {
     let flags = env!("BENCHBOOK_FLAGS");
     let machine = Machine {
         rustc: Some(env!("BENCHBOOK_RUSTC").into()),
         profile: Some(env!("BENCHBOOK_PROFILE").into()),
         flags: Some(if flags.is_empty() { "none" } else { flags }.into()),
-        instructions: Some(crate::puzzles::cards::instruction_set().into()),
+        instructions: Some(vector_instructions().into()),
         ..hardware()
     };
     Run {
@@ -25,7 +25,7 @@ pub(super) fn own_run(root: &Path, method: String) -> Run {
 }
 
 /// A run starting now, of the code in `folder`. How that code was compiled isn't known.
-pub(super) fn run(folder: &Path, method: String) -> Run {
+pub(crate) fn run(folder: &Path, method: String) -> Run {
     Run {
         tool: format!("benchbook {} with criterion", env!("CARGO_PKG_VERSION")),
         date: Some(format!("{:.3}", jiff::Timestamp::now())),
@@ -34,6 +34,14 @@ pub(super) fn run(folder: &Path, method: String) -> Run {
         machine: Some(hardware()),
         ..Run::default()
     }
+}
+
+fn vector_instructions() -> &'static str {
+    #[cfg(target_arch = "x86_64")]
+    if is_x86_feature_detected!("avx2") {
+        return "AVX2";
+    }
+    "portable"
 }
 
 fn commit(folder: &Path) -> Option<String> {

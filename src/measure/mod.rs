@@ -1,17 +1,20 @@
-//! Measuring: verification, rounds in fresh processes, memory and the machine record. This is the
-//! only module that uses criterion.
+//! One engine for functions and whole programs: rivals take turns on one core, in many short visits
+//! spread over the run. It knows no puzzle, and is the only module that uses criterion.
 
-pub(crate) mod calibration;
-mod job;
-mod machine;
-mod memory;
-pub(crate) mod plan;
+pub(crate) mod allocations;
+pub(crate) mod functions;
+pub(crate) mod machine;
+mod os;
+pub(crate) mod probe;
+#[cfg(feature = "notebook")]
+pub(crate) mod programs;
 mod progress;
-pub(crate) mod race;
+pub(crate) mod protocol;
+#[cfg(feature = "notebook")]
 pub(crate) mod record;
-mod rounds;
-pub(crate) mod sources;
-pub(crate) mod suites;
+pub(crate) mod remote;
+pub(crate) mod rounds;
+pub(crate) mod schedule;
 pub(crate) mod tether;
-mod verify;
+pub(crate) mod turns;
 pub(crate) mod worker;

@@ -8,7 +8,6 @@ use std::time::Instant;
 
 use indicatif::HumanDuration;
 
-use super::job::Workbench;
 use super::machine;
 use crate::error::{Error, Result};
 use crate::import;
@@ -26,7 +25,7 @@ pub(crate) fn record(
 ) -> Result<Suite> {
     // Read first: a bad name or a newer file should stop the run before it has cost any time.
     store.load(ResultsKind::Local, name)?;
-    let workbench = Workbench::claim(store)?;
+    let _lock = store.lock("measuring")?;
     // The command line isn't kept: it may name a home folder.
     let method = format!(
         "{rounds} rounds of the project's own benchmarks in their own order: the median of criterion's samples"
@@ -38,7 +37,8 @@ pub(crate) fn record(
     for round in 1..=rounds {
         say!("{name}: round {round} of {rounds}{time_left}");
         let started = Instant::now();
-        harvests.push(run_round(program, arguments, workbench.fresh_folder()?)?);
+        let folder = tempfile::tempdir().map_err(Error::output)?;
+harvests.push(run_round(program, arguments, folder.path())?);
         time_left = format!(
             ", about {} left",
             HumanDuration(started.elapsed() * (rounds - round))
@@ -58,7 +58,8 @@ fn run_round(program: &OsStr, arguments: &[OsString], folder: &Path) -> Result<S
     let status = Command::new(program)
         .args(arguments)
         .env("CRITERION_HOME", folder)
-        .stdout(std::io::stderr())
+        .env("BENCHBOOK_RECORDING", "1")
+.stdout(std::io::stderr())
         .status();
     let status = status.map_err(|cause| Error::input(format!("cannot run `{shown}`: {cause}")))?;
     if !status.success() {

@@ -1,74 +1,73 @@
-//! Times cases in interleaved rounds, so that a slow minute hits every rival alike.
+//! Times sets of rival functions in rounds. A round is one visit.
 
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use super::job::Workbench;
-use super::plan::{Budget, Case};
-use super::progress::Progress;
+use super::functions::{self, Case};
+use super::probe::LONGEST_SAMPLED;
+use super::protocol::Sampling;
+use super::schedule::{self, Booking};
+use super::turns::{Manner, SLICE};
+use super::os;
 use crate::error::Result;
+use crate::results::model::{Centre, Timing};
 
-/// Starting a process, and criterion's own arithmetic and files.
-const OVERHEAD: Duration = Duration::from_millis(10);
-
-/// The order in which one round takes the cases: those of one size stay together, and each round
-/// starts one place further along among them.
-fn order(sizes: &[u64], round: usize) -> Vec<usize> {
-    let mut order: Vec<usize> = (0..sizes.len()).collect();
-    for rivals in order.chunk_by_mut(|&a, &b| sizes[a] == sizes[b]) {
-        rivals.rotate_left(round % rivals.len());
-    }
-    order
+/// How many rounds rivals get.
+#[derive(Clone)]
+pub(crate) struct Budget {
+    pub rounds: RangeInclusive<u32>,
+    /// Rounds beyond the fewest are added while the whole run is expected to end within this.
+    pub time: Duration,
 }
 
-/// Each case's time in every round, in nanoseconds a call. Cases of one size must be neighbours.
-pub(super) fn time(
-    cases: &[&Case],
-    budget: &Budget,
-    workbench: &Workbench,
-    progress: &mut Progress,
-    announce_round: impl Fn(&Progress, usize),
-) -> Result<Vec<Vec<f64>>> {
-    let sizes: Vec<u64> = cases.iter().map(|case| case.subject.size).collect();
-    let mut medians = vec![Vec::new(); cases.len()];
-    for round in 0..budget.rounds {
-        announce_round(progress, round + 1);
-        for index in order(&sizes, round) {
-            let case = cases[index];
-            medians[index].push(progress.step(&case.subject.id(), cost(case, budget), || {
-                if is_single_call(case, budget) {
-                    workbench
-                        .call(&case.subject)
-                        .map(|called| called.nanoseconds)
-                } else {
-                    workbench.sample(&case.subject, budget.sampling)
-                }
-            })?);
-        }
+impl Budget {
+    pub(crate) const FULL: Self = Self { rounds: 4..=30, time: Duration::from_secs(240) };
+    pub(crate) const QUICK: Self = Self { rounds: 3..=6, time: Duration::from_secs(35) };
+
+    pub(crate) fn less(self, spent: Duration) -> Self {
+        Self { time: self.time.saturating_sub(spent), ..self }
     }
-    Ok(medians)
+
+    /// The method in words, for a run's record.
+    pub(crate) fn method(&self) -> String {
+        let long_calls = match os::system().can_slice() {
+            true => format!("in turns of {} ms, or whole if it waits or uses several cores", SLICE.as_millis()),
+            false => "whole, on any core".into(),
+        };
+        format!(
+            "{} to {} rounds spread over the run, in fresh processes that take turns by lot: the median of {} criterion samples, or for a call over {} ms one call, {long_calls}",
+            self.rounds.start(),
+            self.rounds.end(),
+            Sampling::TURNS.samples,
+            LONGEST_SAMPLED.as_millis()
+        )
+    }
 }
 
-/// About how long a case takes in one round.
-pub(super) fn cost(case: &Case, budget: &Budget) -> Duration {
-    let sampling = budget.sampling;
-    if is_single_call(case, budget) {
-        return case.call_time + OVERHEAD;
-    }
-    let measuring = sampling
-        .measuring
-        .max(case.call_time * sampling.samples as u32);
-    sampling.warm_up.max(case.call_time) + measuring + OVERHEAD
+/// Each rival's timing, in the shape of `lineups`, none of which is empty.
+pub(crate) fn time(lineups: &[Vec<Case>], budget: &Budget) -> Result<Vec<Vec<Timing>>> {
+    let booking = |rivals: &Vec<Case>| Booking {
+        title: format!("{} and its rivals", rivals[0].id),
+        cost: functions::cost(rivals),
+        visits: budget.rounds.clone(),
+        most_time: Duration::MAX,
+    };
+    let mut visits = vec![Vec::new(); lineups.len()];
+    schedule::spread(lineups.iter().map(booking).collect(), budget.time, |index| {
+        visits[index].push(functions::visit(&lineups[index], Manner::InTurns)?);
+        Ok(())
+    })?;
+    let timed = lineups.iter().zip(visits);
+    Ok(timed.map(|(rivals, visits)| timings(&visits, |rival| !rivals[rival].probe.is_sampled())).collect())
 }
 
-pub(super) fn is_single_call(case: &Case, budget: &Budget) -> bool {
-    case.call_time > budget.longest_sampled
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn rivals_stay_together_and_take_turns_to_go_first() {
-        let orders = [0, 1, 2].map(|round| super::order(&[4, 4, 4, 9, 9], round));
-        assert_eq!(orders, [[0, 1, 2, 3, 4], [1, 2, 0, 4, 3], [2, 0, 1, 3, 4]]);
-    }
+/// Turns the times of each visit into the timing of each rival.
+pub(crate) fn timings(visits: &[Vec<f64>], is_single_call: impl Fn(usize) -> bool) -> Vec<Timing> {
+    let rivals = 0..visits.first().map_or(0, Vec::len);
+    let timing = |rival| Timing::Rounds {
+        medians: visits.iter().map(|times| times[rival]).collect(),
+        single_call: is_single_call(rival),
+        centre: Centre::GeometricMean,
+    };
+    rivals.map(timing).collect()
 }

@@ -1,45 +1,67 @@
 //! Puzzles with their input types erased, so that one loop can list, solve or measure them all.
 
-use std::{hint::black_box, io::Write};
+use std::io::Write;
 
 use super::options::Options;
 use super::puzzle::{Puzzle, PuzzleInfo, SolverInfo};
 use crate::error::Result;
+#[cfg(feature = "notebook")]
+use crate::{Studies, Study};
 
 pub(crate) struct PuzzleEntry {
     pub about: PuzzleInfo,
     pub implementations: Vec<&'static SolverInfo>,
+    #[cfg(test)]
     pub of_size: fn(u64) -> Box<dyn Problem>,
     pub from_options: fn(&Options) -> Result<Box<dyn Problem>>,
+    /// Adds its study, given its source files' paths and texts.
+    #[cfg(feature = "notebook")]
+    pub add_study: fn(Studies, Vec<(String, String)>) -> Studies,
+    /// A study of the one input that the options give, which must be valid.
+    #[cfg(feature = "notebook")]
+    pub race: fn(Options) -> Studies,
 }
 
 impl PuzzleEntry {
     pub(super) fn of<P: Puzzle>() -> Self {
         Self {
             about: P::INFO,
-            implementations: P::IMPLEMENTATIONS.iter().map(|each| &each.info).collect(),
+            implementations: P::IMPLEMENTATIONS.iter().map(|solver| &solver.info).collect(),
+            #[cfg(test)]
             of_size: |size| Box::new(P::of_size(size)),
             from_options: |options| Ok(Box::new(P::from_options(options)?)),
+            #[cfg(feature = "notebook")]
+            add_study: |studies, sources| {
+                let (unit, work) = P::INFO.work;
+                studies.add(with_solvers(P::study()).work(unit, work).embedded_sources(sources))
+            },
+            #[cfg(feature = "notebook")]
+            race: |options| {
+                let input = move || P::from_options(&options).expect("the race has read them already");
+                Studies::new().add(with_solvers(Study::new(P::INFO.name).input("", input)))
+            },
         }
     }
 }
 
-/// A call with its input bound and its checks done: all that is left is the work to be timed.
-pub(crate) type Call<'a> = Box<dyn Fn() -> u128 + 'a>;
+#[cfg(feature = "notebook")]
+fn with_solvers<P: Puzzle>(study: Study<P, u128>) -> Study<P, u128> {
+    P::IMPLEMENTATIONS.iter().fold(study, |study, solver| {
+        let info = &solver.info;
+        study.add((solver.entrant)().named(info.name()).summary(info.summary).up_to(info.sweep_to))
+    })
+}
 
 /// An input to some puzzle.
 pub(crate) trait Problem {
     fn input_size(&self) -> u64;
     fn default_implementation(&self) -> &'static str;
-    fn call(&self, using: &str) -> Result<Call<'_>>;
-    /// A call made the same way that does nothing.
-    fn empty_call(&self) -> Call<'_>;
-    fn print_answer(
-        &self,
-        options: &Options,
-        using: Option<&str>,
-        out: &mut dyn Write,
-    ) -> Result<()>;
+    /// Refuses an implementation that can't take it.
+    fn admit(&self, using: &str) -> Result<()>;
+    #[cfg(test)]
+    fn solve(&self, using: &str) -> Result<u128>;
+    fn input_file(&self) -> Option<String>;
+    fn print_answer(&self, options: &Options, using: Option<&str>, out: &mut dyn Write) -> Result<()>;
 }
 
 impl<P: Puzzle> Problem for P {
@@ -51,24 +73,20 @@ impl<P: Puzzle> Problem for P {
         self.fastest()
     }
 
-    fn call(&self, using: &str) -> Result<Call<'_>> {
-        Ok(bind(self.choose(Some(using))?.solve, self))
+    fn admit(&self, using: &str) -> Result<()> {
+        self.choose(Some(using)).map(drop)
     }
 
-    fn empty_call(&self) -> Call<'_> {
-        bind(black_box(|_| 0), self)
+    #[cfg(test)]
+    fn solve(&self, using: &str) -> Result<u128> {
+        self.answer(Some(using))
     }
 
-    fn print_answer(
-        &self,
-        options: &Options,
-        using: Option<&str>,
-        out: &mut dyn Write,
-    ) -> Result<()> {
+    fn input_file(&self) -> Option<String> {
+        self.as_input_file()
+    }
+
+    fn print_answer(&self, options: &Options, using: Option<&str>, out: &mut dyn Write) -> Result<()> {
         self.print(options, using, out)
     }
-}
-
-fn bind<P>(solve: fn(&P) -> u128, input: &P) -> Call<'_> {
-    Box::new(move || solve(black_box(input)))
 }

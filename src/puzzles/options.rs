@@ -17,7 +17,7 @@ pub(crate) struct Parameter {
 }
 
 /// The parameters that were given or have a default. A switch that is on has an empty value.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Options(pub BTreeMap<&'static str, String>);
 
 impl Options {

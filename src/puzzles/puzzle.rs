@@ -13,12 +13,20 @@ pub(crate) trait Puzzle: Sized + 'static {
     /// From the obvious one to the best, as the chapter tells them. See [`implementations`].
     const IMPLEMENTATIONS: &'static [Implementation<Self>];
 
-    /// The input that the benchmarks use at this size.
+    /// The inputs to measure it on, with their known answers.
+    #[cfg(feature = "notebook")]
+    fn study() -> crate::Study<Self, u128>;
+    #[cfg(test)]
     fn of_size(size: u64) -> Self;
     fn from_options(options: &Options) -> Result<Self>;
     fn size(&self) -> u64;
     /// The name of the fastest implementation for this input.
     fn fastest(&self) -> &'static str;
+
+    /// What `--input` would read to give this, if the puzzle has that option.
+    fn as_input_file(&self) -> Option<String> {
+        None
+    }
 
     /// What `benchbook solve` prints.
     fn print(&self, _options: &Options, using: Option<&str>, out: &mut dyn Write) -> Result<()> {
@@ -85,12 +93,6 @@ pub(crate) struct PuzzleInfo {
     pub unit: &'static str,
     /// One unit of work, in the singular, and how many of them the obvious solution does at a size.
     pub work: (&'static str, fn(u64) -> f64),
-    /// The benchmarks' sizes, ascending, each with its answer where one is known independently.
-    pub sizes: &'static [(u64, Option<u128>)],
-    /// The implementation and size that each run enters twice to measure its own noise.
-    pub control: (&'static str, u64),
-    /// Whether the best implementation is so fast that an empty call is timed beside it.
-    pub times_empty_call: bool,
 }
 
 impl PuzzleInfo {
@@ -100,12 +102,15 @@ impl PuzzleInfo {
     }
 }
 
-pub(crate) struct Implementation<P> {
+pub(crate) struct Implementation<P: 'static> {
     pub info: SolverInfo,
     /// Call it only on an input that [`Puzzle::choose`] has let through.
     pub solve: fn(&P) -> u128,
     /// An upper bound on the bytes that it allocates for an input within its limit.
     pub memory: fn(&P) -> u64,
+    /// The same function, for a study.
+    #[cfg(feature = "notebook")]
+    pub entrant: fn() -> crate::Implementation<P, u128>,
 }
 
 pub(crate) struct SolverInfo {
@@ -142,6 +147,8 @@ macro_rules! implementations {
                     sweep_to: $sweep_to,
                 },
                 memory: $memory,
+                #[cfg(feature = "notebook")]
+                entrant: || $crate::implementation!($module::solve).map_answer(u128::from),
                 solve: |input| $module::solve(input).into(),
             },
         )+];

@@ -41,7 +41,7 @@ impl Case {
     fn check(&self, using: &str) {
         let json = &self.json;
         let expected = plain(json.get("answer").unwrap_or(&json["count"]));
-        let answer = self.problem.call(using).unwrap()();
+        let answer = self.problem.solve(using).unwrap();
         assert_eq!(answer.to_string(), expected, "{using} on {json}");
 
         if let Some(solutions) = json["solutions"].as_array() {
@@ -127,19 +127,18 @@ fn every_implementation_gives_the_slow_known_answers() {
 }
 
 #[test]
-fn implementations_agree_on_the_small_benchmark_inputs() {
+fn implementations_agree_on_small_inputs() {
     for puzzle in all() {
         let name = puzzle.about.name;
         let mut compared = BTreeSet::new();
-        let swept = puzzle.about.sizes.iter().copied();
-        for (size, known) in (1..=4).map(|size| (size, None)).chain(swept) {
+        for size in (1..=12).chain([100, 2020, 10_000]) {
             let problem = (puzzle.of_size)(size);
             assert_eq!(problem.input_size(), size, "{name}");
-            let mut expected = known;
+            let mut expected = None;
             for info in &puzzle.implementations {
                 if is_small(&puzzle, info, size) {
                     let using = info.name();
-                    let answer = problem.call(&using).unwrap()();
+                    let answer = problem.solve(&using).unwrap();
                     assert_eq!(
                         answer,
                         *expected.get_or_insert(answer),
@@ -158,7 +157,7 @@ fn every_implementation_refuses_one_past_its_limit() {
     for puzzle in all() {
         for info in &puzzle.implementations {
             let (using, problem) = (info.name(), (puzzle.of_size)(info.limit + 1));
-            let refusal = problem.call(&using).err().expect(&using).to_string();
+            let refusal = problem.admit(&using).expect_err(&using).to_string();
             let limit = puzzle.about.amount(info.limit);
             assert!(
                 refusal.starts_with(&format!("{using} stops at {limit} because ")),
@@ -174,28 +173,8 @@ fn every_implementation_refuses_one_past_its_limit() {
 }
 
 #[test]
-fn every_sweep_is_one_that_can_run() {
-    for PuzzleEntry {
-        about,
-        implementations,
-        ..
-    } in all()
-    {
-        let sizes: Vec<u64> = about.sizes.iter().map(|&(size, _)| size).collect();
-        assert!(sizes.is_sorted_by(|a, b| a < b), "{}", about.name);
-        for info in &implementations {
-            assert!(
-                (sizes[0]..=info.limit).contains(&info.sweep_to),
-                "{}",
-                info.name()
-            );
-        }
-        let (control, size) = about.control;
-        let runs_control = |info: &&SolverInfo| info.name() == control && info.sweep_to >= size;
-        assert!(
-            sizes.contains(&size) && implementations.iter().any(runs_control),
-            "{}",
-            about.name
-        );
+fn no_implementation_is_measured_past_its_limit() {
+    for info in all().into_iter().flat_map(|puzzle| puzzle.implementations) {
+        assert!(info.sweep_to <= info.limit, "{}", info.name());
     }
 }

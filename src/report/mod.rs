@@ -3,4 +3,5 @@
 pub(crate) mod changes;
 pub(crate) mod rows;
 pub(crate) mod suite;
+pub(crate) mod summary;
 pub(crate) mod table;

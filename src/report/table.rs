@@ -40,6 +40,11 @@ impl Table {
         }
     }
 
+    /// Every row has a cell for every column.
+    pub(crate) fn of_rows(columns: Vec<(String, Align)>, rows: Vec<Vec<String>>) -> Self {
+        Self { columns, rows }
+    }
+
     pub(crate) fn aligned(&self) -> String {
         let lines = self.escaped_lines(escape::terminal);
         let width = |i: usize| {

@@ -11,3 +11,5 @@ mod preprocess;
 mod show;
 mod solve;
 mod support;
+#[cfg(unix)]
+mod time;

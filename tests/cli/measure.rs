@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{BufRead, BufReader};
 use std::os::unix::process::CommandExt;
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::support::{Folder, Ran, assert_has, row, write_criterion};
 
@@ -31,7 +31,7 @@ fn filtered_runs_add_up_to_a_book_and_an_interrupted_one_changes_nothing() {
         "{}",
         first.out
     );
-    first.says(&["round 5 of 5", "against itself"]);
+    first.says(&["timing, about", "against itself"]);
     assert_has(
         &folder.page("book/html/page.html"),
         &[">79<", "your local results", "a quick run"],
@@ -78,7 +78,7 @@ fn filtered_runs_add_up_to_a_book_and_an_interrupted_one_changes_nothing() {
         .spawn()
         .unwrap();
     let mut progress = BufReader::new(child.stderr.take().unwrap()).lines();
-    assert!(progress.any(|line| line.unwrap().contains("round 2")));
+    assert!(progress.any(|line| line.unwrap().contains("timing, about")));
     // The whole group, as with Ctrl-C, whose own signal a background job ignores.
     folder
         .shell(&format!("kill -s TERM -- -{}", child.id()))
@@ -143,26 +143,29 @@ fn the_bench_target_does_nothing_under_a_test_runner() {
     assert_eq!(benchbook::run_bench(), std::process::ExitCode::SUCCESS);
 }
 
-/// Asks a worker directly, since a whole unoptimised run at these sizes takes too long.
-#[cfg(target_os = "linux")]
 #[test]
-fn peak_memory_shows_a_growing_set_a_constant_count_and_mapped_pages() {
-    let peak = |puzzle: &str, name: &str, size: u64| {
-        let job =
-            json!({"Call": {"puzzle": puzzle, "implementation": name, "size": size, "repeats": 1}});
-        let ran = Ran::of(
-            Folder::new()
-                .command("list")
-                .env("BENCHBOOK_JOB", job.to_string()),
-        );
-        serde_json::from_str::<Value>(&ran.exits(0).out).unwrap()["peak_bytes"]
-            .as_u64()
-            .unwrap()
-    };
-    // Each of the 10^5 numbers is a `String` of 24 bytes and its text.
-    assert!((2_900_000..30_000_000).contains(&peak("cards", "seen-set", 5)));
-    assert!(peak("cards", "half-count", 5) < 1_000_000);
-    assert!((4_000_000..30_000_000).contains(&peak("recitation", "tuned", 3_000_000)));
+fn a_changed_input_outdates_the_results() {
+    let folder = puzzles("{{#time closed-form at 2}}");
+    folder.run("bench --quick closed-form/2").exits(0);
+    assert!(!folder.run("build").exits(0).err.contains("stale"));
+    let study = "src/puzzles/cards/study.rs";
+    folder.write(study, folder.read(study).replace("as u32", "as u32 + 1"));
+    folder.run("check --local").exits(1).says(&["cards", "stale", "input"]);
+}
+
+#[test]
+#[ignore = "slow without optimisation"]
+fn calibration_runs_every_experiment_on_pairs() {
+    let folder = puzzles("{{#differences first, second in calibration/long-planted-5}}");
+    folder.run("calibrate --quick").exits(0);
+    let rows = folder.rows("results/local/calibration.json");
+    for group in ["identical", "planted-1", "planted-3", "planted-5", "long-identical", "long-planted-5", "relocated", "criterion"] {
+        for side in ["first", "second"] {
+            assert_eq!(row(&rows, &format!("calibration/{group}/{side}/1"))["status"], "ok");
+        }
+    }
+    assert_eq!(rows.iter().filter(|row| row["suite"] == "bias").count(), 18);
+    assert_has(&folder.page("book/html/page.html"), &["of 1"]);
 }
 
 /// Stands in for `cargo bench`: each call hands over the next round's folder.

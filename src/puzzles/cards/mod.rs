@@ -3,6 +3,8 @@
 mod deck;
 mod input;
 mod lanes;
+#[cfg(feature = "notebook")]
+mod study;
 #[cfg(test)]
 mod tests;
 mod threads;
@@ -12,7 +14,6 @@ use super::options::{Options, Parameter};
 use super::puzzle::{Implementation, Puzzle, PuzzleInfo, implementations};
 use crate::error::{Error, Result};
 pub(crate) use deck::Deck;
-pub(crate) use lanes::instruction_set;
 pub(crate) use turning::turned;
 
 const TENFOLD: &str = "each further digit takes ten times as long";
@@ -71,20 +72,15 @@ impl Puzzle for Deck {
         }],
         unit: "digits",
         work: ("number", |digits| 10f64.powi(digits as i32)),
-        sizes: &[
-            (2, Some(79)),
-            (4, Some(8_824)),
-            (6, Some(941_347)),
-            (7, None),
-            (8, Some(97_118_800)),
-            (9, None),
-            (10, Some(9_858_770_779)),
-        ],
-        control: ("half-count", 4),
-        times_empty_call: true,
     };
     const IMPLEMENTATIONS: &'static [Implementation<Self>] = IMPLEMENTATIONS;
 
+    #[cfg(feature = "notebook")]
+    fn study() -> crate::Study<Self, u128> {
+        study::study()
+    }
+
+    #[cfg(test)]
     fn of_size(size: u64) -> Self {
         let digits = size.try_into().unwrap_or(u32::MAX);
         Self { digits }

@@ -6,6 +6,8 @@ mod log;
 mod map;
 mod pages;
 mod starters;
+#[cfg(feature = "notebook")]
+mod study;
 #[cfg(test)]
 mod tests;
 
@@ -106,22 +108,15 @@ impl Puzzle for Game {
         ],
         unit: "turns",
         work: ("turn", |turns| turns as f64),
-        sizes: &[
-            (10, None),
-            (100, None),
-            (2020, Some(517)),
-            (10_000, None),
-            (100_000, None),
-            (300_000, None),
-            (1_000_000, Some(7)),
-            (3_000_000, None),
-            (LONGEST_SWEPT, Some(1_047_739)),
-        ],
-        control: ("flat-array", 100_000),
-        times_empty_call: false,
     };
     const IMPLEMENTATIONS: &'static [Implementation<Self>] = IMPLEMENTATIONS;
 
+    #[cfg(feature = "notebook")]
+    fn study() -> crate::Study<Self, u128> {
+        study::study()
+    }
+
+    #[cfg(test)]
     fn of_size(turn: u64) -> Self {
         let starters = vec![5, 2, 8, 16, 18, 0, 1];
         Self { starters, turn }
@@ -135,6 +130,11 @@ impl Puzzle for Game {
                 .map_err(|cause| Error::input(format!("--start: {cause}")))?,
         };
         checked(starters, turn)
+    }
+
+    fn as_input_file(&self) -> Option<String> {
+        let numbers: Vec<String> = self.starters.iter().map(u32::to_string).collect();
+        Some(numbers.join(","))
     }
 
     fn size(&self) -> u64 {

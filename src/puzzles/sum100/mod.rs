@@ -7,6 +7,8 @@ mod riddle;
 mod sink;
 mod survey;
 mod tally;
+#[cfg(feature = "notebook")]
+mod study;
 #[cfg(test)]
 mod tests;
 
@@ -125,21 +127,15 @@ impl Puzzle for Riddle {
         ],
         unit: "digits",
         work: ("expression", |digits| 3f64.powi(digits as i32 - 1)),
-        sizes: &[
-            (5, None),
-            (7, None),
-            (9, Some(11)),
-            (12, Some(229)),
-            (15, None),
-            (18, Some(93_643)),
-            (24, Some(45_976_541)),
-            (30, Some(22_579_003_320)),
-        ],
-        control: ("odometer", 9),
-        times_empty_call: false,
     };
     const IMPLEMENTATIONS: &'static [Implementation<Self>] = IMPLEMENTATIONS;
 
+    #[cfg(feature = "notebook")]
+    fn study() -> crate::Study<Self, u128> {
+        study::study()
+    }
+
+    #[cfg(test)]
     fn of_size(size: u64) -> Self {
         Self {
             digits: (1..=9).cycle().take(size.max(1) as usize).collect(),

@@ -4,16 +4,21 @@ use std::fs;
 
 /// How far the call raised this process's resident memory, leaving out the program's own code.
 /// None on systems without Linux's `/proc`.
-pub(super) fn peak_during<T>(call: impl FnOnce() -> T) -> (T, Option<u64>) {
+pub(super) fn during(call: impl FnOnce()) -> Option<u64> {
+    // The call could reuse, unseen, what making its input has freed.
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: it only hands free pages back to the system.
+    unsafe {
+        libc::malloc_trim(0);
+    }
     // Resets the high-water mark. Where that is refused, a fresh process has little above it anyway.
     let _ = fs::write("/proc/self/clear_refs", "5");
     let before = Resident::now();
-    let value = call();
-    let peak = before.zip(Resident::now()).map(|(before, after)| {
+    call();
+    before.zip(Resident::now()).map(|(before, after)| {
         let code_paged_in = after.file_backed.saturating_sub(before.file_backed);
         after.peak.saturating_sub(before.total + code_paged_in)
-    });
-    (value, peak)
+    })
 }
 
 struct Resident {

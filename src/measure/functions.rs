@@ -1,0 +1,211 @@
+//! Measures the cases of studies, each in a worker process of its own.
+
+use std::path::Path;
+use std::time::Duration;
+
+use super::os::Pinned;
+use super::probe::{LONGEST_WARMED, Probe};
+use super::protocol::{CriterionEstimate, Job, Reply, Sampling, Task};
+use super::remote::{Executable, Remote};
+use super::tether::Tether;
+use super::turns::{self, Contestant, Manner, Pace, SLICE};
+use crate::error::{Error, Result};
+use crate::stats::{self, Interval};
+
+/// Starting a worker, and criterion's own arithmetic and files.
+const OVERHEAD: Duration = Duration::from_millis(6);
+
+/// A benchmark whose answer is verified, ready to be timed.
+#[derive(Clone, Debug)]
+pub(crate) struct Case {
+    pub executable: Executable,
+    pub id: String,
+    /// A case on the same input whose answer this one's must equal.
+    pub witness: Option<String>,
+    /// The longest that one call may take.
+    pub limit: Duration,
+    pub probe: Probe,
+}
+
+/// The ids of an executable's benchmarks.
+pub(crate) fn list(executable: &Executable, limit: Duration) -> Result<Vec<String>> {
+    let tether = tether()?;
+    let mut remote = Remote::start(executable, &Job::List, "the list of benchmarks", limit, None, &tether)?;
+    match remote.reply()? {
+        Reply::Cases(ids) => Ok(ids),
+        other => Err(remote.unexpected(&other)),
+    }
+}
+
+impl Case {
+    /// Calls the benchmark in a fresh process, for its answer, its memory and its rough cost.
+    pub(crate) fn verify(executable: &Executable, id: &str, witness: Option<String>, limit: Duration) -> Result<Self> {
+        let mut case = Self { executable: executable.clone(), id: id.into(), witness, limit, probe: Probe::default() };
+        let tether = tether()?;
+        let mut remote = case.start(Task::Probe { witness: case.witness.clone() }, None, &tether)?;
+        match remote.reply()? {
+            Reply::Probed(probe) => case.probe = probe,
+            other => return Err(remote.unexpected(&other)),
+        }
+        Ok(case)
+    }
+
+    /// Leaves it to criterion alone, for as long as `sampling` says.
+    pub(crate) fn sample_alone(&self, sampling: Sampling) -> Result<CriterionEstimate> {
+        let (tether, scratch) = (tether()?, scratch()?);
+        let task = Task::Sample { core: None, expected: Duration::MAX, sampling, folder: scratch.path().into() };
+        let mut remote = self.start(task, None, &tether)?;
+        loop {
+            match remote.reply()? {
+                Reply::Waiting => remote.go(),
+                Reply::Timed { samples, criterions_interval } => {
+                    let interval = criterions_interval.map(|[low, high]| Interval { low, high });
+                    return Ok((stats::median(&samples), interval));
+                }
+                other => return Err(remote.unexpected(&other)),
+            }
+        }
+    }
+
+    fn start(&self, task: Task, core: Option<usize>, tether: &Tether) -> Result<Remote> {
+        let job = Job::Case { id: self.id.clone(), task };
+        Remote::start(&self.executable, &job, &self.id, self.limit, core, tether)
+    }
+}
+
+/// Whether these rivals are timed by their first call in a process. Either all are or none is.
+pub(crate) fn are_cold(rivals: &[Case]) -> bool {
+    rivals.iter().all(|case| case.probe.warm > LONGEST_WARMED)
+}
+
+/// About how long a visit takes.
+pub(crate) fn cost(rivals: &[Case]) -> Duration {
+    let (sampling, cold) = (Sampling::TURNS, are_cold(rivals));
+    let time = |probe: &Probe| match probe.is_sampled() {
+        true => (sampling.length + probe.warm) * (sampling.samples + 1),
+        false if cold => probe.cold,
+        false => probe.cold + probe.warm,
+    };
+    rivals.iter().map(|case| OVERHEAD + time(&case.probe)).sum()
+}
+
+/// Starts a process for each rival, and returns their times in nanoseconds a call.
+pub(crate) fn visit(rivals: &[Case], manner: Manner) -> Result<Vec<f64>> {
+    let together = rivals.iter().filter_map(|case| case.probe.peak_bytes).sum();
+    let order = turns::drawn_order(rivals.len());
+    // Rivals in turns are alive together.
+    let at_once = match manner {
+        Manner::InTurns if crate::memory::can_hold(together) => rivals.len().max(1),
+        _ => 1,
+    };
+    let (core, cold) = (turns::draw_core(), are_cold(rivals));
+    let mut times = vec![0.0; rivals.len()];
+    for company in order.chunks(at_once) {
+        let (tether, scratch) = (tether()?, scratch()?);
+        let start = |&index: &usize| {
+            let folder = scratch.path().join(index.to_string());
+            Runner::start(&rivals[index], cold, company.len() > 1, core, &folder, &tether)
+        };
+        let mut runners: Vec<Runner> = company.iter().map(start).collect::<Result<_>>()?;
+        runners.iter_mut().try_for_each(Runner::await_readiness)?;
+        let pinned = Pinned::to(core.as_slice());
+        runners.iter_mut().try_for_each(Runner::warm_up)?;
+        let measured = turns::take_turns(&mut runners).map_err(|(_, error)| error)?;
+        drop(pinned);
+        runners.iter_mut().try_for_each(Runner::check_answer)?;
+        for (&index, time) in company.iter().zip(measured) {
+            times[index] = time;
+        }
+    }
+    Ok(times)
+}
+
+fn tether() -> Result<Tether> {
+    Tether::new().map_err(|cause| Error::input(format!("cannot start a process: {cause}")))
+}
+
+fn scratch() -> Result<tempfile::TempDir> {
+    tempfile::TempDir::with_prefix("benchbook-").map_err(|cause| Error::file(&std::env::temp_dir(), cause))
+}
+
+struct Runner {
+    remote: Remote,
+    pace: Pace,
+    is_stopped: bool,
+}
+
+impl Runner {
+    fn start(case: &Case, cold: bool, has_company: bool, core: Option<usize>, folder: &Path, tether: &Tether) -> Result<Self> {
+        let (probe, sampling) = (&case.probe, Sampling::TURNS);
+        let own_core = core.filter(|_| !probe.uses_cores && !probe.waits);
+        let (task, pace) = if probe.is_sampled() {
+            let task = Task::Sample { core: own_core, expected: probe.warm, sampling, folder: folder.into() };
+            (task, Pace::Samples(sampling.samples))
+        } else {
+            let task = Task::Call {
+                core: own_core,
+                warm_up: !cold,
+                by_own_time: probe.can_be_sliced(),
+                verified: probe.answer.clone(),
+                witness: case.witness.clone(),
+            };
+            let is_sliced = has_company && probe.can_be_sliced() && probe.warm > SLICE;
+            (task, if is_sliced { Pace::Sliced(probe.warm) } else { Pace::Whole })
+        };
+        Ok(Self { remote: case.start(task, core, tether)?, pace, is_stopped: false })
+    }
+
+    fn await_readiness(&mut self) -> Result<()> {
+        match self.remote.reply()? {
+            Reply::Waiting => Ok(()),
+            other => Err(self.remote.unexpected(&other)),
+        }
+    }
+
+    fn warm_up(&mut self) -> Result<()> {
+        let Pace::Samples(_) = self.pace else {
+            return Ok(());
+        };
+        self.remote.go();
+        self.await_readiness()
+    }
+
+    fn check_answer(&mut self) -> Result<()> {
+        if let Pace::Samples(_) = self.pace {
+            return Ok(());
+        }
+        self.remote.go();
+        match self.remote.reply()? {
+            Reply::Checked => Ok(()),
+            other => Err(self.remote.unexpected(&other)),
+        }
+    }
+}
+
+impl Contestant for Runner {
+    type Fault = Error;
+
+    fn pace(&self) -> Pace {
+        self.pace
+    }
+
+    fn take_turn(&mut self) -> Result<Option<Vec<f64>>> {
+        if self.is_stopped {
+            self.remote.set_stopped(false);
+        } else {
+            self.remote.go();
+        }
+        let reply = match self.pace {
+            Pace::Sliced(_) => self.remote.reply_within(SLICE)?,
+            _ => Some(self.remote.reply()?),
+        };
+        self.is_stopped = reply.is_none();
+        match reply {
+            None => self.remote.set_stopped(true),
+            Some(Reply::Waiting) => {}
+            Some(Reply::Timed { samples, .. }) => return Ok(Some(samples)),
+            Some(other) => return Err(self.remote.unexpected(&other)),
+        }
+        Ok(None)
+    }
+}

@@ -1,0 +1,85 @@
+//! What one untimed look at a call shows, and how the call is therefore timed.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::os;
+use crate::results::model::Allocations;
+
+/// A longer call would take criterion's ten samples too long.
+pub(super) const LONGEST_SAMPLED: Duration = Duration::from_millis(10);
+/// Where every rival's call is longer, none is warmed up.
+pub(super) const LONGEST_WARMED: Duration = Duration::from_millis(100);
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Probe {
+    /// The first call in a fresh process.
+    pub cold: Duration,
+    /// A later call, or the first where that was long.
+    pub warm: Duration,
+    /// Whether other threads or processes did some of the work.
+    pub uses_cores: bool,
+    /// Whether it slept, or waited for input or output.
+    pub waits: bool,
+    pub peak_bytes: Option<u64>,
+    pub allocations: Option<Allocations>,
+    pub answer: Answer,
+    pub bytes: Option<u64>,
+    pub elements: Option<u64>,
+}
+
+/// As much of an answer as travels between processes.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Answer {
+    /// The start of its text.
+    pub excerpt: String,
+    /// A hash of all its text.
+    pub fingerprint: u64,
+}
+
+impl Probe {
+    pub(super) fn is_sampled(&self) -> bool {
+        self.warm <= LONGEST_SAMPLED
+    }
+
+    /// Whether its time on one core is its whole time, so that it may be stopped and continued.
+    pub(super) fn can_be_sliced(&self) -> bool {
+        os::system().can_slice() && !self.uses_cores && !self.waits
+    }
+}
+
+/// Hashes a text of any length, and keeps its start.
+#[derive(Default)]
+pub(crate) struct AnswerWriter {
+    start: Vec<u8>,
+    hasher: std::hash::DefaultHasher,
+}
+
+const EXCERPT_LENGTH: usize = 60;
+
+impl AnswerWriter {
+    pub(crate) fn finish(self) -> Answer {
+        let text = String::from_utf8_lossy(&self.start);
+        Answer {
+            excerpt: match text.char_indices().nth(EXCERPT_LENGTH) {
+                Some((end, _)) => format!("{}…", &text[..end]),
+                None => text.trim_end().into(),
+            },
+            fingerprint: std::hash::Hasher::finish(&self.hasher),
+        }
+    }
+}
+
+impl std::io::Write for AnswerWriter {
+    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+        let room = (4 * (EXCERPT_LENGTH + 1)).saturating_sub(self.start.len());
+        self.start.extend(bytes.iter().take(room));
+        std::hash::Hasher::write(&mut self.hasher, bytes);
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> std::io::Result<()> {
+        Ok(())
+    }
+}

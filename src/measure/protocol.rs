@@ -1,0 +1,71 @@
+//! What the engine and its workers say to each other.
+//!
+//! A worker is the measuring program started again, with its job in an environment variable, which
+//! keeps workers out of the public commands. It replies in lines of JSON, and waits for a line
+//! before each turn.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::probe::{Answer, Probe};
+use crate::stats::Interval;
+
+pub(super) const JOB_VARIABLE: &str = "BENCHBOOK_JOB";
+/// Tells a reply from whatever the program printed before it became a worker.
+pub(super) const REPLY_MARK: &str = "benchbook-reply ";
+
+#[derive(Serialize, Deserialize)]
+pub(super) enum Job {
+    /// Replies with [`Reply::Cases`].
+    List,
+    Case { id: String, task: Task },
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) enum Task {
+    /// Calls it untimed, and checks its answer against the known one, or else the `witness` case's.
+    Probe { witness: Option<String> },
+    /// Gives criterion a turn to warm up, and one for each sample.
+    Sample { core: Option<usize>, expected: Duration, sampling: Sampling, folder: PathBuf },
+    /// Times one call, and checks its answer in a turn of its own.
+    Call { core: Option<usize>, warm_up: bool, by_own_time: bool, verified: Answer, witness: Option<String> },
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Sampling {
+    pub warm_up: Duration,
+    pub samples: u32,
+    /// How long one sample should take.
+    pub length: Duration,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) enum Reply {
+    Cases(Vec<String>),
+    /// What it does from now on, in words, should it fail.
+    Stage(String),
+    /// It waits for its next turn.
+    Waiting,
+    Probed(Probe),
+    Timed { samples: Vec<f64>, criterions_interval: Option<[f64; 2]> },
+    Checked,
+    /// Its answer differs from that of `witness`, or without one from the known answer.
+    Wrong { answer: String, expected: String, witness: Option<String> },
+    Panicked(String),
+    /// Something of ours failed, and not the measured code.
+    Broken(String),
+}
+
+impl Sampling {
+    pub(crate) const TURNS: Self = Self {
+        warm_up: Duration::from_millis(1),
+        // The fewest that criterion takes.
+        samples: 10,
+        length: Duration::from_millis(1),
+    };
+}
+
+/// A time with the interval that criterion's console would print for it.
+pub(crate) type CriterionEstimate = (f64, Option<Interval>);

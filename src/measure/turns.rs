@@ -1,0 +1,136 @@
+//! Rivals take turns on one core, so that they meet the same machine.
+
+use std::time::Duration;
+
+use super::os;
+use crate::stats;
+
+/// How long a long call runs before it is stopped. Shorter turns would cost it its caches.
+pub(super) const SLICE: Duration = Duration::from_millis(50);
+
+/// One side of a visit, whose time goes on only in its turns.
+pub(super) trait Contestant {
+    type Fault;
+
+    fn pace(&self) -> Pace;
+    /// Returns its samples, in nanoseconds a call, once it has had its last turn.
+    fn take_turn(&mut self) -> Result<Option<Vec<f64>>, Self::Fault>;
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Pace {
+    /// So many turns, each of which gives a sample.
+    Samples(u32),
+    /// One call of about this length, in slices.
+    Sliced(Duration),
+    /// One call, which is never stopped.
+    Whole,
+}
+
+/// Whether rivals share a stretch of time, or each has its own.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Manner {
+    InTurns,
+    Undisturbed,
+}
+
+/// The core on which a visit takes place, where processes can be pinned.
+pub(super) fn draw_core() -> Option<usize> {
+    fastrand::choice(os::system().cores())
+}
+
+/// `0..count`, in an order drawn by lot.
+pub(super) fn drawn_order(count: usize) -> Vec<usize> {
+    let mut order: Vec<usize> = (0..count).collect();
+    fastrand::shuffle(&mut order);
+    order
+}
+
+/// Runs the contestants to their ends, and returns each one's time or the first fault and whose it is.
+pub(super) fn take_turns<C: Contestant>(contestants: &mut [C]) -> Result<Vec<f64>, (usize, C::Fault)> {
+    let mut taken = vec![0; contestants.len()];
+    let mut times = vec![0.0; contestants.len()];
+    let mut queue: Vec<(f64, usize)> = (contestants.iter().zip(0..))
+        .map(|(contestant, index)| (contestant.pace().moment(0), index))
+        .collect();
+    loop {
+        queue.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let Some((_, index)) = queue.pop() else {
+            return Ok(times);
+        };
+        let contestant = &mut contestants[index];
+        taken[index] += 1;
+        match contestant.take_turn().map_err(|fault| (index, fault))? {
+            Some(samples) => times[index] = stats::median(&samples),
+            None => queue.push((contestant.pace().moment(taken[index]), index)),
+        }
+    }
+}
+
+impl Pace {
+    /// When the next turn is due, with the visit running from 0 to 1. A slower rival has more turns,
+    /// so all span the whole of it. Samples stay close to their rivals', and only their order is drawn.
+    fn moment(self, taken: u32) -> f64 {
+        let lot = fastrand::f64();
+        match self {
+            Self::Samples(count) => (f64::from(taken) + 0.5 + lot * 1e-6) / f64::from(count),
+            Self::Sliced(length) => (f64::from(taken) + lot) / length.div_duration_f64(SLICE).max(1.0),
+            Self::Whole => lot,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::cell::RefCell;
+
+    use super::*;
+
+    struct Logged<'a> {
+        name: u8,
+        pace: Pace,
+        turns_left: u32,
+        log: &'a RefCell<Vec<u8>>,
+    }
+
+    impl Contestant for Logged<'_> {
+        type Fault = ();
+
+        fn pace(&self) -> Pace {
+            self.pace
+        }
+
+        fn take_turn(&mut self) -> Result<Option<Vec<f64>>, ()> {
+            self.log.borrow_mut().push(self.name);
+            self.turns_left -= 1;
+            Ok((self.turns_left == 0).then(|| vec![0.0, self.name.into(), 99.0]))
+        }
+    }
+
+    fn order(rivals: [(Pace, u32); 2]) -> Vec<u8> {
+        let log = RefCell::default();
+        let mut contestants = [1, 2].map(|name| {
+            let (pace, turns_left) = rivals[usize::from(name) - 1];
+            Logged { name, pace, turns_left, log: &log }
+        });
+        assert_eq!(take_turns(&mut contestants), Ok(vec![1.0, 2.0]));
+        log.into_inner()
+    }
+
+    #[test]
+    fn every_lap_has_both_rivals_in_an_order_drawn_by_lot() {
+        fastrand::seed(1);
+        let order = order([(Pace::Samples(200), 200); 2]);
+        assert!(order.chunks(2).all(|lap| lap[0] != lap[1]));
+        let leaders: Vec<u8> = order.into_iter().step_by(2).collect();
+        let repeats = leaders.windows(2).filter(|pair| pair[0] == pair[1]).count();
+        assert!((70..130).contains(&repeats), "{repeats}");
+    }
+
+    #[test]
+    fn a_slower_rival_gets_more_turns_all_along() {
+        let order = order([(Pace::Sliced(SLICE * 30), 30), (Pace::Sliced(SLICE * 10), 10)]);
+        let in_first_half = order[..20].iter().filter(|&&name| name == 2).count();
+        assert_eq!(in_first_half, 5);
+    }
+}

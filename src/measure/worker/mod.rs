@@ -1,0 +1,172 @@
+//! The fresh process that does one job, so that no benchmark inherits another's heap.
+
+mod channel;
+mod peak_memory;
+mod sampler;
+
+use std::time::{Duration, Instant};
+
+use super::os::{self, Usage};
+use super::probe::{Answer, Probe};
+use super::protocol::{JOB_VARIABLE, Job, Reply, Task};
+use super::allocations;
+use channel::Channel;
+
+/// A first call may do what no later one does, such as filling a table, so one that is shorter than
+/// this is tried again.
+const LONGEST_REPEATED: Duration = Duration::from_millis(300);
+/// Differences below this are the clocks' own.
+const CLOCK_NOISE: Duration = Duration::from_micros(20);
+
+/// The benchmarks of one program, each known by its id.
+pub(crate) trait Cases {
+    fn ids(&self) -> Vec<String>;
+    /// Makes the case's input.
+    fn load(&self, id: &str) -> Option<Box<dyn Subject + '_>>;
+}
+
+/// Is handed the one call, with its input ready, and makes it.
+pub(crate) type Around<'a> = &'a mut dyn FnMut(&mut dyn FnMut());
+
+/// An implementation with its input.
+pub(crate) trait Subject {
+    /// How long so many calls take, without making their inputs or dropping their answers.
+    fn time(&mut self, calls: u64) -> Duration;
+    /// Makes one call, and keeps its answer.
+    fn call(&mut self, around: Around);
+    fn answer(&mut self) -> Answer;
+    /// Compares the kept answer with the known one, or else with what the case `witness` gives.
+    fn check(&mut self, witness: Option<&str>) -> Result<(), Mismatch>;
+    /// The bytes and the elements that a call processes, where they are stated.
+    fn throughput(&self) -> (Option<u64>, Option<u64>);
+}
+
+pub(crate) struct Mismatch {
+    pub expected: Answer,
+    pub is_known: bool,
+}
+
+/// If this process was started as a worker, does its job and exits.
+pub(crate) fn serve_if_asked(cases: &dyn Cases) {
+    let Ok(job) = std::env::var(JOB_VARIABLE) else {
+        return;
+    };
+    let channel = Channel::open();
+    let last_reply = match serde_json::from_str(&job) {
+        Ok(Job::List) => Reply::Cases(cases.ids()),
+        Ok(Job::Case { id, task }) => {
+            channel.stage("making its input");
+            match cases.load(&id) {
+                Some(mut subject) => work(&mut *subject, task, channel),
+                None => Reply::Broken("a second start of the program doesn't have it".into()),
+            }
+        }
+        Err(cause) => Reply::Broken(format!("it was built with another version of benchbook: {cause}")),
+    };
+    channel.send(&last_reply);
+    // Ending frees memory, which is work that mustn't fall into a rival's turn.
+    channel.wait();
+    std::process::exit(0);
+}
+
+pub(crate) fn is_worker() -> bool {
+    std::env::var_os(JOB_VARIABLE).is_some()
+}
+
+fn work(subject: &mut dyn Subject, task: Task, channel: &Channel) -> Reply {
+    channel.stage("running");
+    match task {
+        Task::Probe { witness } => {
+            let probe = probe(subject, channel);
+            check(subject, witness, channel).unwrap_or(Reply::Probed(probe))
+        }
+        Task::Sample { core, expected, sampling, folder } => {
+            os::system().pin(core.as_slice());
+            sampler::sample(subject, expected, sampling, &folder, channel).unwrap_or_else(Reply::Broken)
+        }
+        Task::Call { core, warm_up, by_own_time, verified, witness } => {
+            if warm_up {
+                subject.time(1);
+            }
+            subject.call(&mut |call| {
+                os::system().pin(core.as_slice());
+                channel.await_turn();
+                let spent = Spent::on(call);
+                let time = spent.usage.filter(|_| by_own_time).map_or(spent.wall, |usage| usage.own_time);
+                channel.send(&Reply::Timed { samples: vec![time.as_nanos() as f64], criterions_interval: None });
+                channel.wait();
+            });
+            // The same text needs no second opinion. A hash set's may differ, and still be right.
+            let is_same = subject.answer() == verified;
+            let wrong = if is_same { None } else { check(subject, witness, channel) };
+            wrong.unwrap_or(Reply::Checked)
+        }
+    }
+}
+
+fn probe(subject: &mut dyn Subject, channel: &Channel) -> Probe {
+    let mut probe = Probe::default();
+    (probe.bytes, probe.elements) = subject.throughput();
+    subject.call(&mut |call| {
+        probe.peak_bytes = peak_memory::during(|| {
+            probe.allocations = allocations::during(|| Spent::on(&mut *call).describe(&mut probe));
+        });
+    });
+    probe.cold = probe.warm;
+    if probe.cold < LONGEST_REPEATED {
+        channel.stage("running");
+        let used_cores = probe.uses_cores;
+        subject.call(&mut |call| Spent::on(call).describe(&mut probe));
+        probe.uses_cores |= used_cores;
+    }
+    probe.answer = subject.answer();
+    probe
+}
+
+/// The reply for a wrong answer.
+fn check(subject: &mut dyn Subject, witness: Option<String>, channel: &Channel) -> Option<Reply> {
+    channel.stage(&match &witness {
+        Some(witness) => format!("being checked against {witness}"),
+        None => "being checked".into(),
+    });
+    let mismatch = subject.check(witness.as_deref()).err()?;
+    Some(Reply::Wrong {
+        answer: subject.answer().excerpt,
+        expected: mismatch.expected.excerpt,
+        witness: witness.filter(|_| !mismatch.is_known),
+    })
+}
+
+/// What one call used.
+struct Spent {
+    wall: Duration,
+    usage: Option<Usage>,
+}
+
+impl Spent {
+    fn on(call: &mut dyn FnMut()) -> Self {
+        let before = os::system().usage();
+        let started = Instant::now();
+        call();
+        let wall = started.elapsed();
+        let usage = before.zip(os::system().usage()).map(|(before, after)| Usage {
+            own_time: after.own_time - before.own_time,
+            other_threads_time: after.other_threads_time.saturating_sub(before.other_threads_time),
+            waits: after.waits - before.waits,
+        });
+        Self { wall, usage }
+    }
+
+    fn describe(&self, probe: &mut Probe) {
+        probe.warm = self.wall;
+        let Some(usage) = self.usage else {
+            return;
+        };
+        probe.uses_cores = usage.other_threads_time > CLOCK_NOISE.max(usage.own_time / 100);
+        probe.waits = usage.waits > 0 && usage.own_time < self.wall.mul_f64(0.99);
+        if probe.can_be_sliced() {
+            // Leaves out whatever else had the core meanwhile.
+            probe.warm = self.wall.min(usage.own_time);
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! A finished run on one screen a suite: implementations down, inputs across.
+
+use std::collections::{BTreeMap, HashMap};
+
+use super::table::{Align, Table};
+use crate::results::describe::short_input;
+use crate::results::model::{Group, Outcome, Suite};
+use crate::results::ranking::{self, Ranked};
+use crate::text::{escape, units};
+
+/// More inputs than this leave no room for ratios.
+const MOST_WITH_RATIOS: usize = 4;
+const MOST_COLUMNS: usize = 9;
+const LEGEND: &str = "* the fastest, or not measurably slower. `benchbook show results` has every ratio, with its interval, and the memory.\n";
+
+pub(crate) fn aligned(suites: &[Suite]) -> String {
+    let mut sections = Vec::new();
+    let mut left_out: BTreeMap<&str, usize> = BTreeMap::new();
+    for suite in suites {
+        for group in &suite.groups {
+            let title = match suite.title_of(group) {
+                title if title == suite.name => title.into(),
+                title => format!("{}/{title}", suite.name),
+            };
+            sections.extend(tables(&title, group));
+        }
+        for measurement in suite.measurements() {
+            if let Outcome::LeftOut(reason) = &measurement.outcome {
+                *left_out.entry(reason).or_default() += 1;
+            }
+        }
+    }
+    let notes = left_out.into_iter().map(|(reason, count)| {
+        format!("Not shown: {} {}.\n", units::plural(count, "benchmark"), escape::terminal(reason))
+    });
+    sections.push(notes.chain([LEGEND.into()]).collect());
+    sections.join("\n")
+}
+
+fn tables(title: &str, group: &Group) -> Vec<String> {
+    let ranking = ranking::rank(group, |measurement| matches!(measurement.outcome, Outcome::Timed(_) | Outcome::Failed(_)));
+    let by_input: Vec<&[Ranked]> = ranking.chunk_by(|a, b| a.measurement.input == b.measurement.input).collect();
+    let title = group.axis.as_ref().map_or(title.into(), |axis| format!("{title}, {axis}"));
+    let table = |inputs: &[&[Ranked]]| {
+        let headings = inputs.iter().map(|rivals| match &*rivals[0].measurement.input {
+            "" => "time".into(),
+            label => short_input(label),
+        });
+        let columns = headings.map(|heading| (heading, Align::Right));
+        let cells: Vec<HashMap<&str, String>> = inputs.iter().map(|rivals| cells(rivals, by_input.len() <= MOST_WITH_RATIOS)).collect();
+        let names = group.implementations.iter().map(|implementation| &*implementation.name);
+        let rows = names.filter(|name| cells.iter().any(|column| column.contains_key(name))).map(|name| {
+            let times = cells.iter().map(|column| column.get(name).cloned().unwrap_or_default());
+            std::iter::once(name.into()).chain(times).collect()
+        });
+        let columns = std::iter::once((title.clone(), Align::Left)).chain(columns);
+        Table::of_rows(columns.collect(), rows.collect()).aligned()
+    };
+    by_input.chunks(MOST_COLUMNS).map(table).collect()
+}
+
+fn cells<'a>(rivals: &[Ranked<'a>], with_ratios: bool) -> HashMap<&'a str, String> {
+    let cell = |ranked: &Ranked<'a>| {
+        let time = ranked.measurement.time_text();
+        let text = match ranked.comparison().filter(|comparison| !comparison.ratio.is_tie()) {
+            Some(behind) if with_ratios => format!("({}) {time}", behind.ratio_text()),
+            None if rivals.len() > 1 && ranked.measurement.timing().is_some() => format!("*{time}"),
+            _ => time,
+        };
+        (&*ranked.measurement.name, text)
+    };
+    rivals.iter().map(cell).collect()
+}

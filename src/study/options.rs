@@ -1,0 +1,67 @@
+//! The options of a run, the same for `cargo bench` and `benchbook bench`.
+
+use std::ffi::OsString;
+use std::time::Duration;
+
+use clap::{Args, Parser};
+
+#[derive(Args, Default)]
+pub(crate) struct Options {
+    /// Part of an id such as recitation/tuned; what it leaves out is kept
+    pub filter: Option<String>,
+    /// Fewer rounds, without the slowest cases
+    #[arg(long)]
+    pub quick: bool,
+    /// Also count instructions, cache misses and wrong branches, under valgrind
+    #[arg(long)]
+    pub counts: bool,
+    /// The longest that one call may take
+    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = seconds)]
+    pub time_limit: Duration,
+}
+
+#[derive(Parser)]
+#[command(bin_name = "cargo bench --")]
+struct FromCargo {
+    #[command(flatten)]
+    options: Options,
+    #[arg(long, hide = true, action = clap::ArgAction::Count)]
+    bench: u8,
+}
+
+impl Options {
+    /// What `cargo bench` asks for. None under a test runner.
+    pub(crate) fn from_cargo() -> Option<Self> {
+        is_asked_to_measure(&Vec::from_iter(std::env::args_os())).then(|| FromCargo::parse().options)
+    }
+}
+
+pub(crate) fn seconds(typed: &str) -> Result<Duration, &'static str> {
+    let number = typed.strip_suffix('s').unwrap_or(typed).parse().ok();
+    let time = number.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    time.filter(|time| !time.is_zero()).ok_or("it must be a number of seconds above 0, such as 90")
+}
+
+/// Test runners start bench targets too, with flags of their own and without `--bench`.
+fn is_asked_to_measure(arguments: &[OsString]) -> bool {
+    let has = |flag: &str| arguments.iter().any(|argument| argument == flag);
+    has("--bench") && !has("--test") && !has("--list")
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_cargo_bench_measures() {
+        let measures = |line: &str| super::is_asked_to_measure(&Vec::from_iter(line.split(' ').map(Into::into)));
+        assert!(measures("notebook --bench") && measures("notebook cards --quick --bench"));
+        for line in [
+            "notebook",
+            "notebook cards --nocapture",
+            "notebook --list --format terse",
+            "notebook --list --bench",
+            "notebook --test --bench",
+        ] {
+            assert!(!measures(line), "{line}");
+        }
+    }
+}

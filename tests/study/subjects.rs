@@ -1,0 +1,99 @@
+//! The studies under test, one for each scenario.
+
+use std::process::ExitCode;
+use std::time::Duration;
+use std::{env, fs, thread};
+
+use benchbook::{Studies, Study, implementation};
+
+pub const SCENARIO: &str = "STUDY_SCENARIO";
+
+pub fn run(scenario: &str) -> ExitCode {
+    println!("a greeting before the study");
+    match scenario {
+        "sums" => Studies::new().add(sums()).add(words()).run(),
+        "wrong" => sums().add(implementation!("liar", |list: &[u64]| looped(list) + u64::from(list.len() > 10))).run(),
+        "panic" => sums().add(implementation!("clumsy", |list: &[u64]| looped(list) + list[50] - list[50])).run(),
+        "hang" => sums().add(implementation!(asleep)).run(),
+        "long" => long().run(),
+        "fickle" => long().add(implementation!(fickle)).run(),
+        _ => unreachable!("{scenario}"),
+    }
+}
+
+fn sums() -> Study<Vec<u64>, u64> {
+    Study::new("sums")
+        .sizes("items", [10, 100])
+        .inputs("rising", |count| Vec::from_iter(0..count))
+        .inputs("flat", |count| vec![7; count as usize])
+        .elements(Vec::len)
+        .add(implementation!(looped))
+        .add(implementation!(consuming boxed).up_to(10))
+}
+
+fn looped(list: &[u64]) -> u64 {
+    list.iter().sum()
+}
+
+fn boxed(list: Vec<u64>) -> u64 {
+    let boxes = list.into_iter().map(|number| std::hint::black_box(Box::new(number)));
+    boxes.map(|number| *number).sum()
+}
+
+fn asleep(_: &[u64]) -> u64 {
+    loop {
+        thread::park();
+    }
+}
+
+fn words() -> Study<String, Vec<&'static str>> {
+    Study::new("words")
+        .input("short", || "a b c".into())
+        .bytes(String::len)
+        .add(implementation!("split", |text: &str| text.split(' ').collect()))
+        .add(implementation!(chatty))
+}
+
+fn chatty(text: &str) -> Vec<&str> {
+    print!("benchbook-reply \"Checked\"");
+    eprintln!("{text}");
+    text.split_whitespace().collect()
+}
+
+fn long() -> Study<u64, u64> {
+    Study::new("long")
+        .input("", || 5)
+        .add(implementation!(spinning))
+        .add(implementation!(hungry))
+        .add(implementation!(sleeping))
+        .add(implementation!(on_two_threads))
+}
+
+/// Long enough to be stopped a few times.
+fn spinning(answer: &u64) -> u64 {
+    let spins = if cfg!(debug_assertions) { 12_000_000 } else { 300_000_000 };
+    (0..spins).fold(*answer, |answer, _: u32| std::hint::black_box(answer))
+}
+
+fn hungry(answer: &u64) -> u64 {
+    std::hint::black_box(vec![*answer; 4_000_000])[9]
+}
+
+fn sleeping(answer: &u64) -> u64 {
+    thread::sleep(Duration::from_millis(40));
+    *answer
+}
+
+/// Gives a wrong answer if it was confined to fewer cores than the program that measures it.
+fn on_two_threads(answer: &u64) -> u64 {
+    let cores = thread::available_parallelism().unwrap().to_string();
+    let other = thread::scope(|scope| scope.spawn(|| hungry(answer)).join().unwrap());
+    other + u64::from(cores != env::var("CORES").unwrap())
+}
+
+/// Right only in the first process that calls it.
+fn fickle(answer: &u64) -> u64 {
+    let first = fs::read_to_string("first").unwrap_or_else(|_| std::process::id().to_string());
+    fs::write("first", &first).unwrap();
+    sleeping(answer) + u64::from(first != std::process::id().to_string())
+}
