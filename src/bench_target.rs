@@ -36,7 +36,8 @@ impl Studies {
 }
 
 fn measure(studies: &Studies, options: &Options) -> Result<()> {
-    let package = env::current_dir().map_err(|cause| Error::input(format!("cannot read the current folder: {cause}")))?;
+    let package = env::current_dir()
+        .map_err(|cause| Error::input(format!("cannot read the current folder: {cause}")))?;
     let plans = studies.plans()?;
     let session = match Session::new(&plans, options) {
         // Cargo gives the filter to every target, and stops at the first that fails.
@@ -48,7 +49,9 @@ fn measure(studies: &Studies, options: &Options) -> Result<()> {
     };
     let location = notebook(&package, &plans);
     let in_package = Store { root: package };
-    let store = location.as_ref().map_or(&in_package, |location| &location.store);
+    let store = location
+        .as_ref()
+        .map_or(&in_package, |location| &location.store);
     let suites = session.measure(store)?;
     output::print(&summary::aligned(&suites))?;
     match location.as_ref().filter(|location| has_our_book(location)) {
@@ -68,37 +71,64 @@ fn notebook(package: &Path, plans: &[&Plan]) -> Option<Location> {
         return Some(named.unwrap_or_else(|| Location::without_book(folder)));
     }
     let workspace = workspace_root().unwrap_or_else(|| package.into());
-    let above = Location::above(package).filter(|location| location.store.root.starts_with(&workspace));
+    let above =
+        Location::above(package).filter(|location| location.store.root.starts_with(&workspace));
     if above.as_ref().is_some_and(has_our_book) {
         return above;
     }
-    let entries = [package, &workspace].into_iter().filter_map(|folder| fs::read_dir(folder).ok()).flatten();
-    let mut folders: Vec<PathBuf> = entries.filter_map(|entry| Some(entry.ok()?.path())).collect();
+    let entries = [package, &workspace]
+        .into_iter()
+        .filter_map(|folder| fs::read_dir(folder).ok())
+        .flatten();
+    let mut folders: Vec<PathBuf> = entries
+        .filter_map(|entry| Some(entry.ok()?.path()))
+        .collect();
     folders.sort();
     let has_results = |folder: &&PathBuf| {
-        let store = Store { root: folder.into() };
-        plans.iter().any(|plan| store.path(ResultsKind::Reference, &plan.name).is_ok_and(|path| path.is_file()))
+        let store = Store {
+            root: folder.into(),
+        };
+        plans.iter().any(|plan| {
+            store
+                .path(ResultsKind::Reference, &plan.name)
+                .is_ok_and(|path| path.is_file())
+        })
     };
-    folders.iter().find(has_results).and_then(|folder| Location::above(folder)).or(above)
+    folders
+        .iter()
+        .find(has_results)
+        .and_then(|folder| Location::above(folder))
+        .or(above)
 }
 
 /// A crate's own manual may lie in `book/` too.
 fn has_our_book(location: &Location) -> bool {
-    let settings = location.book().ok().and_then(|book| fs::read_to_string(book.join("book.toml")).ok());
+    let settings = location
+        .book()
+        .ok()
+        .and_then(|book| fs::read_to_string(book.join("book.toml")).ok());
     settings.is_some_and(|settings| settings.contains("preprocessor.benchbook"))
 }
 
 fn workspace_root() -> Option<PathBuf> {
     let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
-    cargo.args(["locate-project", "--workspace", "--message-format", "plain"]).stdin(Stdio::null());
+    cargo
+        .args(["locate-project", "--workspace", "--message-format", "plain"])
+        .stdin(Stdio::null());
     let manifest = String::from_utf8(cargo.output().ok()?.stdout).ok()?;
     Path::new(manifest.trim()).parent().map(Path::to_owned)
 }
 
 fn has_other_targets(package: &Path) -> bool {
-    let files = fs::read_dir(package.join("benches")).into_iter().flatten().flatten();
-    let is_target = |path: &PathBuf| path.extension().is_some_and(|end| end == "rs") || path.join("main.rs").is_file();
-    files.map(|file| file.path()).filter(is_target).count() > 1 || workspace_root().is_some_and(|root| root != package)
+    let files = fs::read_dir(package.join("benches"))
+        .into_iter()
+        .flatten()
+        .flatten();
+    let is_target = |path: &PathBuf| {
+        path.extension().is_some_and(|end| end == "rs") || path.join("main.rs").is_file()
+    };
+    files.map(|file| file.path()).filter(is_target).count() > 1
+        || workspace_root().is_some_and(|root| root != package)
 }
 
 fn advise(store: &Store, package: &Path, suites: &[Suite], has_book: bool) -> Result<()> {

@@ -97,11 +97,11 @@ mod timed_commands;
 #[cfg(feature = "notebook")]
 pub use cli::{run_bench, run_cli};
 pub use error::Error;
-pub use puzzles::cards::cards;
-pub use puzzles::recitation::recitation;
-pub use puzzles::sum100::sum100;
 #[cfg(feature = "study")]
 #[doc(hidden)]
 pub use measure::allocations::CountingAllocator;
+pub use puzzles::cards::cards;
+pub use puzzles::recitation::recitation;
+pub use puzzles::sum100::sum100;
 #[cfg(feature = "study")]
 pub use study::{Implementation, Studies, Study};

@@ -37,7 +37,10 @@ impl Location {
     }
 
     pub(crate) fn without_book(root: PathBuf) -> Self {
-        Self { store: Store { root }, book: None }
+        Self {
+            store: Store { root },
+            book: None,
+        }
     }
 
     pub(crate) fn here() -> Result<Self> {

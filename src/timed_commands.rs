@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use crate::error::{Error, Result};
+use crate::measure::machine;
 use crate::measure::programs::{self, Fault, Program};
 use crate::measure::rounds::{self, Budget};
 use crate::measure::schedule::{self, Booking};
-use crate::measure::machine;
 use crate::results::model::{Group, Implementation, Input, Measurement, Outcome, Run, Suite};
 use crate::results::size;
 use crate::text::{escape, say};
@@ -48,52 +48,106 @@ impl Commands {
     /// Neither the commands nor what they print on standard error are kept: they may name a home folder.
     pub(crate) fn measure(&self) -> Result<Suite> {
         let (fewest, most) = (self.budget.rounds.start(), self.budget.rounds.end());
-        let rounds = if fewest == most { most.to_string() } else { format!("{fewest} to {most}") };
-        let method = format!("{rounds} rounds of whole programs that take turns by lot: {}", programs::method());
-        let run = Run { tool: format!("benchbook {}", env!("CARGO_PKG_VERSION")), ..machine::run(".".as_ref(), method) };
+        let rounds = if fewest == most {
+            most.to_string()
+        } else {
+            format!("{fewest} to {most}")
+        };
+        let method = format!(
+            "{rounds} rounds of whole programs that take turns by lot: {}",
+            programs::method()
+        );
+        let run = Run {
+            tool: format!("benchbook {}", env!("CARGO_PKG_VERSION")),
+            ..machine::run(".".as_ref(), method)
+        };
 
-        let mut lineups: Vec<Lineup> = self.inputs.iter().map(|input| self.verify(input)).collect::<Result<_>>()?;
+        let mut lineups: Vec<Lineup> = self
+            .inputs
+            .iter()
+            .map(|input| self.verify(input))
+            .collect::<Result<_>>()?;
         let booking = |lineup: &Lineup| Booking {
             title: format!("{} {}", self.suite, lineup.input),
-            cost: lineup.entries.iter().flatten().map(|program| program.probe.warm * program.runs()).sum(),
+            cost: lineup
+                .entries
+                .iter()
+                .flatten()
+                .map(|program| program.probe.warm * program.runs())
+                .sum(),
             visits: self.budget.rounds.clone(),
             most_time: Duration::MAX,
         };
         let bookings = lineups.iter().map(booking).collect();
-        schedule::spread(bookings, self.budget.time, |index| self.visit(&mut lineups[index]))?;
-        Ok(Suite { name: self.suite.clone(), runs: vec![run], groups: vec![self.group(lineups)], ..Suite::default() })
+        schedule::spread(bookings, self.budget.time, |index| {
+            self.visit(&mut lineups[index])
+        })?;
+        Ok(Suite {
+            name: self.suite.clone(),
+            runs: vec![run],
+            groups: vec![self.group(lineups)],
+            ..Suite::default()
+        })
     }
 
     fn verify<'a>(&self, input: &'a str) -> Result<Lineup<'a>> {
         let mut entries = Vec::new();
         for (rival, command) in self.rivals.iter().enumerate() {
-            let words = command.words.iter().map(|word| word.replace(PLACEHOLDER, input)).collect();
-            entries.push(match Program::verify(words, self.time_limit, self.checks_output) {
-                Ok(program) => Ok(program),
-                Err(fault) => Err(self.failure(rival, input, fault)?),
-            });
+            let words = command
+                .words
+                .iter()
+                .map(|word| word.replace(PLACEHOLDER, input))
+                .collect();
+            entries.push(
+                match Program::verify(words, self.time_limit, self.checks_output) {
+                    Ok(program) => Ok(program),
+                    Err(fault) => Err(self.failure(rival, input, fault)?),
+                },
+            );
         }
-        let answers = entries.iter().zip(0..).filter_map(|(entry, rival)| Some((&entry.as_ref().ok()?.probe.answer, rival)));
+        let answers = entries
+            .iter()
+            .zip(0..)
+            .filter_map(|(entry, rival)| Some((&entry.as_ref().ok()?.probe.answer, rival)));
         let answers: Vec<_> = answers.collect();
         match answers.iter().find(|(answer, _)| *answer != answers[0].0) {
             Some(dissent) => {
-                let [first, other] = [&answers[0], dissent].map(|(answer, rival)| format!("{} prints `{}`", self.id(*rival, input), answer.excerpt));
-                let alike = if answers[0].0.excerpt == dissent.0.excerpt { " (they differ further on, or in the space at the end)" } else { "" };
-                Err(Error::check(escape::terminal(&format!("the outputs disagree, so nothing was timed: {first}, but {other}{alike}; --any-output allows that"))))
+                let [first, other] = [&answers[0], dissent].map(|(answer, rival)| {
+                    format!("{} prints `{}`", self.id(*rival, input), answer.excerpt)
+                });
+                let alike = if answers[0].0.excerpt == dissent.0.excerpt {
+                    " (they differ further on, or in the space at the end)"
+                } else {
+                    ""
+                };
+                Err(Error::check(escape::terminal(&format!(
+                    "the outputs disagree, so nothing was timed: {first}, but {other}{alike}; --any-output allows that"
+                ))))
             }
-            None => Ok(Lineup { input, entries, visits: Vec::new() }),
+            None => Ok(Lineup {
+                input,
+                entries,
+                visits: Vec::new(),
+            }),
         }
     }
 
     /// One that fails leaves, and the others are visited again.
     fn visit(&self, lineup: &mut Lineup) -> Result<()> {
         loop {
-            let running = lineup.entries.iter().enumerate().filter_map(|(rival, entry)| Some((rival, entry.as_ref().ok()?)));
+            let running = lineup
+                .entries
+                .iter()
+                .enumerate()
+                .filter_map(|(rival, entry)| Some((rival, entry.as_ref().ok()?)));
             let (rivals, programs): (Vec<usize>, Vec<&Program>) = running.unzip();
             match programs::visit(&programs) {
                 Ok(measured) => {
                     let mut times = vec![0.0; lineup.entries.len()];
-                    rivals.into_iter().zip(measured).for_each(|(rival, time)| times[rival] = time);
+                    rivals
+                        .into_iter()
+                        .zip(measured)
+                        .for_each(|(rival, time)| times[rival] = time);
                     lineup.visits.push(times);
                     return Ok(());
                 }
@@ -111,14 +165,20 @@ impl Commands {
         match fault {
             Fault::CannotStart(cause) => {
                 let program = escape::excerpt(&self.rivals[rival].words[0]);
-                Err(Error::input(format!("{id}: cannot run `{program}`: {cause}")))
+                Err(Error::input(format!(
+                    "{id}: cannot run `{program}`: {cause}"
+                )))
             }
             Fault::OutputChanged(answer) => Err(Error::check(format!(
                 "{id} printed something else in a later run, `{}`, so nothing was stored; --any-output allows that",
                 escape::terminal(&answer.excerpt)
             ))),
             Fault::Failed { reason, complaint } => {
-                let complaint = if complaint.is_empty() { complaint } else { format!(", saying `{}`", escape::terminal(&complaint)) };
+                let complaint = if complaint.is_empty() {
+                    complaint
+                } else {
+                    format!(", saying `{}`", escape::terminal(&complaint))
+                };
                 say!("{id} failed: {reason}{complaint}");
                 Ok(reason)
             }
@@ -127,25 +187,64 @@ impl Commands {
 
     fn id(&self, rival: usize, input: &str) -> String {
         let id = format!("{}/{}", self.suite, self.rivals[rival].name);
-        if input.is_empty() { id } else { format!("{id}/{}", without_home(input)) }
+        if input.is_empty() {
+            id
+        } else {
+            format!("{id}/{}", without_home(input))
+        }
     }
 
     fn group(&self, lineups: Vec<Lineup>) -> Group {
-        let mut group = Group { name: self.suite.clone(), ..Group::default() };
-        let named = |command: &NamedCommand| Implementation { name: command.name.clone(), ..Implementation::default() };
+        let mut group = Group {
+            name: self.suite.clone(),
+            ..Group::default()
+        };
+        let named = |command: &NamedCommand| Implementation {
+            name: command.name.clone(),
+            ..Implementation::default()
+        };
         group.implementations = self.rivals.iter().map(named).collect();
-        for Lineup { input, entries, visits } in lineups {
+        for Lineup {
+            input,
+            entries,
+            visits,
+        } in lineups
+        {
             let label = without_home(input);
-            let output = entries.iter().flatten().next().map(|program| without_home(&program.probe.answer.excerpt));
-            let timings = rounds::timings(&visits, |rival| entries[rival].as_ref().is_ok_and(|program| program.runs() == 1));
+            let output = entries
+                .iter()
+                .flatten()
+                .next()
+                .map(|program| without_home(&program.probe.answer.excerpt));
+            let timings = rounds::timings(&visits, |rival| {
+                entries[rival]
+                    .as_ref()
+                    .is_ok_and(|program| program.runs() == 1)
+            });
             for (rival, (entry, timing)) in entries.into_iter().zip(timings).enumerate() {
-                let peak_bytes = entry.as_ref().ok().and_then(|program| program.probe.peak_bytes);
+                let peak_bytes = entry
+                    .as_ref()
+                    .ok()
+                    .and_then(|program| program.probe.peak_bytes);
                 let outcome = entry.map_or_else(Outcome::Failed, |_| Outcome::Timed(timing));
-                let measurement = Measurement::new(self.id(rival, input), self.rivals[rival].name.clone(), label.clone(), outcome);
-                group.measurements.push(Measurement { peak_bytes, ..measurement });
+                let measurement = Measurement::new(
+                    self.id(rival, input),
+                    self.rivals[rival].name.clone(),
+                    label.clone(),
+                    outcome,
+                );
+                group.measurements.push(Measurement {
+                    peak_bytes,
+                    ..measurement
+                });
             }
-            let answer = output.filter(|output| !output.is_empty() && !output.contains(['/', '\\', '\n']));
-            group.inputs.push(Input { work: size::of(&label), label, answer });
+            let answer =
+                output.filter(|output| !output.is_empty() && !output.contains(['/', '\\', '\n']));
+            group.inputs.push(Input {
+                work: size::of(&label),
+                label,
+                answer,
+            });
         }
         if group.is_sweep() {
             size::sort(&mut group.inputs);
@@ -155,6 +254,8 @@ impl Commands {
 }
 
 fn without_home(text: &str) -> String {
-    let home = std::env::home_dir().map(|home| home.to_string_lossy().trim_end_matches('/').to_owned());
-    home.filter(|home| !home.is_empty()).map_or(text.into(), |home| text.replace(&home, "~"))
+    let home =
+        std::env::home_dir().map(|home| home.to_string_lossy().trim_end_matches('/').to_owned());
+    home.filter(|home| !home.is_empty())
+        .map_or(text.into(), |home| text.replace(&home, "~"))
 }

@@ -13,8 +13,16 @@ const UNITS: u64 = 100;
 const SHORT: [&str; 3] = ["formatting", "sorting", "hashing"];
 /// Each reads a table that fits another level of the cache: a name, its bytes, and about how many
 /// nanoseconds a read takes.
-const READERS: [(&str, usize, u64); 3] = [("level-1", 4 << 10, 3), ("level-2", 256 << 10, 6), ("level-3", 8 << 20, 25)];
-const LENGTHS: [(&str, u64); 3] = [("short", 200_000), ("medium", 5_000_000), ("long", 250_000_000)];
+const READERS: [(&str, usize, u64); 3] = [
+    ("level-1", 4 << 10, 3),
+    ("level-2", 256 << 10, 6),
+    ("level-3", 8 << 20, 25),
+];
+const LENGTHS: [(&str, u64); 3] = [
+    ("short", 200_000),
+    ("medium", 5_000_000),
+    ("long", 250_000_000),
+];
 /// So many reads of the largest table take about half a second.
 const LONG_UNIT: u64 = 200_000;
 
@@ -33,7 +41,9 @@ pub(super) fn studies() -> Studies {
     let mut readers = Study::new("readers").add(implementation!(reading));
     for (length, nanoseconds) in LENGTHS {
         for (level, bytes, pace) in READERS {
-            readers = readers.input(format!("{length} {level}"), move || Reads::new(bytes, nanoseconds / pace));
+            readers = readers.input(format!("{length} {level}"), move || {
+                Reads::new(bytes, nanoseconds / pace)
+            });
         }
     }
     Studies::new().add(short).add(long).add(readers)
@@ -55,11 +65,20 @@ pub(super) fn relocated_pair() -> [String; 2] {
 
 /// For each length of call, the labels and ids of a light rival and of two that are hungry for cache.
 pub(super) fn unlike_rivals() -> [[(String, String); 3]; 3] {
-    LENGTHS.map(|(length, _)| READERS.map(|(level, ..)| (format!("{length} {level}"), format!("readers/reading/{length} {level}"))))
+    LENGTHS.map(|(length, _)| {
+        READERS.map(|(level, ..)| {
+            (
+                format!("{length} {level}"),
+                format!("readers/reading/{length} {level}"),
+            )
+        })
+    })
 }
 
 fn next(state: u64) -> u64 {
-    state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407)
+    state
+        .wrapping_mul(6_364_136_223_846_793_005)
+        .wrapping_add(1_442_695_040_888_963_407)
 }
 
 #[inline(never)]
@@ -74,7 +93,7 @@ fn formatting(units: &u64) -> usize {
 
 /// `COPY` keeps the compiler from merging the two copies.
 #[inline(never)]
-fn sorting<const COPY: u8>(units: &u64) -> u64 {
+fn sorting<const COPY: u8>(units: &u64) -> usize {
     black_box(COPY);
     let mut total = 0;
     for _ in 0..*units {
@@ -88,7 +107,7 @@ fn sorting<const COPY: u8>(units: &u64) -> u64 {
             }
             keys[place] = state;
         }
-        total += black_box(keys)[0] >> 32;
+        total += (black_box(keys)[0] >> 48) as usize;
     }
     total
 }
@@ -110,12 +129,17 @@ struct Reads {
 
 impl Reads {
     fn new(bytes: usize, count: u64) -> Self {
-        Self { table: (0..bytes as u64 / 8).map(next).collect(), count }
+        Self {
+            table: (0..bytes as u64 / 8).map(next).collect(),
+            count,
+        }
     }
 }
 
 /// Each read's place depends on the one before, so a miss is paid in full.
 #[inline(never)]
 fn reading(Reads { table, count }: &Reads) -> u64 {
-    (0..*count).fold(1, |state, _| next(state) ^ table[(state >> 40) as usize & (table.len() - 1)])
+    (0..*count).fold(1, |state, _| {
+        next(state) ^ table[(state >> 40) as usize & (table.len() - 1)]
+    })
 }

@@ -25,7 +25,9 @@ pub(super) fn run_for_cargo() -> Result<()> {
 }
 
 fn studies() -> Studies {
-    let add = |studies, puzzle: crate::puzzles::catalog::PuzzleEntry| (puzzle.add_study)(studies, bundle::measured_sources(puzzle.about.name));
+    let add = |studies, puzzle: crate::puzzles::catalog::PuzzleEntry| {
+        (puzzle.add_study)(studies, bundle::measured_sources(puzzle.about.name))
+    };
     crate::puzzles::all().into_iter().fold(Studies::new(), add)
 }
 

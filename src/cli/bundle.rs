@@ -30,8 +30,15 @@ pub(super) fn files() -> Vec<(PathBuf, Vec<u8>)> {
 pub(super) fn measured_sources(puzzle: &str) -> Vec<(String, String)> {
     let files = PUZZLES.get_dir(puzzle).into_iter().flat_map(Dir::files);
     let source = |file: &include_dir::File| {
-        let name = file.path().file_name()?.to_str().filter(|name| !["mod.rs", "tests.rs"].contains(name))?;
-        Some((format!("{PUZZLES_FOLDER}/{puzzle}/{name}"), file.contents_utf8()?.into()))
+        let name = file
+            .path()
+            .file_name()?
+            .to_str()
+            .filter(|name| !["mod.rs", "tests.rs"].contains(name))?;
+        Some((
+            format!("{PUZZLES_FOLDER}/{puzzle}/{name}"),
+            file.contents_utf8()?.into(),
+        ))
     };
     files.filter_map(source).collect()
 }

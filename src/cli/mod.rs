@@ -61,26 +61,24 @@ enum Command {
 ///
 /// Call it as the whole of `main`: measuring starts the same executable again for each benchmark.
 pub fn run_cli() -> ExitCode {
-    exit_code(
-        match Arguments::parse().command {
-            Command::Bench(command) => command.run(),
-            Command::Build(command) => command.run(),
-            Command::Check(command) => command.run(),
-            Command::Accept(command) => command.run(),
-            Command::Chart(command) => command.run(),
-            Command::List(command) => command.run(),
-            Command::Solve(command) => command.run(),
-            Command::Race(command) => command.run(),
-            Command::Show(command) => command.run(),
-            Command::Compare(command) => command.run(),
-            Command::Import(command) => command.run(),
-            Command::Record(command) => command.run(),
-            Command::Time(command) => command.run(),
-            Command::Init(command) => command.run(),
-            Command::Preprocess(command) => command.run(),
-            Command::Calibrate(command) => command.run(),
-        },
-    )
+    exit_code(match Arguments::parse().command {
+        Command::Bench(command) => command.run(),
+        Command::Build(command) => command.run(),
+        Command::Check(command) => command.run(),
+        Command::Accept(command) => command.run(),
+        Command::Chart(command) => command.run(),
+        Command::List(command) => command.run(),
+        Command::Solve(command) => command.run(),
+        Command::Race(command) => command.run(),
+        Command::Show(command) => command.run(),
+        Command::Compare(command) => command.run(),
+        Command::Import(command) => command.run(),
+        Command::Record(command) => command.run(),
+        Command::Time(command) => command.run(),
+        Command::Init(command) => command.run(),
+        Command::Preprocess(command) => command.run(),
+        Command::Calibrate(command) => command.run(),
+    })
 }
 
 /// Runs `benchbook bench` on the arguments that `cargo bench` gives a bench target.

@@ -15,7 +15,10 @@ use crate::study::{options, session};
 use crate::text::{escape, output, say, units};
 use crate::timed_commands::{Commands, NamedCommand};
 
-const USUAL_BUDGET: Budget = Budget { rounds: 5..=30, time: Duration::from_secs(60) };
+const USUAL_BUDGET: Budget = Budget {
+    rounds: 5..=30,
+    time: Duration::from_secs(60),
+};
 
 /// Time whole programs against each other in turns, and store the results in results/local
 #[derive(Args)]
@@ -40,7 +43,9 @@ pub(super) struct Time {
 }
 
 fn named_command(typed: &str) -> std::result::Result<NamedCommand, &'static str> {
-    let named = typed.split_once('=').map(|(name, command)| (name.trim(), command));
+    let named = typed
+        .split_once('=')
+        .map(|(name, command)| (name.trim(), command));
     let (name, command) = named
         .filter(|(name, _)| !name.is_empty() && !name.contains(['/', '\\']))
         .ok_or("start it with a short name, without slashes, as in 'rust=./solve {input}'")?;
@@ -48,10 +53,17 @@ fn named_command(typed: &str) -> std::result::Result<NamedCommand, &'static str>
     if words.is_empty() {
         return Err("there is no command after the name");
     }
-    if command.split_whitespace().any(|word| ["|", "<", ">", "&&"].contains(&word)) && !command.contains(['\'', '"']) {
+    if command
+        .split_whitespace()
+        .any(|word| ["|", "<", ">", "&&"].contains(&word))
+        && !command.contains(['\'', '"'])
+    {
         return Err("there is no shell to read that; write NAME=sh -c '…'");
     }
-    Ok(NamedCommand { name: name.into(), words })
+    Ok(NamedCommand {
+        name: name.into(),
+        words,
+    })
 }
 
 impl Time {
@@ -64,36 +76,65 @@ impl Time {
         let commands = Commands {
             suite: self.suite,
             rivals: self.commands,
-            inputs: if self.inputs.is_empty() { vec![String::new()] } else { self.inputs },
-            budget: self.rounds.map_or(USUAL_BUDGET, |rounds| Budget { rounds: rounds..=rounds, ..USUAL_BUDGET }),
+            inputs: if self.inputs.is_empty() {
+                vec![String::new()]
+            } else {
+                self.inputs
+            },
+            budget: self.rounds.map_or(USUAL_BUDGET, |rounds| Budget {
+                rounds: rounds..=rounds,
+                ..USUAL_BUDGET
+            }),
             time_limit: self.time_limit,
             checks_output: !self.any_output,
         };
         let suite = commands.measure()?;
-        let failed = suite.measurements().filter(|measurement| matches!(measurement.outcome, Outcome::Failed(_))).count();
+        let failed = suite
+            .measurements()
+            .filter(|measurement| matches!(measurement.outcome, Outcome::Failed(_)))
+            .count();
         if failed == suite.measurements().count() {
             return Err(Error::check("every command failed, so nothing was stored"));
         }
         let suite = store.save_run(suite)?;
-        say!("stored in {}", store.path(ResultsKind::Local, &suite.name)?.display());
+        say!(
+            "stored in {}",
+            store.path(ResultsKind::Local, &suite.name)?.display()
+        );
         output::print(&report::suite::aligned(&[suite]))?;
         match failed {
             0 => Ok(()),
-            _ => Err(Error::check(format!("{} failed", units::plural(failed, "benchmark")))),
+            _ => Err(Error::check(format!(
+                "{} failed",
+                units::plural(failed, "benchmark")
+            ))),
         }
     }
 
     fn validate(&self) -> Result<()> {
         let names = self.commands.iter().map(|command| &command.name);
-        for (kind, words) in [("commands are called", Vec::from_iter(names)), ("inputs are", Vec::from_iter(&self.inputs))] {
+        for (kind, words) in [
+            ("commands are called", Vec::from_iter(names)),
+            ("inputs are", Vec::from_iter(&self.inputs)),
+        ] {
             let mut seen = HashSet::new();
             if let Some(twice) = words.into_iter().find(|&word| !seen.insert(word)) {
-                return Err(Error::input(format!("two {kind} `{}`", escape::excerpt(twice))));
+                return Err(Error::input(format!(
+                    "two {kind} `{}`",
+                    escape::excerpt(twice)
+                )));
             }
         }
-        match (self.commands.iter().any(NamedCommand::takes_input), self.inputs.is_empty()) {
-            (true, true) => Err(Error::input("a command has {input}; say what it stands for with --inputs A,B")),
-            (false, false) => Err(Error::input("no command has {input}, so --inputs would change nothing")),
+        match (
+            self.commands.iter().any(NamedCommand::takes_input),
+            self.inputs.is_empty(),
+        ) {
+            (true, true) => Err(Error::input(
+                "a command has {input}; say what it stands for with --inputs A,B",
+            )),
+            (false, false) => Err(Error::input(
+                "no command has {input}, so --inputs would change nothing",
+            )),
             _ => Ok(()),
         }
     }

@@ -27,7 +27,8 @@ macro_rules! count_allocations {
     };
     ($type:ty = $allocator:expr) => {
         #[global_allocator]
-        static BENCHBOOK_ALLOCATOR: $crate::CountingAllocator<$type> = $crate::CountingAllocator($allocator);
+        static BENCHBOOK_ALLOCATOR: $crate::CountingAllocator<$type> =
+            $crate::CountingAllocator($allocator);
     };
 }
 

@@ -3,17 +3,22 @@
 use std::path::Path;
 use std::time::Duration;
 
+use super::counts::Counter;
 use super::os::Pinned;
 use super::probe::{LONGEST_WARMED, Probe};
-use super::protocol::{CriterionEstimate, Job, Reply, Sampling, Task};
+use super::protocol::{CriterionEstimate, JOB_VARIABLE, Job, Reply, Sampling, Task};
 use super::remote::{Executable, Remote};
 use super::tether::Tether;
 use super::turns::{self, Contestant, Manner, Pace, SLICE};
 use crate::error::{Error, Result};
+use crate::results::counts::Counts;
 use crate::stats::{self, Interval};
+use crate::text::escape;
 
 /// Starting a worker, and criterion's own arithmetic and files.
 const OVERHEAD: Duration = Duration::from_millis(6);
+/// How many times the time limit a call may take under valgrind.
+const VALGRINDS_PATIENCE: u32 = 10;
 
 /// A benchmark whose answer is verified, ready to be timed.
 #[derive(Clone, Debug)]
@@ -30,7 +35,14 @@ pub(crate) struct Case {
 /// The ids of an executable's benchmarks.
 pub(crate) fn list(executable: &Executable, limit: Duration) -> Result<Vec<String>> {
     let tether = tether()?;
-    let mut remote = Remote::start(executable, &Job::List, "the list of benchmarks", limit, None, &tether)?;
+    let mut remote = Remote::start(
+        executable,
+        &Job::List,
+        "the list of benchmarks",
+        limit,
+        None,
+        &tether,
+    )?;
     match remote.reply()? {
         Reply::Cases(ids) => Ok(ids),
         other => Err(remote.unexpected(&other)),
@@ -39,10 +51,27 @@ pub(crate) fn list(executable: &Executable, limit: Duration) -> Result<Vec<Strin
 
 impl Case {
     /// Calls the benchmark in a fresh process, for its answer, its memory and its rough cost.
-    pub(crate) fn verify(executable: &Executable, id: &str, witness: Option<String>, limit: Duration) -> Result<Self> {
-        let mut case = Self { executable: executable.clone(), id: id.into(), witness, limit, probe: Probe::default() };
+    pub(crate) fn verify(
+        executable: &Executable,
+        id: &str,
+        witness: Option<String>,
+        limit: Duration,
+    ) -> Result<Self> {
+        let mut case = Self {
+            executable: executable.clone(),
+            id: id.into(),
+            witness,
+            limit,
+            probe: Probe::default(),
+        };
         let tether = tether()?;
-        let mut remote = case.start(Task::Probe { witness: case.witness.clone() }, None, &tether)?;
+        let mut remote = case.start(
+            Task::Probe {
+                witness: case.witness.clone(),
+            },
+            None,
+            &tether,
+        )?;
         match remote.reply()? {
             Reply::Probed(probe) => case.probe = probe,
             other => return Err(remote.unexpected(&other)),
@@ -53,12 +82,20 @@ impl Case {
     /// Leaves it to criterion alone, for as long as `sampling` says.
     pub(crate) fn sample_alone(&self, sampling: Sampling) -> Result<CriterionEstimate> {
         let (tether, scratch) = (tether()?, scratch()?);
-        let task = Task::Sample { core: None, expected: Duration::MAX, sampling, folder: scratch.path().into() };
+        let task = Task::Sample {
+            core: None,
+            expected: Duration::MAX,
+            sampling,
+            folder: scratch.path().into(),
+        };
         let mut remote = self.start(task, None, &tether)?;
         loop {
             match remote.reply()? {
                 Reply::Waiting => remote.go(),
-                Reply::Timed { samples, criterions_interval } => {
+                Reply::Timed {
+                    samples,
+                    criterions_interval,
+                } => {
                     let interval = criterions_interval.map(|[low, high]| Interval { low, high });
                     return Ok((stats::median(&samples), interval));
                 }
@@ -67,8 +104,31 @@ impl Case {
         }
     }
 
+    /// Counts one call under valgrind. `counter` holds this case's executable.
+    pub(crate) fn count(&self, counter: &Counter) -> Result<Counts> {
+        let job = serde_json::to_string(&Job::Case {
+            id: self.id.clone(),
+            task: Task::Count,
+        });
+        let environment = [(
+            JOB_VARIABLE.into(),
+            job.expect("a job has only string keys"),
+        )];
+        let limit = self.limit.saturating_mul(VALGRINDS_PATIENCE);
+        let counted = counter.count(&tether()?, &self.executable.arguments, &environment, limit);
+        counted.map_err(|cause| {
+            Error::input(format!(
+                "cannot count {}: {cause}",
+                escape::terminal(&self.id)
+            ))
+        })
+    }
+
     fn start(&self, task: Task, core: Option<usize>, tether: &Tether) -> Result<Remote> {
-        let job = Job::Case { id: self.id.clone(), task };
+        let job = Job::Case {
+            id: self.id.clone(),
+            task,
+        };
         Remote::start(&self.executable, &job, &self.id, self.limit, core, tether)
     }
 }
@@ -104,7 +164,14 @@ pub(crate) fn visit(rivals: &[Case], manner: Manner) -> Result<Vec<f64>> {
         let (tether, scratch) = (tether()?, scratch()?);
         let start = |&index: &usize| {
             let folder = scratch.path().join(index.to_string());
-            Runner::start(&rivals[index], cold, company.len() > 1, core, &folder, &tether)
+            Runner::start(
+                &rivals[index],
+                cold,
+                company.len() > 1,
+                core,
+                &folder,
+                &tether,
+            )
         };
         let mut runners: Vec<Runner> = company.iter().map(start).collect::<Result<_>>()?;
         runners.iter_mut().try_for_each(Runner::await_readiness)?;
@@ -125,7 +192,8 @@ fn tether() -> Result<Tether> {
 }
 
 fn scratch() -> Result<tempfile::TempDir> {
-    tempfile::TempDir::with_prefix("benchbook-").map_err(|cause| Error::file(&std::env::temp_dir(), cause))
+    tempfile::TempDir::with_prefix("benchbook-")
+        .map_err(|cause| Error::file(&std::env::temp_dir(), cause))
 }
 
 struct Runner {
@@ -135,11 +203,23 @@ struct Runner {
 }
 
 impl Runner {
-    fn start(case: &Case, cold: bool, has_company: bool, core: Option<usize>, folder: &Path, tether: &Tether) -> Result<Self> {
+    fn start(
+        case: &Case,
+        cold: bool,
+        has_company: bool,
+        core: Option<usize>,
+        folder: &Path,
+        tether: &Tether,
+    ) -> Result<Self> {
         let (probe, sampling) = (&case.probe, Sampling::TURNS);
         let own_core = core.filter(|_| !probe.uses_cores && !probe.waits);
         let (task, pace) = if probe.is_sampled() {
-            let task = Task::Sample { core: own_core, expected: probe.warm, sampling, folder: folder.into() };
+            let task = Task::Sample {
+                core: own_core,
+                expected: probe.warm,
+                sampling,
+                folder: folder.into(),
+            };
             (task, Pace::Samples(sampling.samples))
         } else {
             let task = Task::Call {
@@ -150,9 +230,20 @@ impl Runner {
                 witness: case.witness.clone(),
             };
             let is_sliced = has_company && probe.can_be_sliced() && probe.warm > SLICE;
-            (task, if is_sliced { Pace::Sliced(probe.warm) } else { Pace::Whole })
+            (
+                task,
+                if is_sliced {
+                    Pace::Sliced(probe.warm)
+                } else {
+                    Pace::Whole
+                },
+            )
         };
-        Ok(Self { remote: case.start(task, core, tether)?, pace, is_stopped: false })
+        Ok(Self {
+            remote: case.start(task, core, tether)?,
+            pace,
+            is_stopped: false,
+        })
     }
 
     fn await_readiness(&mut self) -> Result<()> {

@@ -2,6 +2,7 @@
 //! spread over the run. It knows no puzzle, and is the only module that uses criterion.
 
 pub(crate) mod allocations;
+pub(crate) mod counts;
 pub(crate) mod functions;
 pub(crate) mod machine;
 mod os;

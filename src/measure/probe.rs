@@ -39,7 +39,7 @@ pub(crate) struct Answer {
 }
 
 impl Probe {
-    pub(super) fn is_sampled(&self) -> bool {
+    pub(crate) fn is_sampled(&self) -> bool {
         self.warm <= LONGEST_SAMPLED
     }
 

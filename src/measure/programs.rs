@@ -28,14 +28,26 @@ pub(crate) struct Program {
 pub(crate) enum Fault {
     CannotStart(io::Error),
     /// `reason` is fit to store. `complaint`, from its standard error, may hold a path.
-    Failed { reason: String, complaint: String },
+    Failed {
+        reason: String,
+        complaint: String,
+    },
     OutputChanged(Answer),
 }
 
 impl Program {
     /// Runs it once, alone, for its output, its memory and its habits.
-    pub(crate) fn verify(words: Vec<String>, limit: Duration, checks_output: bool) -> Result<Self, Fault> {
-        let mut program = Self { words, limit, checks_output, probe: Probe::default() };
+    pub(crate) fn verify(
+        words: Vec<String>,
+        limit: Duration,
+        checks_output: bool,
+    ) -> Result<Self, Fault> {
+        let mut program = Self {
+            words,
+            limit,
+            checks_output,
+            probe: Probe::default(),
+        };
         let tether = Tether::new().map_err(Fault::CannotStart)?;
         let mut command = program.command();
         os::system().isolate_memory(&mut command);
@@ -45,7 +57,10 @@ impl Program {
         // Whatever it left running would hold the pipes open.
         drop(tether);
         let exit = exit.map_err(|fault| match fault {
-            Fault::Failed { reason, .. } => Fault::Failed { reason, complaint: collect(complaint).excerpt },
+            Fault::Failed { reason, .. } => Fault::Failed {
+                reason,
+                complaint: collect(complaint).excerpt,
+            },
             other => other,
         })?;
         program.probe = describe(&exit, exit.at - run.started);
@@ -60,14 +75,24 @@ impl Program {
 
     fn command(&self) -> Command {
         let mut command = Command::new(&self.words[0]);
-        let output = if self.checks_output { Stdio::piped() } else { Stdio::null() };
-        command.args(&self.words[1..]).stdin(Stdio::null()).stdout(output).stderr(Stdio::null());
+        let output = if self.checks_output {
+            Stdio::piped()
+        } else {
+            Stdio::null()
+        };
+        command
+            .args(&self.words[1..])
+            .stdin(Stdio::null())
+            .stdout(output)
+            .stderr(Stdio::null());
         command
     }
 
     fn pace(&self) -> Pace {
         match self.runs() {
-            1 if self.probe.can_be_sliced() && self.probe.warm > 2 * SLICE => Pace::Sliced(self.probe.warm),
+            1 if self.probe.can_be_sliced() && self.probe.warm > 2 * SLICE => {
+                Pace::Sliced(self.probe.warm)
+            }
             1 => Pace::Whole,
             runs => Pace::Samples(runs),
         }
@@ -78,13 +103,22 @@ impl Program {
 pub(crate) fn method() -> String {
     let short = format!("the median of up to {MOST_RUNS} runs by the clock");
     match os::system().can_slice() {
-        true => format!("{short}, or for a long program that neither waits nor uses several cores, its processor time in turns of {} ms", SLICE.as_millis()),
+        true => format!(
+            "{short}, or for a long program that neither waits nor uses several cores, its processor time in turns of {} ms",
+            SLICE.as_millis()
+        ),
         false => format!("{short}, each whole"),
     }
 }
 
 fn describe(exit: &Exit, wall: Duration) -> Probe {
-    let mut probe = Probe { cold: wall, warm: wall, waits: true, uses_cores: true, ..Probe::default() };
+    let mut probe = Probe {
+        cold: wall,
+        warm: wall,
+        waits: true,
+        uses_cores: true,
+        ..Probe::default()
+    };
     if let Some(account) = &exit.account {
         let idle = wall.saturating_sub(account.main_thread_time + account.queued);
         probe.uses_cores = account.main_thread_time < account.time.mul_f64(0.99);
@@ -101,10 +135,21 @@ fn describe(exit: &Exit, wall: Duration) -> Probe {
 /// Each rival's time in nanoseconds, or the first fault and whose it is.
 pub(crate) fn visit(rivals: &[&Program]) -> Result<Vec<f64>, (usize, Fault)> {
     let tether = Tether::new().map_err(|cause| (0, Fault::CannotStart(cause)))?;
-    let together = rivals.iter().filter_map(|program| program.probe.peak_bytes).sum();
+    let together = rivals
+        .iter()
+        .filter_map(|program| program.probe.peak_bytes)
+        .sum();
     let take_turns = rivals.len() > 1 && crate::memory::can_hold(together);
     let (all_cores, core) = (os::system().cores(), turns::draw_core());
-    let runner = |&program| Runner { program, tether: &tether, all_cores: &all_cores, is_stoppable: take_turns, run: None, samples: Vec::new(), outputs: Vec::new() };
+    let runner = |&program| Runner {
+        program,
+        tether: &tether,
+        all_cores: &all_cores,
+        is_stoppable: take_turns,
+        run: None,
+        samples: Vec::new(),
+        outputs: Vec::new(),
+    };
     let mut runners: Vec<Runner> = rivals.iter().map(runner).collect();
     let pinned = Pinned::to(core.as_slice());
     let times = turns::take_turns(&mut runners)?;
@@ -184,7 +229,12 @@ impl Run {
         let started = Instant::now();
         let mut child = tether.spawn(command).map_err(Fault::CannotStart)?;
         let output = child.stdout.take().map(drain);
-        Ok(Self { child, started, waited: Duration::ZERO, output })
+        Ok(Self {
+            child,
+            started,
+            waited: Duration::ZERO,
+            output,
+        })
     }
 
     fn finish(&mut self, limit: Duration) -> Result<Exit, Fault> {
@@ -196,13 +246,23 @@ impl Run {
     }
 
     fn wait(&mut self, patience: Duration, limit: Duration) -> Result<Option<Exit>, Fault> {
-        let failed = |reason| Fault::Failed { reason, complaint: String::new() };
+        let failed = |reason| Fault::Failed {
+            reason,
+            complaint: String::new(),
+        };
         let began = Instant::now();
-        let exit = os::system().wait(&mut self.child, patience).map_err(Fault::CannotStart)?;
+        let exit = os::system()
+            .wait(&mut self.child, patience)
+            .map_err(Fault::CannotStart)?;
         self.waited += began.elapsed().min(patience);
         match exit {
-            Some(exit) if !exit.status.success() => Err(failed(format!("it ended with {}", exit.status))),
-            None if self.waited >= limit => Err(failed(format!("it was ended at the time limit of {}", units::time(limit.as_nanos() as f64)))),
+            Some(exit) if !exit.status.success() => {
+                Err(failed(format!("it ended with {}", exit.status)))
+            }
+            None if self.waited >= limit => Err(failed(format!(
+                "it was ended at the time limit of {}",
+                units::time(limit.as_nanos() as f64)
+            ))),
             exit => Ok(exit),
         }
     }
@@ -224,5 +284,7 @@ fn drain(mut pipe: impl io::Read + Send + 'static) -> JoinHandle<Answer> {
 }
 
 fn collect(reader: Option<JoinHandle<Answer>>) -> Answer {
-    reader.and_then(|reader| reader.join().ok()).unwrap_or_default()
+    reader
+        .and_then(|reader| reader.join().ok())
+        .unwrap_or_default()
 }

@@ -16,17 +16,25 @@ pub(super) struct Progress {
 
 impl Progress {
     pub(super) fn new() -> Self {
-        let style = ProgressStyle::with_template("timing [{bar:16}] {wide_msg}").expect("the template is valid");
-        Self { bar: ProgressBar::new(1).with_style(style.progress_chars("=> ")), last_line: None }
+        let style = ProgressStyle::with_template("timing [{bar:16}] {wide_msg}")
+            .expect("the template is valid");
+        Self {
+            bar: ProgressBar::new(1).with_style(style.progress_chars("=> ")),
+            last_line: None,
+        }
     }
 
     pub(super) fn show(&mut self, title: &str, left: Duration) {
-        let time_left = format!("about {} left", HumanDuration(left.max(Duration::from_secs(1))));
+        let time_left = format!(
+            "about {} left",
+            HumanDuration(left.max(Duration::from_secs(1)))
+        );
         if !self.bar.is_hidden() {
             let spent = self.bar.elapsed();
             self.bar.set_length((spent + left).as_millis() as u64);
             self.bar.set_position(spent.as_millis() as u64);
-            self.bar.set_message(format!("{time_left}: {}", escape::terminal(title)));
+            self.bar
+                .set_message(format!("{time_left}: {}", escape::terminal(title)));
         } else if self.last_line.is_none_or(|at| at.elapsed() > BETWEEN_LINES) {
             say!("timing, {time_left}");
             self.last_line = Some(Instant::now());

@@ -20,7 +20,10 @@ pub(super) const REPLY_MARK: &str = "benchbook-reply ";
 pub(super) enum Job {
     /// Replies with [`Reply::Cases`].
     List,
-    Case { id: String, task: Task },
+    Case {
+        id: String,
+        task: Task,
+    },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -28,9 +31,22 @@ pub(super) enum Task {
     /// Calls it untimed, and checks its answer against the known one, or else the `witness` case's.
     Probe { witness: Option<String> },
     /// Gives criterion a turn to warm up, and one for each sample.
-    Sample { core: Option<usize>, expected: Duration, sampling: Sampling, folder: PathBuf },
+    Sample {
+        core: Option<usize>,
+        expected: Duration,
+        sampling: Sampling,
+        folder: PathBuf,
+    },
     /// Times one call, and checks its answer in a turn of its own.
-    Call { core: Option<usize>, warm_up: bool, by_own_time: bool, verified: Answer, witness: Option<String> },
+    Call {
+        core: Option<usize>,
+        warm_up: bool,
+        by_own_time: bool,
+        verified: Answer,
+        witness: Option<String>,
+    },
+    /// Makes one call for valgrind to count.
+    Count,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -49,10 +65,17 @@ pub(super) enum Reply {
     /// It waits for its next turn.
     Waiting,
     Probed(Probe),
-    Timed { samples: Vec<f64>, criterions_interval: Option<[f64; 2]> },
+    Timed {
+        samples: Vec<f64>,
+        criterions_interval: Option<[f64; 2]>,
+    },
     Checked,
     /// Its answer differs from that of `witness`, or without one from the known answer.
-    Wrong { answer: String, expected: String, witness: Option<String> },
+    Wrong {
+        answer: String,
+        expected: String,
+        witness: Option<String>,
+    },
     Panicked(String),
     /// Something of ours failed, and not the measured code.
     Broken(String),

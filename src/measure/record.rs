@@ -38,7 +38,7 @@ pub(crate) fn record(
         say!("{name}: round {round} of {rounds}{time_left}");
         let started = Instant::now();
         let folder = tempfile::tempdir().map_err(Error::output)?;
-harvests.push(run_round(program, arguments, folder.path())?);
+        harvests.push(run_round(program, arguments, folder.path())?);
         time_left = format!(
             ", about {} left",
             HumanDuration(started.elapsed() * (rounds - round))
@@ -59,7 +59,7 @@ fn run_round(program: &OsStr, arguments: &[OsString], folder: &Path) -> Result<S
         .args(arguments)
         .env("CRITERION_HOME", folder)
         .env("BENCHBOOK_RECORDING", "1")
-.stdout(std::io::stderr())
+        .stdout(std::io::stderr())
         .status();
     let status = status.map_err(|cause| Error::input(format!("cannot run `{shown}`: {cause}")))?;
     if !status.success() {

@@ -27,7 +27,11 @@ pub(crate) struct Executable {
 impl Executable {
     /// The running program, with the arguments that led it here.
     pub(crate) fn this() -> Self {
-        Self { path: None, arguments: std::env::args_os().skip(1).collect(), folder: None }
+        Self {
+            path: None,
+            arguments: std::env::args_os().skip(1).collect(),
+            folder: None,
+        }
     }
 
     fn command(&self) -> io::Result<Command> {
@@ -57,7 +61,14 @@ pub(super) struct Remote {
 
 impl Remote {
     /// `core` is where its turns will be taken.
-    pub(super) fn start(executable: &Executable, job: &Job, name: &str, limit: Duration, core: Option<usize>, tether: &Tether) -> Result<Self> {
+    pub(super) fn start(
+        executable: &Executable,
+        job: &Job,
+        name: &str,
+        limit: Duration,
+        core: Option<usize>,
+        tether: &Tether,
+    ) -> Result<Self> {
         let name = escape::terminal(name);
         let start = || -> io::Result<(Child, Receiver<Reply>)> {
             let mut command = executable.command()?;
@@ -76,16 +87,28 @@ impl Remote {
                 // Waking another core for each turn would let this one fall idle.
                 os::system().pin(core.as_slice());
                 for line in output.split(b'\n').map_while(io::Result::ok) {
-                    let reply = line.strip_prefix(REPLY_MARK.as_bytes()).map(serde_json::from_slice);
+                    let reply = line
+                        .strip_prefix(REPLY_MARK.as_bytes())
+                        .map(serde_json::from_slice);
                     if let Some(reply) = reply {
-                        let _ = sender.send(reply.unwrap_or_else(|cause| Reply::Broken(cause.to_string())));
+                        let _ = sender
+                            .send(reply.unwrap_or_else(|cause| Reply::Broken(cause.to_string())));
                     }
                 }
             })?;
             Ok((child, replies))
         };
-        let (child, replies) = start().map_err(|cause| Error::input(format!("cannot start a process for {name}: {cause}")))?;
-        Ok(Self { name, child, replies, limit, waited: Duration::ZERO, stage: "starting".into(), panic: None })
+        let (child, replies) = start()
+            .map_err(|cause| Error::input(format!("cannot start a process for {name}: {cause}")))?;
+        Ok(Self {
+            name,
+            child,
+            replies,
+            limit,
+            waited: Duration::ZERO,
+            stage: "starting".into(),
+            panic: None,
+        })
     }
 
     /// Lets it take a turn. If it has ended, the next reply says how.
@@ -112,13 +135,24 @@ impl Remote {
         let patience = patience.min(Duration::from_secs(1));
         let started = Instant::now();
         loop {
-            match self.replies.recv_timeout(patience.saturating_sub(started.elapsed())) {
+            match self
+                .replies
+                .recv_timeout(patience.saturating_sub(started.elapsed()))
+            {
                 Ok(Reply::Stage(stage)) => (self.stage, self.waited) = (stage, Duration::ZERO),
                 Ok(Reply::Panicked(message)) => self.panic = Some(message),
                 Ok(Reply::Broken(cause)) => {
-                    return Err(Error::input(format!("cannot measure {}: {}", self.name, escape::terminal(&cause))));
+                    return Err(Error::input(format!(
+                        "cannot measure {}: {}",
+                        self.name,
+                        escape::terminal(&cause)
+                    )));
                 }
-                Ok(Reply::Wrong { answer, expected, witness }) => return Err(self.wrong(&answer, &expected, witness)),
+                Ok(Reply::Wrong {
+                    answer,
+                    expected,
+                    witness,
+                }) => return Err(self.wrong(&answer, &expected, witness)),
                 Ok(reply) => {
                     self.waited = Duration::ZERO;
                     return Ok(Some(reply));
@@ -126,34 +160,59 @@ impl Remote {
                 Err(RecvTimeoutError::Disconnected) => return Err(self.ended()),
                 Err(RecvTimeoutError::Timeout) => {
                     self.waited += patience;
-                    return if self.waited < self.limit { Ok(None) } else { Err(self.hung()) };
+                    return if self.waited < self.limit {
+                        Ok(None)
+                    } else {
+                        Err(self.hung())
+                    };
                 }
             }
         }
     }
 
     pub(super) fn unexpected(&self, reply: &Reply) -> Error {
-        Error::input(format!("cannot measure {}: its process said {reply:?} out of turn", self.name))
+        Error::input(format!(
+            "cannot measure {}: its process said {reply:?} out of turn",
+            self.name
+        ))
     }
 
     fn wrong(&self, answer: &str, expected: &str, witness: Option<String>) -> Error {
-        let other = witness.map_or("the known answer is".into(), |witness| format!("{witness} gives"));
-        let alike = if answer == expected { " (they differ further on, or in what isn't printed)" } else { "" };
-        Error::check(escape::terminal(&format!("the answers disagree: {} gives {answer}, but {other} {expected}{alike}", self.name)))
+        let other = witness.map_or("the known answer is".into(), |witness| {
+            format!("{witness} gives")
+        });
+        let alike = if answer == expected {
+            " (they differ further on, or in what isn't printed)"
+        } else {
+            ""
+        };
+        Error::check(escape::terminal(&format!(
+            "the answers disagree: {} gives {answer}, but {other} {expected}{alike}",
+            self.name
+        )))
     }
 
     fn ended(&mut self) -> Error {
-        let status = self.child.wait().map_or_else(|cause| cause.to_string(), |status| status.to_string());
+        let status = self
+            .child
+            .wait()
+            .map_or_else(|cause| cause.to_string(), |status| status.to_string());
         let (name, stage) = (&self.name, &self.stage);
         Error::check(match &self.panic {
-            Some(panic) => format!("{name} failed while {stage}: {}", escape::terminal(&panic.replacen('\n', " ", 1))),
+            Some(panic) => format!(
+                "{name} failed while {stage}: {}",
+                escape::terminal(&panic.replacen('\n', " ", 1))
+            ),
             None => format!("{name} failed while {stage}: its process ended with {status}"),
         })
     }
 
     fn hung(&self) -> Error {
         let limit = units::time(self.limit.as_nanos() as f64);
-        Error::check(format!("{} was still {} after {limit}, and was ended; if it needs longer, raise --time-limit", self.name, self.stage))
+        Error::check(format!(
+            "{} was still {} after {limit}, and was ended; if it needs longer, raise --time-limit",
+            self.name, self.stage
+        ))
     }
 }
 

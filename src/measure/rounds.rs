@@ -4,11 +4,11 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use super::functions::{self, Case};
+use super::os;
 use super::probe::LONGEST_SAMPLED;
 use super::protocol::Sampling;
 use super::schedule::{self, Booking};
 use super::turns::{Manner, SLICE};
-use super::os;
 use crate::error::Result;
 use crate::results::model::{Centre, Timing};
 
@@ -21,17 +21,29 @@ pub(crate) struct Budget {
 }
 
 impl Budget {
-    pub(crate) const FULL: Self = Self { rounds: 4..=30, time: Duration::from_secs(240) };
-    pub(crate) const QUICK: Self = Self { rounds: 3..=6, time: Duration::from_secs(35) };
+    pub(crate) const FULL: Self = Self {
+        rounds: 4..=30,
+        time: Duration::from_secs(240),
+    };
+    pub(crate) const QUICK: Self = Self {
+        rounds: 3..=6,
+        time: Duration::from_secs(35),
+    };
 
     pub(crate) fn less(self, spent: Duration) -> Self {
-        Self { time: self.time.saturating_sub(spent), ..self }
+        Self {
+            time: self.time.saturating_sub(spent),
+            ..self
+        }
     }
 
     /// The method in words, for a run's record.
     pub(crate) fn method(&self) -> String {
         let long_calls = match os::system().can_slice() {
-            true => format!("in turns of {} ms, or whole if it waits or uses several cores", SLICE.as_millis()),
+            true => format!(
+                "in turns of {} ms, or whole if it waits or uses several cores",
+                SLICE.as_millis()
+            ),
             false => "whole, on any core".into(),
         };
         format!(
@@ -53,12 +65,18 @@ pub(crate) fn time(lineups: &[Vec<Case>], budget: &Budget) -> Result<Vec<Vec<Tim
         most_time: Duration::MAX,
     };
     let mut visits = vec![Vec::new(); lineups.len()];
-    schedule::spread(lineups.iter().map(booking).collect(), budget.time, |index| {
-        visits[index].push(functions::visit(&lineups[index], Manner::InTurns)?);
-        Ok(())
-    })?;
+    schedule::spread(
+        lineups.iter().map(booking).collect(),
+        budget.time,
+        |index| {
+            visits[index].push(functions::visit(&lineups[index], Manner::InTurns)?);
+            Ok(())
+        },
+    )?;
     let timed = lineups.iter().zip(visits);
-    Ok(timed.map(|(rivals, visits)| timings(&visits, |rival| !rivals[rival].probe.is_sampled())).collect())
+    Ok(timed
+        .map(|(rivals, visits)| timings(&visits, |rival| !rivals[rival].probe.is_sampled()))
+        .collect())
 }
 
 /// Turns the times of each visit into the timing of each rival.

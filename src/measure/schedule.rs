@@ -30,16 +30,28 @@ struct State {
 }
 
 /// Calls `visit` with bookings' indexes, as often as fits in `budget`.
-pub(crate) fn spread(bookings: Vec<Booking>, budget: Duration, mut visit: impl FnMut(usize) -> Result<()>) -> Result<()> {
+pub(crate) fn spread(
+    bookings: Vec<Booking>,
+    budget: Duration,
+    mut visit: impl FnMut(usize) -> Result<()>,
+) -> Result<()> {
     let started = Instant::now();
     let mut states: Vec<State> = bookings
         .into_iter()
-        .map(|booking| State { booking, done: 0, target: 0, lot: fastrand::f64() })
+        .map(|booking| State {
+            booking,
+            done: 0,
+            target: 0,
+            lot: fastrand::f64(),
+        })
         .collect();
     let mut progress = Progress::new();
     loop {
         let left = allot(&mut states, budget.saturating_sub(started.elapsed()));
-        let due = states.iter_mut().enumerate().filter(|(_, state)| state.done < state.target);
+        let due = states
+            .iter_mut()
+            .enumerate()
+            .filter(|(_, state)| state.done < state.target);
         let Some((index, state)) = due.min_by(|a, b| a.1.moment().total_cmp(&b.1.moment())) else {
             return Ok(());
         };
@@ -56,16 +68,26 @@ pub(crate) fn spread(bookings: Vec<Booking>, budget: Duration, mut visit: impl F
 /// long it will take.
 fn allot(states: &mut [State], time: Duration) -> Duration {
     let needed = |states: &[State], share: f64| -> f64 {
-        let time_for = |state: &State| f64::from(state.visits_in(share).saturating_sub(state.done)) * state.booking.cost.as_secs_f64();
+        let time_for = |state: &State| {
+            f64::from(state.visits_in(share).saturating_sub(state.done))
+                * state.booking.cost.as_secs_f64()
+        };
         states.iter().map(time_for).sum()
     };
     let mut share = f64::INFINITY;
     if needed(states, share) > time.as_secs_f64() {
-        let longest = states.iter().map(|state| state.booking.cost * *state.booking.visits.end()).max();
+        let longest = states
+            .iter()
+            .map(|state| state.booking.cost * *state.booking.visits.end())
+            .max();
         let (mut low, mut high) = (0.0, longest.unwrap_or_default().as_secs_f64());
         for _ in 0..24 {
             let middle = f64::midpoint(low, high);
-            *if needed(states, middle) > time.as_secs_f64() { &mut high } else { &mut low } = middle;
+            *if needed(states, middle) > time.as_secs_f64() {
+                &mut high
+            } else {
+                &mut low
+            } = middle;
         }
         share = low;
     }
@@ -77,7 +99,8 @@ fn allot(states: &mut [State], time: Duration) -> Duration {
 
 impl State {
     fn visits_in(&self, seconds: f64) -> u32 {
-        let fitting = (seconds.min(self.booking.most_time.as_secs_f64()) / self.booking.cost.as_secs_f64()) as u32;
+        let fitting = (seconds.min(self.booking.most_time.as_secs_f64())
+            / self.booking.cost.as_secs_f64()) as u32;
         fitting.clamp(*self.booking.visits.start(), *self.booking.visits.end())
     }
 
@@ -91,14 +114,27 @@ mod tests {
     use super::*;
 
     fn booking(seconds: u64, visits: RangeInclusive<u32>) -> Booking {
-        Booking { title: String::new(), cost: Duration::from_secs(seconds), visits, most_time: Duration::MAX }
+        Booking {
+            title: String::new(),
+            cost: Duration::from_secs(seconds),
+            visits,
+            most_time: Duration::MAX,
+        }
     }
 
     #[test]
     fn cheap_rivals_get_more_visits_and_dear_ones_their_fewest() {
-        let mut states = [1, 4, 50].map(|seconds| State { booking: booking(seconds, 4..=30), done: 0, target: 0, lot: 0.0 });
+        let mut states = [1, 4, 50].map(|seconds| State {
+            booking: booking(seconds, 4..=30),
+            done: 0,
+            target: 0,
+            lot: 0.0,
+        });
         let left = allot(&mut states, Duration::from_secs(270));
-        assert_eq!((states.map(|state| state.target), left.as_secs()), ([30, 10, 4], 270));
+        assert_eq!(
+            (states.map(|state| state.target), left.as_secs()),
+            ([30, 10, 4], 270)
+        );
     }
 
     #[test]
@@ -111,6 +147,9 @@ mod tests {
         })
         .unwrap();
         assert_eq!(order.len(), 33);
-        assert!(order.chunks(11).all(|third| third.contains(&1)), "{order:?}");
+        assert!(
+            order.chunks(11).all(|third| third.contains(&1)),
+            "{order:?}"
+        );
     }
 }

@@ -47,7 +47,9 @@ pub(super) fn drawn_order(count: usize) -> Vec<usize> {
 }
 
 /// Runs the contestants to their ends, and returns each one's time or the first fault and whose it is.
-pub(super) fn take_turns<C: Contestant>(contestants: &mut [C]) -> Result<Vec<f64>, (usize, C::Fault)> {
+pub(super) fn take_turns<C: Contestant>(
+    contestants: &mut [C],
+) -> Result<Vec<f64>, (usize, C::Fault)> {
     let mut taken = vec![0; contestants.len()];
     let mut times = vec![0.0; contestants.len()];
     let mut queue: Vec<(f64, usize)> = (contestants.iter().zip(0..))
@@ -74,7 +76,9 @@ impl Pace {
         let lot = fastrand::f64();
         match self {
             Self::Samples(count) => (f64::from(taken) + 0.5 + lot * 1e-6) / f64::from(count),
-            Self::Sliced(length) => (f64::from(taken) + lot) / length.div_duration_f64(SLICE).max(1.0),
+            Self::Sliced(length) => {
+                (f64::from(taken) + lot) / length.div_duration_f64(SLICE).max(1.0)
+            }
             Self::Whole => lot,
         }
     }
@@ -111,7 +115,12 @@ mod tests {
         let log = RefCell::default();
         let mut contestants = [1, 2].map(|name| {
             let (pace, turns_left) = rivals[usize::from(name) - 1];
-            Logged { name, pace, turns_left, log: &log }
+            Logged {
+                name,
+                pace,
+                turns_left,
+                log: &log,
+            }
         });
         assert_eq!(take_turns(&mut contestants), Ok(vec![1.0, 2.0]));
         log.into_inner()
@@ -129,7 +138,10 @@ mod tests {
 
     #[test]
     fn a_slower_rival_gets_more_turns_all_along() {
-        let order = order([(Pace::Sliced(SLICE * 30), 30), (Pace::Sliced(SLICE * 10), 10)]);
+        let order = order([
+            (Pace::Sliced(SLICE * 30), 30),
+            (Pace::Sliced(SLICE * 10), 10),
+        ]);
         let in_first_half = order[..20].iter().filter(|&&name| name == 2).count();
         assert_eq!(in_first_half, 5);
     }

@@ -26,18 +26,26 @@ impl PuzzleEntry {
     pub(super) fn of<P: Puzzle>() -> Self {
         Self {
             about: P::INFO,
-            implementations: P::IMPLEMENTATIONS.iter().map(|solver| &solver.info).collect(),
+            implementations: P::IMPLEMENTATIONS
+                .iter()
+                .map(|solver| &solver.info)
+                .collect(),
             #[cfg(test)]
             of_size: |size| Box::new(P::of_size(size)),
             from_options: |options| Ok(Box::new(P::from_options(options)?)),
             #[cfg(feature = "notebook")]
             add_study: |studies, sources| {
                 let (unit, work) = P::INFO.work;
-                studies.add(with_solvers(P::study()).work(unit, work).embedded_sources(sources))
+                studies.add(
+                    with_solvers(P::study())
+                        .work(unit, work)
+                        .embedded_sources(sources),
+                )
             },
             #[cfg(feature = "notebook")]
             race: |options| {
-                let input = move || P::from_options(&options).expect("the race has read them already");
+                let input =
+                    move || P::from_options(&options).expect("the race has read them already");
                 Studies::new().add(with_solvers(Study::new(P::INFO.name).input("", input)))
             },
         }
@@ -48,7 +56,12 @@ impl PuzzleEntry {
 fn with_solvers<P: Puzzle>(study: Study<P, u128>) -> Study<P, u128> {
     P::IMPLEMENTATIONS.iter().fold(study, |study, solver| {
         let info = &solver.info;
-        study.add((solver.entrant)().named(info.name()).summary(info.summary).up_to(info.sweep_to))
+        study.add(
+            (solver.entrant)()
+                .named(info.name())
+                .summary(info.summary)
+                .up_to(info.sweep_to),
+        )
     })
 }
 
@@ -61,7 +74,12 @@ pub(crate) trait Problem {
     #[cfg(test)]
     fn solve(&self, using: &str) -> Result<u128>;
     fn input_file(&self) -> Option<String>;
-    fn print_answer(&self, options: &Options, using: Option<&str>, out: &mut dyn Write) -> Result<()>;
+    fn print_answer(
+        &self,
+        options: &Options,
+        using: Option<&str>,
+        out: &mut dyn Write,
+    ) -> Result<()>;
 }
 
 impl<P: Puzzle> Problem for P {
@@ -86,7 +104,12 @@ impl<P: Puzzle> Problem for P {
         self.as_input_file()
     }
 
-    fn print_answer(&self, options: &Options, using: Option<&str>, out: &mut dyn Write) -> Result<()> {
+    fn print_answer(
+        &self,
+        options: &Options,
+        using: Option<&str>,
+        out: &mut dyn Write,
+    ) -> Result<()> {
         self.print(options, using, out)
     }
 }

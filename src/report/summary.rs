@@ -31,28 +31,51 @@ pub(crate) fn aligned(suites: &[Suite]) -> String {
         }
     }
     let notes = left_out.into_iter().map(|(reason, count)| {
-        format!("Not shown: {} {}.\n", units::plural(count, "benchmark"), escape::terminal(reason))
+        format!(
+            "Not shown: {} {}.\n",
+            units::plural(count, "benchmark"),
+            escape::terminal(reason)
+        )
     });
     sections.push(notes.chain([LEGEND.into()]).collect());
     sections.join("\n")
 }
 
 fn tables(title: &str, group: &Group) -> Vec<String> {
-    let ranking = ranking::rank(group, |measurement| matches!(measurement.outcome, Outcome::Timed(_) | Outcome::Failed(_)));
-    let by_input: Vec<&[Ranked]> = ranking.chunk_by(|a, b| a.measurement.input == b.measurement.input).collect();
-    let title = group.axis.as_ref().map_or(title.into(), |axis| format!("{title}, {axis}"));
+    let ranking = ranking::rank(group, |measurement| {
+        matches!(measurement.outcome, Outcome::Timed(_) | Outcome::Failed(_))
+    });
+    let by_input: Vec<&[Ranked]> = ranking
+        .chunk_by(|a, b| a.measurement.input == b.measurement.input)
+        .collect();
+    let title = group
+        .axis
+        .as_ref()
+        .map_or(title.into(), |axis| format!("{title}, {axis}"));
     let table = |inputs: &[&[Ranked]]| {
-        let headings = inputs.iter().map(|rivals| match &*rivals[0].measurement.input {
-            "" => "time".into(),
-            label => short_input(label),
-        });
+        let headings = inputs
+            .iter()
+            .map(|rivals| match &*rivals[0].measurement.input {
+                "" => "time".into(),
+                label => short_input(label),
+            });
         let columns = headings.map(|heading| (heading, Align::Right));
-        let cells: Vec<HashMap<&str, String>> = inputs.iter().map(|rivals| cells(rivals, by_input.len() <= MOST_WITH_RATIOS)).collect();
-        let names = group.implementations.iter().map(|implementation| &*implementation.name);
-        let rows = names.filter(|name| cells.iter().any(|column| column.contains_key(name))).map(|name| {
-            let times = cells.iter().map(|column| column.get(name).cloned().unwrap_or_default());
-            std::iter::once(name.into()).chain(times).collect()
-        });
+        let cells: Vec<HashMap<&str, String>> = inputs
+            .iter()
+            .map(|rivals| cells(rivals, by_input.len() <= MOST_WITH_RATIOS))
+            .collect();
+        let names = group
+            .implementations
+            .iter()
+            .map(|implementation| &*implementation.name);
+        let rows = names
+            .filter(|name| cells.iter().any(|column| column.contains_key(name)))
+            .map(|name| {
+                let times = cells
+                    .iter()
+                    .map(|column| column.get(name).cloned().unwrap_or_default());
+                std::iter::once(name.into()).chain(times).collect()
+            });
         let columns = std::iter::once((title.clone(), Align::Left)).chain(columns);
         Table::of_rows(columns.collect(), rows.collect()).aligned()
     };
@@ -62,7 +85,10 @@ fn tables(title: &str, group: &Group) -> Vec<String> {
 fn cells<'a>(rivals: &[Ranked<'a>], with_ratios: bool) -> HashMap<&'a str, String> {
     let cell = |ranked: &Ranked<'a>| {
         let time = ranked.measurement.time_text();
-        let text = match ranked.comparison().filter(|comparison| !comparison.ratio.is_tie()) {
+        let text = match ranked
+            .comparison()
+            .filter(|comparison| !comparison.ratio.is_tie())
+        {
             Some(behind) if with_ratios => format!("({}) {time}", behind.ratio_text()),
             None if rivals.len() > 1 && ranked.measurement.timing().is_some() => format!("*{time}"),
             _ => time,

@@ -42,7 +42,11 @@ impl<I: 'static, O: 'static> Study<I, O> {
             kinds: Vec::new(),
             named_inputs: Vec::new(),
             calls: Vec::new(),
-            answers: Answers { known: None, bytes: None, elements: None },
+            answers: Answers {
+                known: None,
+                bytes: None,
+                elements: None,
+            },
             key: Box::new(|answer| answer),
         }
     }
@@ -71,7 +75,10 @@ impl<I: 'static, O: 'static, K: 'static> Study<I, O, K> {
     }
 
     /// Adds an implementation. The first is the baseline, and the order is kept.
-    #[expect(clippy::should_implement_trait, reason = "a builder's word, and no sum")]
+    #[expect(
+        clippy::should_implement_trait,
+        reason = "a builder's word, and no sum"
+    )]
     pub fn add(mut self, implementation: Implementation<I, O>) -> Self {
         self.plan.implementations.push(implementation.plan);
         self.calls.push(implementation.calls);
@@ -150,27 +157,54 @@ impl<I: 'static, O: 'static, K: 'static> Study<I, O, K> {
     {
         let (mut plan, mut makers) = (self.plan, Vec::<InputMaker<I>>::new());
         if self.sizes.is_empty() != self.kinds.is_empty() {
-            plan.fault = Some("`.sizes(…)` and `.inputs(…)` go together; for an input without a size, use `.input(…)`");
+            plan.fault = Some(
+                "`.sizes(…)` and `.inputs(…)` go together; for an input without a size, use `.input(…)`",
+            );
         }
         for (kind, make) in self.kinds {
             for &size in &self.sizes {
-                let (label, work) = (size.to_string(), Some((self.work)(size)).filter(|work| work.is_finite()));
+                let (label, work) = (
+                    size.to_string(),
+                    Some((self.work)(size)).filter(|work| work.is_finite()),
+                );
                 let group = if kind.is_empty() { &plan.name } else { &kind }.clone();
-                plan.inputs.push(InputPlan { group, label, size: Some(size), work });
+                plan.inputs.push(InputPlan {
+                    group,
+                    label,
+                    size: Some(size),
+                    work,
+                });
                 let make = Rc::clone(&make);
                 makers.push(Box::new(move || make(size)));
             }
         }
         let is_taken = plan.inputs.iter().any(|input| input.group == plan.name);
         for (label, make) in self.named_inputs {
-            let group = if is_taken { "named".into() } else { plan.name.clone() };
-            plan.inputs.push(InputPlan { group, label, size: None, work: None });
+            let group = if is_taken {
+                "named".into()
+            } else {
+                plan.name.clone()
+            };
+            plan.inputs.push(InputPlan {
+                group,
+                label,
+                size: None,
+                work: None,
+            });
             makers.push(make);
         }
         plan.work_unit = plan.work_unit.or(plan.axis.as_deref().map(singular));
         plan.has_answers = size_of::<K>() > 0;
         plan.settle_names();
-        (plan, Typed { makers, calls: self.calls, answers: self.answers, key: self.key })
+        (
+            plan,
+            Typed {
+                makers,
+                calls: self.calls,
+                answers: self.answers,
+                key: self.key,
+            },
+        )
     }
 }
 

@@ -28,13 +28,24 @@ pub(super) struct Steps<P, C, F> {
 }
 
 impl<P, C, F> Steps<P, C, F> {
-    pub(super) fn new<I: 'static, A, R, O>(prepare: P, call: C, finish: F, reuses_argument: bool) -> Self
+    pub(super) fn new<I: 'static, A, R, O>(
+        prepare: P,
+        call: C,
+        finish: F,
+        reuses_argument: bool,
+    ) -> Self
     where
         P: Fn(&'static I) -> A,
         C: Fn(&mut A) -> R,
         F: Fn(A, R) -> O,
     {
-        Self { prepare, call, finish, reuses_argument, calls_a_stretch: Cell::new(1) }
+        Self {
+            prepare,
+            call,
+            finish,
+            reuses_argument,
+            calls_a_stretch: Cell::new(1),
+        }
     }
 }
 
@@ -60,13 +71,18 @@ where
             arguments.extend((0..count).map(|_| (self.prepare)(input)));
             results.reserve(arguments.len());
             let started = Instant::now();
-            results.extend(arguments.iter_mut().map(|argument| (self.call)(black_box(argument))));
+            results.extend(
+                arguments
+                    .iter_mut()
+                    .map(|argument| (self.call)(black_box(argument))),
+            );
             black_box(&mut results);
             let time = started.elapsed();
             results.clear();
             arguments.clear();
             if time < SHORTEST_STRETCH && preparing.elapsed() < LONGEST_PREPARED {
-                self.calls_a_stretch.set(self.calls_a_stretch.get().max(2 * count));
+                self.calls_a_stretch
+                    .set(self.calls_a_stretch.get().max(2 * count));
             }
             (left, total) = (left - count, total + time);
         }

@@ -19,12 +19,21 @@ pub struct Studies {
 impl Studies {
     /// Begins with none.
     pub fn new() -> Self {
-        Self { studies: Vec::new(), empty_call: Typed::empty_call() }
+        Self {
+            studies: Vec::new(),
+            empty_call: Typed::empty_call(),
+        }
     }
 
     /// Adds a study.
-    #[expect(clippy::should_implement_trait, reason = "a builder's word, and no sum")]
-    pub fn add<I: 'static, O: 'static, K: PartialEq + Debug + 'static>(mut self, study: Study<I, O, K>) -> Self {
+    #[expect(
+        clippy::should_implement_trait,
+        reason = "a builder's word, and no sum"
+    )]
+    pub fn add<I: 'static, O: 'static, K: PartialEq + Debug + 'static>(
+        mut self,
+        study: Study<I, O, K>,
+    ) -> Self {
         let (plan, typed) = study.finish();
         self.studies.push((plan, Box::new(typed)));
         self
@@ -41,7 +50,10 @@ impl Studies {
             plan.validate()?;
             if !names.insert(&plan.name) {
                 let (site, name) = (&plan.site, &plan.name);
-                return Err(Error::input(format!("{}:{}: a second study is called `{name}`", site.file, site.line)));
+                return Err(Error::input(format!(
+                    "{}:{}: a second study is called `{name}`",
+                    site.file, site.line
+                )));
             }
         }
         Ok(self.studies.iter().map(|(plan, _)| plan).collect())
@@ -57,7 +69,9 @@ impl Default for Studies {
 impl Cases for Studies {
     fn ids(&self) -> Vec<String> {
         let plans = self.studies.iter().map(|(plan, _)| plan);
-        plans.flat_map(|plan| plan.cases().map(|(input, rival)| plan.id(input, rival))).collect()
+        plans
+            .flat_map(|plan| plan.cases().map(|(input, rival)| plan.id(input, rival)))
+            .collect()
     }
 
     fn load(&self, id: &str) -> Option<Box<dyn Subject + '_>> {
@@ -65,7 +79,9 @@ impl Cases for Studies {
             if plan.empty_call_id().is_some_and(|own| own == id) {
                 return Some(self.empty_call.load(plan, 0, 0));
             }
-            let (input, rival) = plan.cases().find(|&(input, rival)| plan.id(input, rival) == id)?;
+            let (input, rival) = plan
+                .cases()
+                .find(|&(input, rival)| plan.id(input, rival) == id)?;
             Some(typed.load(plan, input, rival))
         })
     }

@@ -31,7 +31,10 @@ impl<'a> Grid<'a> {
             return Ok(grids);
         }
         let implementations = plans.iter().flat_map(|plan| &plan.implementations);
-        let names = plans.iter().map(|plan| &*plan.name).chain(implementations.map(|plan| plan.name()));
+        let names = plans
+            .iter()
+            .map(|plan| &*plan.name)
+            .chain(implementations.map(|plan| plan.name()));
         Err(Error::input(format!(
             "no benchmark that runs has `{}` in its id (study/kind/implementation/input); {}",
             escape::excerpt(filter),
@@ -41,19 +44,41 @@ impl<'a> Grid<'a> {
 
     fn new(plan: &'a Plan, filter: &str) -> Self {
         let cell = |id: String, skipped: Option<String>| {
-            let left_out = (!id.contains(filter)).then(|| Outcome::LeftOut("left out by the filter".into()));
-            Cell { outcome: skipped.map(Outcome::Skipped).or(left_out), id, case: None, counts: None }
+            let left_out =
+                (!id.contains(filter)).then(|| Outcome::LeftOut("left out by the filter".into()));
+            Cell {
+                outcome: skipped.map(Outcome::Skipped).or(left_out),
+                id,
+                case: None,
+                counts: None,
+            }
         };
         let too_large = |rival: usize| {
-            let (size, unit) = (plan.implementations[rival].largest_size, plan.axis.as_deref().unwrap_or_default());
-            format!("measured up to {} {unit} to keep the run short", units::grouped(size))
+            let (size, unit) = (
+                plan.implementations[rival].largest_size,
+                plan.axis.as_deref().unwrap_or_default(),
+            );
+            format!(
+                "measured up to {} {unit} to keep the run short",
+                units::grouped(size)
+            )
         };
         let row = |input| {
             let rivals = 0..plan.implementations.len();
-            rivals.map(|rival| cell(plan.id(input, rival), (!plan.takes(input, rival)).then(|| too_large(rival)))).collect()
+            rivals
+                .map(|rival| {
+                    cell(
+                        plan.id(input, rival),
+                        (!plan.takes(input, rival)).then(|| too_large(rival)),
+                    )
+                })
+                .collect()
         };
         let floor = plan.empty_call_id().map(|id| vec![cell(id, None)]);
-        Self { plan, rows: (0..plan.inputs.len()).map(row).chain(floor).collect() }
+        Self {
+            plan,
+            rows: (0..plan.inputs.len()).map(row).chain(floor).collect(),
+        }
     }
 
     pub(super) fn due(&self) -> impl Iterator<Item = &Cell> {

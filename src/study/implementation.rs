@@ -62,17 +62,26 @@ impl<I: 'static, O: 'static> Implementation<I, O> {
 
     /// Converts its answer to the type of the others'. This is never timed.
     pub fn map_answer<N>(self, convert: impl Fn(O) -> N + 'static) -> Implementation<I, N> {
-        Implementation { plan: self.plan, calls: Box::new(Converted(self.calls, convert)) }
+        Implementation {
+            plan: self.plan,
+            calls: Box::new(Converted(self.calls, convert)),
+        }
     }
 
     #[doc(hidden)]
     #[track_caller]
-    pub fn borrowing<B: ?Sized + 'static, F: Fn(&'static B) -> O + 'static>(written: &str, function: F) -> Self
+    pub fn borrowing<B: ?Sized + 'static, F: Fn(&'static B) -> O + 'static>(
+        written: &str,
+        function: F,
+    ) -> Self
     where
         I: Borrow<B>,
     {
         let call = move |input: &mut &'static B| function(input);
-        Self::new::<F>(written, Steps::new(I::borrow, call, |_, answer| answer, true))
+        Self::new::<F>(
+            written,
+            Steps::new(I::borrow, call, |_, answer| answer, true),
+        )
     }
 
     #[doc(hidden)]
@@ -81,8 +90,17 @@ impl<I: 'static, O: 'static> Implementation<I, O> {
     where
         I: Clone,
     {
-        let call = move |input: &mut Option<I>| function(input.take().expect("each call has its own"));
-        Self::new::<F>(written, Steps::new(|input: &I| Some(input.clone()), call, |_, answer| answer, false))
+        let call =
+            move |input: &mut Option<I>| function(input.take().expect("each call has its own"));
+        Self::new::<F>(
+            written,
+            Steps::new(
+                |input: &I| Some(input.clone()),
+                call,
+                |_, answer| answer,
+                false,
+            ),
+        )
     }
 
     #[doc(hidden)]
@@ -92,15 +110,24 @@ impl<I: 'static, O: 'static> Implementation<I, O> {
         I: Clone + BorrowMut<B>,
     {
         let call = move |input: &mut I| function(input.borrow_mut());
-        let mut made = Self::new::<F>(written, Steps::new(I::clone, call, |_, answer| answer, false));
+        let mut made = Self::new::<F>(
+            written,
+            Steps::new(I::clone, call, |_, answer| answer, false),
+        );
         made.plan.hides_its_answer = size_of::<O>() == 0;
         made
     }
 
     #[track_caller]
     fn new<F>(written: &str, calls: impl Calls<I, O> + 'static) -> Self {
-        let origin = Origin { type_name: type_name::<F>().into(), site: site(Location::caller()) };
-        Self { plan: ImplementationPlan::new(written, origin), calls: Box::new(calls) }
+        let origin = Origin {
+            type_name: type_name::<F>().into(),
+            site: site(Location::caller()),
+        };
+        Self {
+            plan: ImplementationPlan::new(written, origin),
+            calls: Box::new(calls),
+        }
     }
 }
 
@@ -112,6 +139,9 @@ impl<I: Clone + 'static> Implementation<I, I> {
         I: BorrowMut<B>,
     {
         let call = move |input: &mut I| function(input.borrow_mut());
-        Self::new::<F>(written, Steps::new(I::clone, call, |input, ()| input, false))
+        Self::new::<F>(
+            written,
+            Steps::new(I::clone, call, |input, ()| input, false),
+        )
     }
 }

@@ -3,6 +3,7 @@
 mod builder;
 mod calls;
 mod collection;
+mod counting;
 mod grid;
 mod implementation;
 pub(crate) mod options;

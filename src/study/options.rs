@@ -32,14 +32,16 @@ struct FromCargo {
 impl Options {
     /// What `cargo bench` asks for. None under a test runner.
     pub(crate) fn from_cargo() -> Option<Self> {
-        is_asked_to_measure(&Vec::from_iter(std::env::args_os())).then(|| FromCargo::parse().options)
+        is_asked_to_measure(&Vec::from_iter(std::env::args_os()))
+            .then(|| FromCargo::parse().options)
     }
 }
 
 pub(crate) fn seconds(typed: &str) -> Result<Duration, &'static str> {
     let number = typed.strip_suffix('s').unwrap_or(typed).parse().ok();
     let time = number.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    time.filter(|time| !time.is_zero()).ok_or("it must be a number of seconds above 0, such as 90")
+    time.filter(|time| !time.is_zero())
+        .ok_or("it must be a number of seconds above 0, such as 90")
 }
 
 /// Test runners start bench targets too, with flags of their own and without `--bench`.
@@ -52,7 +54,9 @@ fn is_asked_to_measure(arguments: &[OsString]) -> bool {
 mod tests {
     #[test]
     fn only_cargo_bench_measures() {
-        let measures = |line: &str| super::is_asked_to_measure(&Vec::from_iter(line.split(' ').map(Into::into)));
+        let measures = |line: &str| {
+            super::is_asked_to_measure(&Vec::from_iter(line.split(' ').map(Into::into)))
+        };
         assert!(measures("notebook --bench") && measures("notebook cards --quick --bench"));
         for line in [
             "notebook",

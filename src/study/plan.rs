@@ -48,7 +48,11 @@ pub(crate) struct InputPlan {
 }
 
 pub(super) fn site(location: &Location) -> Site {
-    Site { file: location.file().into(), line: location.line(), column: location.column() }
+    Site {
+        file: location.file().into(),
+        line: location.line(),
+        column: location.column(),
+    }
 }
 
 impl Plan {
@@ -73,12 +77,22 @@ impl Plan {
     pub(super) fn id(&self, input: usize, implementation: usize) -> String {
         let InputPlan { group, label, .. } = &self.inputs[input];
         let kind = if *group == self.name { "" } else { group };
-        let parts = [&self.name, kind, self.implementations[implementation].name(), label];
-        parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("/")
+        let parts = [
+            &self.name,
+            kind,
+            self.implementations[implementation].name(),
+            label,
+        ];
+        parts
+            .into_iter()
+            .filter(|part| !part.is_empty())
+            .collect::<Vec<_>>()
+            .join("/")
     }
 
     pub(super) fn empty_call_id(&self) -> Option<String> {
-        self.times_empty_call.then(|| format!("{}/{EMPTY_CALL}", self.name))
+        self.times_empty_call
+            .then(|| format!("{}/{EMPTY_CALL}", self.name))
     }
 
     pub(super) fn takes(&self, input: usize, implementation: usize) -> bool {
@@ -89,12 +103,18 @@ impl Plan {
     /// The indexes of every input and each implementation that takes it.
     pub(super) fn cases(&self) -> impl Iterator<Item = (usize, usize)> {
         let rivals = |input| (0..self.implementations.len()).map(move |rival| (input, rival));
-        (0..self.inputs.len()).flat_map(rivals).filter(|&(input, rival)| self.takes(input, rival))
+        (0..self.inputs.len())
+            .flat_map(rivals)
+            .filter(|&(input, rival)| self.takes(input, rival))
     }
 
     /// Names each function by the end of its path, or by all of it where two end alike.
     pub(super) fn settle_names(&mut self) {
-        let endings: Vec<String> = self.implementations.iter().map(|plan| ending(&plan.written).into()).collect();
+        let endings: Vec<String> = self
+            .implementations
+            .iter()
+            .map(|plan| ending(&plan.written).into())
+            .collect();
         for (plan, ending) in self.implementations.iter_mut().zip(&endings) {
             let is_shared = endings.iter().filter(|other| *other == ending).count() > 1;
             if plan.name.is_none() && !plan.written.contains('|') {
@@ -104,12 +124,19 @@ impl Plan {
     }
 
     pub(super) fn validate(&self) -> Result<()> {
-        let at = |site: &Site, message: &str| Err(Error::input(format!("{}:{}: {message}", site.file, site.line)));
+        let at = |site: &Site, message: &str| {
+            Err(Error::input(format!(
+                "{}:{}: {message}",
+                site.file, site.line
+            )))
+        };
         if let Err(error) = store::check_name(&self.name) {
             return at(&self.site, &error.to_string());
         }
         let emptiness = match (self.inputs.len(), self.implementations.len()) {
-            (0, _) => Some("this study has no input; give it `.sizes(…)` and `.inputs(…)`, or `.input(…)`"),
+            (0, _) => Some(
+                "this study has no input; give it `.sizes(…)` and `.inputs(…)`, or `.input(…)`",
+            ),
             (_, 0) => Some("this study has no implementation; give it `.add(implementation!(…))`"),
             _ => None,
         };
@@ -120,17 +147,38 @@ impl Plan {
         for plan in &self.implementations {
             let site = &plan.origin.site;
             if plan.name().is_empty() {
-                return at(site, "this needs a name, as in `implementation!(\"name\", |input| …)`");
+                return at(
+                    site,
+                    "this needs a name, as in `implementation!(\"name\", |input| …)`",
+                );
             } else if plan.hides_its_answer {
-                return at(site, "this returns nothing, so its work can't be verified; write `in_place` for `mutating`");
+                return at(
+                    site,
+                    "this returns nothing, so its work can't be verified; write `in_place` for `mutating`",
+                );
             } else if !names.insert(plan.name()) {
-                return at(site, &format!("a second implementation is called `{}`; rename one with `.named(…)`", escape::excerpt(plan.name())));
+                return at(
+                    site,
+                    &format!(
+                        "a second implementation is called `{}`; rename one with `.named(…)`",
+                        escape::excerpt(plan.name())
+                    ),
+                );
             }
         }
         let mut ids = HashSet::new();
-        let mut all = self.cases().map(|(input, rival)| self.id(input, rival)).chain(self.empty_call_id());
+        let mut all = self
+            .cases()
+            .map(|(input, rival)| self.id(input, rival))
+            .chain(self.empty_call_id());
         match all.find(|id| !ids.insert(id.clone())) {
-            Some(id) => at(&self.site, &format!("two benchmarks are `{}`; give every input a name of its own", escape::excerpt(&id))),
+            Some(id) => at(
+                &self.site,
+                &format!(
+                    "two benchmarks are `{}`; give every input a name of its own",
+                    escape::excerpt(&id)
+                ),
+            ),
             None => Ok(()),
         }
     }
@@ -140,7 +188,10 @@ impl ImplementationPlan {
     pub(super) fn new(written: &str, origin: Origin) -> Self {
         Self {
             name: None,
-            written: written.split_whitespace().collect::<String>().replace("::<", "<"),
+            written: written
+                .split_whitespace()
+                .collect::<String>()
+                .replace("::<", "<"),
             summary: None,
             largest_size: u64::MAX,
             origin,

@@ -6,8 +6,9 @@ use super::grid::Grid;
 use super::options::Options;
 use super::plan::Plan;
 use super::suite::{self, Code};
-use super::verify;
+use super::{counting, verify};
 use crate::error::{Error, Result};
+use crate::measure::counts::Counter;
 use crate::measure::functions::Case;
 use crate::measure::machine;
 use crate::measure::remote::Executable;
@@ -44,11 +45,21 @@ impl<'a> Session<'a> {
         for name in self.names() {
             store.load(ResultsKind::Local, name)?;
         }
-        let code = self.grids.iter().map(|grid| Code::trace(grid.plan, &store.root));
+        let code = self
+            .grids
+            .iter()
+            .map(|grid| Code::trace(grid.plan, &store.root));
         let code: Vec<Code> = code.collect::<Result<_>>()?;
-        //COUNTER
-        let budget = if self.options.quick { Budget::QUICK } else { Budget::FULL };
-        let run = Run { quick: self.options.quick, ..machine::own_run(&store.root, budget.method()) };
+        let counter = self.options.counts.then(counter).transpose()?;
+        let budget = if self.options.quick {
+            Budget::QUICK
+        } else {
+            Budget::FULL
+        };
+        let run = Run {
+            quick: self.options.quick,
+            ..machine::own_run(&store.root, budget.method())
+        };
         for warning in run.warnings() {
             say!("warning: {warning}");
         }
@@ -56,20 +67,39 @@ impl<'a> Session<'a> {
         let started = Instant::now();
         self.verify()?;
         let controls = self.time(&budget.less(started.elapsed()))?;
-        //COUNT
+        if let Some(counter) = &counter {
+            counting::count(&mut self.grids, counter)?;
+        }
         let measured = self.grids.into_iter().zip(code).zip(controls);
         let store = |((grid, code), control): ((Grid, Code), Option<Control>)| {
-            control.iter().for_each(|control| report(&grid.plan.name, control));
-            store.save_run(suite::suite(grid, code, Run { control, ..run.clone() }))
+            control
+                .iter()
+                .for_each(|control| report(&grid.plan.name, control));
+            store.save_run(suite::suite(
+                grid,
+                code,
+                Run {
+                    control,
+                    ..run.clone()
+                },
+            ))
         };
         measured.map(store).collect()
     }
 
     fn verify(&mut self) -> Result<()> {
-        let longest = if self.options.quick { LONGEST_IN_A_QUICK_RUN } else { Duration::MAX };
+        let longest = if self.options.quick {
+            LONGEST_IN_A_QUICK_RUN
+        } else {
+            Duration::MAX
+        };
         let executable = Executable::this();
         for grid in &mut self.grids {
-            say!("{}: verifying {} and measuring memory", grid.plan.name, units::plural(grid.due().count(), "answer"));
+            say!(
+                "{}: verifying {} and measuring memory",
+                grid.plan.name,
+                units::plural(grid.due().count(), "answer")
+            );
             let status = indicatif::ProgressBar::new_spinner();
             let verified = verify::verify(grid, longest, |id, witness| {
                 status.set_message(escape::terminal(id));
@@ -85,21 +115,36 @@ impl<'a> Session<'a> {
     fn time(&mut self, budget: &Budget) -> Result<Vec<Option<Control>>> {
         let twins: Vec<Option<Case>> = self.grids.iter().map(control_case).collect();
         let rows = self.grids.iter_mut().flat_map(|grid| &mut grid.rows);
-        let mut rows: Vec<Vec<_>> = rows.map(|row| row.iter_mut().filter(|cell| cell.is_due()).collect()).collect();
+        let mut rows: Vec<Vec<_>> = rows
+            .map(|row| row.iter_mut().filter(|cell| cell.is_due()).collect())
+            .collect();
         rows.retain(|row| !row.is_empty());
 
-        let rivals = rows.iter().map(|row| row.iter().filter_map(|cell| cell.case.clone()).collect());
+        let rivals = rows
+            .iter()
+            .map(|row| row.iter().filter_map(|cell| cell.case.clone()).collect());
         let controls = twins.iter().flatten().map(|case| vec![case.clone(); 2]);
-        let mut timings = rounds::time(&Vec::from_iter(rivals.chain(controls)), budget)?.into_iter();
+        let mut timings =
+            rounds::time(&Vec::from_iter(rivals.chain(controls)), budget)?.into_iter();
         for (row, timings) in rows.into_iter().zip(&mut timings) {
             for (cell, timing) in row.into_iter().zip(timings) {
                 cell.outcome = Some(Outcome::Timed(timing));
             }
         }
         let control = |twin: Option<Case>| match (twin?.id, &timings.next()?[..]) {
-            (id, [Timing::Rounds { medians: first, .. }, Timing::Rounds { medians: second, .. }]) => {
-                Some(Control { id, first: first.clone(), second: second.clone() })
-            }
+            (
+                id,
+                [
+                    Timing::Rounds { medians: first, .. },
+                    Timing::Rounds {
+                        medians: second, ..
+                    },
+                ],
+            ) => Some(Control {
+                id,
+                first: first.clone(),
+                second: second.clone(),
+            }),
             _ => None,
         };
         Ok(twins.into_iter().map(control).collect())
@@ -117,15 +162,34 @@ pub(crate) fn lock(store: &Store) -> Result<std::fs::File> {
     store.lock("measuring")
 }
 
+fn counter() -> Result<Counter> {
+    let program = std::env::current_exe();
+    Counter::new(
+        &program.map_err(|cause| Error::input(format!("cannot find this program: {cause}")))?,
+    )
+}
+
 fn control_case(grid: &Grid) -> Option<Case> {
     let cases = grid.due().filter_map(|cell| cell.case.as_ref());
     let distance = |case: &&Case| case.probe.warm.div_duration_f64(CONTROL_LENGTH).ln().abs();
     let plain = cases.filter(|case| case.probe.is_sampled() && !case.probe.uses_cores);
-    plain.min_by(|a, b| distance(a).total_cmp(&distance(b))).cloned()
+    plain
+        .min_by(|a, b| distance(a).total_cmp(&distance(b)))
+        .cloned()
 }
 
 fn report(study: &str, control: &Control) {
-    let noise = control.noise().map(|noise| noise.figures()).unwrap_or_default();
-    let warning = if control.is_noisy() { "; warning: this run was noisy" } else { "" };
-    say!("{study}: the control, {} against itself, gave {noise}{warning}", escape::terminal(&control.id));
+    let noise = control
+        .noise()
+        .map(|noise| noise.figures())
+        .unwrap_or_default();
+    let warning = if control.is_noisy() {
+        "; warning: this run was noisy"
+    } else {
+        ""
+    };
+    say!(
+        "{study}: the control, {} against itself, gave {noise}{warning}",
+        escape::terminal(&control.id)
+    );
 }

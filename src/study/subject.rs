@@ -28,14 +28,32 @@ pub(super) struct Typed<I: 'static, O, K> {
 }
 
 pub(super) trait Erased {
-    fn load<'a>(&'a self, plan: &'a Plan, input: usize, implementation: usize) -> Box<dyn Subject + 'a>;
+    fn load<'a>(
+        &'a self,
+        plan: &'a Plan,
+        input: usize,
+        implementation: usize,
+    ) -> Box<dyn Subject + 'a>;
 }
 
 impl<I: 'static, O, K: PartialEq + Debug> Erased for Typed<I, O, K> {
-    fn load<'a>(&'a self, plan: &'a Plan, input_index: usize, implementation: usize) -> Box<dyn Subject + 'a> {
+    fn load<'a>(
+        &'a self,
+        plan: &'a Plan,
+        input_index: usize,
+        implementation: usize,
+    ) -> Box<dyn Subject + 'a> {
         // A worker has one input for life, and leaking it lets answers borrow from it.
         let input = Box::leak(Box::new(self.makers[input_index]()));
-        Box::new(Loaded { study: self, plan, input, input_index, implementation, answer: None, key: None })
+        Box::new(Loaded {
+            study: self,
+            plan,
+            input,
+            input_index,
+            implementation,
+            answer: None,
+            key: None,
+        })
     }
 }
 
@@ -44,8 +62,17 @@ impl Typed<u64, u64, u64> {
     pub(super) fn empty_call() -> Self {
         Self {
             makers: vec![Box::new(|| 0)],
-            calls: vec![Box::new(Steps::new(|input: &'static u64| input, |_| 0, |_, answer| answer, true))],
-            answers: Answers { known: None, bytes: None, elements: None },
+            calls: vec![Box::new(Steps::new(
+                |input: &'static u64| input,
+                |_| 0,
+                |_, answer| answer,
+                true,
+            ))],
+            answers: Answers {
+                known: None,
+                bytes: None,
+                elements: None,
+            },
             key: Box::new(|answer| answer),
         }
     }
@@ -65,7 +92,8 @@ struct Loaded<'a, I: 'static, O, K> {
 impl<I, O, K> Loaded<'_, I, O, K> {
     fn key(&mut self) -> &K {
         let answer = self.answer.take();
-        self.key.get_or_insert_with(|| (self.study.key)(answer.expect("a call comes first")))
+        self.key
+            .get_or_insert_with(|| (self.study.key)(answer.expect("a call comes first")))
     }
 }
 
@@ -89,18 +117,25 @@ impl<I, O, K: PartialEq + Debug> Subject for Loaded<'_, I, O, K> {
         let is_known = known.is_some();
         let expected = known.or_else(|| {
             let witness = witness?;
-            let rival = (0..study.calls.len()).find(|&rival| self.plan.id(self.input_index, rival) == witness)?;
+            let rival = (0..study.calls.len())
+                .find(|&rival| self.plan.id(self.input_index, rival) == witness)?;
             Some(study.calls[rival].call(input, &mut |call| call()))
         });
         match expected.map(&study.key) {
-            Some(expected) if expected != *self.key() => Err(Mismatch { expected: describe(&expected), is_known }),
+            Some(expected) if expected != *self.key() => Err(Mismatch {
+                expected: describe(&expected),
+                is_known,
+            }),
             _ => Ok(()),
         }
     }
 
     fn throughput(&self) -> (Option<u64>, Option<u64>) {
         let count = |fact: &Fact<I, usize>| fact.as_ref().map(|count| count(self.input) as u64);
-        (count(&self.study.answers.bytes), count(&self.study.answers.elements))
+        (
+            count(&self.study.answers.bytes),
+            count(&self.study.answers.elements),
+        )
     }
 }
 

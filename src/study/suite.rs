@@ -5,7 +5,9 @@ use std::path::Path;
 use super::grid::{Cell, Grid};
 use super::plan::{EMPTY_CALL, Plan};
 use crate::error::{Error, Result};
-use crate::results::model::{Group, Implementation, Input, Measurement, Outcome, Run, Suite, Throughput};
+use crate::results::model::{
+    Group, Implementation, Input, Measurement, Outcome, Run, Suite, Throughput,
+};
 use crate::results::watch::Watch;
 use crate::sources::Workspace;
 
@@ -23,7 +25,10 @@ impl Code {
             true => Workspace::embedded(plan.embedded_sources.clone()),
             false => Workspace::on_disk(root),
         };
-        let mut code = Self { implementations: Vec::new(), watches: Vec::from_iter(workspace.inputs(&plan.site, &plan.watched)) };
+        let mut code = Self {
+            implementations: Vec::new(),
+            watches: Vec::from_iter(workspace.inputs(&plan.site, &plan.watched)),
+        };
         for implementation in &plan.implementations {
             let traced = workspace.implementation(implementation.name(), &implementation.origin);
             code.watches.extend(traced.watch);
@@ -37,7 +42,10 @@ impl Code {
         }
         let built = std::env::current_exe().and_then(|program| program.metadata()?.modified());
         match built.ok().and_then(|built| workspace.changed_since(built)) {
-            Some(file) => Err(Error::file(&file, "it has changed since this program was built; run `cargo bench` again")),
+            Some(file) => Err(Error::file(
+                &file,
+                "it has changed since this program was built; run `cargo bench` again",
+            )),
             None => Ok(code),
         }
     }
@@ -57,24 +65,40 @@ pub(super) fn suite(grid: Grid, code: Code, run: Run) -> Suite {
             });
         }
         let group = groups.last_mut().expect("one was just added");
-        let verified = row.iter().find_map(|cell| cell.case.as_ref()).filter(|_| plan.has_answers);
+        let verified = row
+            .iter()
+            .find_map(|cell| cell.case.as_ref())
+            .filter(|_| plan.has_answers);
         group.inputs.push(Input {
             label: input.label.clone(),
             work: input.work,
             answer: verified.map(|case| case.probe.answer.excerpt.clone()),
         });
         let cells = row.into_iter().zip(&plan.implementations);
-        group.measurements.extend(cells.filter_map(|(cell, rival)| measurement(cell, rival.name(), &input.label)));
+        group.measurements.extend(
+            cells.filter_map(|(cell, rival)| measurement(cell, rival.name(), &input.label)),
+        );
     }
     // In a group of its own, since it solves nothing and must not be ranked as the fastest.
     groups.extend(rows.flatten().map(|cell| Group {
         name: "floor".into(),
-        implementations: vec![Implementation { name: EMPTY_CALL.into(), ..Implementation::default() }],
+        implementations: vec![Implementation {
+            name: EMPTY_CALL.into(),
+            ..Implementation::default()
+        }],
         inputs: vec![Input::default()],
         measurements: Vec::from_iter(measurement(cell, EMPTY_CALL, "")),
         ..Group::default()
     }));
-    Suite { name: plan.name.clone(), runs: vec![Run { watches: code.watches, ..run }], groups, ..Suite::default() }
+    Suite {
+        name: plan.name.clone(),
+        runs: vec![Run {
+            watches: code.watches,
+            ..run
+        }],
+        groups,
+        ..Suite::default()
+    }
 }
 
 fn measurement(cell: Cell, name: &str, input: &str) -> Option<Measurement> {
@@ -82,7 +106,9 @@ fn measurement(cell: Cell, name: &str, input: &str) -> Option<Measurement> {
     if let (Some(case), Outcome::Timed(_)) = (cell.case, &measurement.outcome) {
         let probe = case.probe;
         let bytes = probe.bytes.map(|bytes| Throughput::Bytes(bytes as f64));
-        measurement.throughput = bytes.or(probe.elements.map(|count| Throughput::Elements(count as f64)));
+        measurement.throughput = bytes.or(probe
+            .elements
+            .map(|count| Throughput::Elements(count as f64)));
         measurement.peak_bytes = probe.peak_bytes;
         measurement.allocations = probe.allocations;
         measurement.counts = cell.counts;

@@ -41,12 +41,17 @@ fn answer(studies: &Studies, id: &str, witness: Option<&str>) -> (String, Option
     subject.time(3);
     subject.call(&mut |call| call());
     let mismatch = subject.check(witness).err();
-    (subject.answer().excerpt, mismatch.map(|mismatch| mismatch.expected.excerpt))
+    (
+        subject.answer().excerpt,
+        mismatch.map(|mismatch| mismatch.expected.excerpt),
+    )
 }
 
 #[test]
 fn names_come_from_the_functions_and_ids_from_the_grid() {
-    let study = sums().add(implementation!(right::sum).up_to(10)).add(implementation!(self::scaled::<1>).up_to(10));
+    let study = sums()
+        .add(implementation!(right::sum).up_to(10))
+        .add(implementation!(self::scaled::<1>).up_to(10));
     assert_eq!(
         Studies::new().add(study.input("none", Vec::new)).ids(),
         [
@@ -71,7 +76,11 @@ fn every_call_gets_the_input_as_it_was_made() {
         .add(implementation!(consuming "moved", |list: Vec<u8>| list.into_iter().rev()).map_answer(Vec::from_iter));
     let studies = Studies::new().add(study);
     for id in studies.ids() {
-        assert_eq!(answer(&studies, &id, Some("turn/borrowed/three")), ("[3, 2, 1]".into(), None), "{id}");
+        assert_eq!(
+            answer(&studies, &id, Some("turn/borrowed/three")),
+            ("[3, 2, 1]".into(), None),
+            "{id}"
+        );
     }
 }
 
@@ -79,68 +88,170 @@ fn every_call_gets_the_input_as_it_was_made() {
 fn answers_may_borrow_and_are_compared_by_value_and_not_by_text() {
     let study = Study::new("words")
         .input("text", || String::from("a b c d e f g h i j a"))
-        .add(implementation!("split", |text: &str| Vec::from_iter(text.split(' '))))
-        .add(implementation!("backwards", |text: &str| Vec::from_iter(text.rsplit(' '))))
+        .add(implementation!("split", |text: &str| Vec::from_iter(
+            text.split(' ')
+        )))
+        .add(implementation!("backwards", |text: &str| Vec::from_iter(
+            text.rsplit(' ')
+        )))
         .add(implementation!("first", |text: &str| vec![&text[..1]]))
         .same_answer_by(HashSet::<&str>::from_iter);
     let studies = Studies::new().add(study);
-    assert_eq!(answer(&studies, "words/backwards/text", Some("words/split/text")).1, None);
-    assert_eq!(answer(&studies, "words/split/text", Some("words/first/text")).1.unwrap(), "{\"a\"}");
+    assert_eq!(
+        answer(&studies, "words/backwards/text", Some("words/split/text")).1,
+        None
+    );
+    assert_eq!(
+        answer(&studies, "words/split/text", Some("words/first/text"))
+            .1
+            .unwrap(),
+        "{\"a\"}"
+    );
 }
 
 #[test]
 fn a_known_answer_outranks_a_witness() {
-    let study = sums().add(implementation!(scaled::<1>)).known_answers(|list| (list.len() == 10).then_some(44));
+    let study = sums()
+        .add(implementation!(scaled::<1>))
+        .known_answers(|list| (list.len() == 10).then_some(44));
     let studies = Studies::new().add(study);
-    let verdict = |size| answer(&studies, &format!("sums/rising/sum/{size}"), Some(&format!("sums/rising/scaled<1>/{size}")));
-    assert_eq!((verdict(10), verdict(100)), (("45".into(), Some("44".into())), ("4950".into(), None)));
+    let verdict = |size| {
+        answer(
+            &studies,
+            &format!("sums/rising/sum/{size}"),
+            Some(&format!("sums/rising/scaled<1>/{size}")),
+        )
+    };
+    assert_eq!(
+        (verdict(10), verdict(100)),
+        (("45".into(), Some("44".into())), ("4950".into(), None))
+    );
 }
 
 #[test]
 fn a_misused_builder_says_where_and_why() {
-    let fault = |study: Study<Vec<u64>, u64>| Studies::new().add(study).plans().err().unwrap().to_string();
-    let unit = Study::new("unit").input("", || vec![2, 1]).add(implementation!(mutating "sort", |list: &mut [u8]| list.sort()));
+    let fault =
+        |study: Study<Vec<u64>, u64>| Studies::new().add(study).plans().err().unwrap().to_string();
+    let unit = Study::new("unit")
+        .input("", || vec![2, 1])
+        .add(implementation!(mutating "sort", |list: &mut [u8]| list.sort()));
     for (message, cause) in [
-        (fault(sums().add(implementation!(|list: &[u64]| list[0]))), "needs a name"),
-        (fault(sums().add(implementation!(right::sum).named("x")).add(implementation!(scaled::<2>).named("x"))), "called `x`"),
-        (fault(sums().inputs("rising", |_| Vec::new())), "two benchmarks are"),
+        (
+            fault(sums().add(implementation!(|list: &[u64]| list[0]))),
+            "needs a name",
+        ),
+        (
+            fault(
+                sums()
+                    .add(implementation!(right::sum).named("x"))
+                    .add(implementation!(scaled::<2>).named("x")),
+            ),
+            "called `x`",
+        ),
+        (
+            fault(sums().inputs("rising", |_| Vec::new())),
+            "two benchmarks are",
+        ),
         (fault(sums().sizes("items", [])), "go together"),
-        (fault(Study::new("idle").input("", Vec::new)), "no implementation"),
+        (
+            fault(Study::new("idle").input("", Vec::new)),
+            "no implementation",
+        ),
         (fault(Study::new("../up")), "can't name a suite"),
-        (Studies::new().add(sums()).add(sums()).plans().err().unwrap().to_string(), "second study"),
-        (Studies::new().add(unit).plans().err().unwrap().to_string(), "write `in_place`"),
+        (
+            Studies::new()
+                .add(sums())
+                .add(sums())
+                .plans()
+                .err()
+                .unwrap()
+                .to_string(),
+            "second study",
+        ),
+        (
+            Studies::new().add(unit).plans().err().unwrap().to_string(),
+            "write `in_place`",
+        ),
     ] {
-        assert!(message.starts_with("src/study/tests.rs:") && message.contains(cause), "{message}");
+        assert!(
+            message.starts_with("src/study/tests.rs:") && message.contains(cause),
+            "{message}"
+        );
     }
 }
 
 /// Who was asked about whom, when every call takes a millisecond an item, and `scaled` ten.
 fn verified(filter: &str, longest: Duration) -> (Vec<String>, usize) {
-    let studies = Studies::new().add(sums().add(implementation!(scaled::<1>).named("scaled")).add(implementation!(right::sum).named("last")));
-    let mut grid = Grid::matching(&studies.plans().unwrap(), filter).unwrap().remove(0);
+    let studies = Studies::new().add(
+        sums()
+            .add(implementation!(scaled::<1>).named("scaled"))
+            .add(implementation!(right::sum).named("last")),
+    );
+    let mut grid = Grid::matching(&studies.plans().unwrap(), filter)
+        .unwrap()
+        .remove(0);
     let mut asked = Vec::new();
     let short = |id: &str| id.trim_start_matches("sums/rising/").to_owned();
     let call = |id: &str, witness: Option<String>| {
-        asked.push(format!("{} by {}", short(id), short(witness.as_deref().unwrap_or("nobody"))));
+        asked.push(format!(
+            "{} by {}",
+            short(id),
+            short(witness.as_deref().unwrap_or("nobody"))
+        ));
         let size: u64 = id.rsplit('/').next().unwrap().parse().unwrap();
         let time = Duration::from_millis(size * if id.contains("scaled") { 10 } else { 1 });
-        let probe = Probe { cold: time, warm: time, ..Probe::default() };
-        Ok(Case { executable: Executable::this(), id: id.into(), witness, limit: time, probe })
+        let probe = Probe {
+            cold: time,
+            warm: time,
+            ..Probe::default()
+        };
+        Ok(Case {
+            executable: Executable::this(),
+            id: id.into(),
+            witness,
+            limit: time,
+            probe,
+        })
     };
     verify::verify(&mut grid, longest, call).unwrap();
-    let is_too_slow = |outcome: &&Outcome| outcome.reason().is_some_and(|reason| reason.contains("too slow"));
-    (asked, grid.rows.iter().flatten().filter_map(|cell| cell.outcome.as_ref()).filter(is_too_slow).count())
+    let is_too_slow = |outcome: &&Outcome| {
+        outcome
+            .reason()
+            .is_some_and(|reason| reason.contains("too slow"))
+    };
+    (
+        asked,
+        grid.rows
+            .iter()
+            .flatten()
+            .filter_map(|cell| cell.outcome.as_ref())
+            .filter(is_too_slow)
+            .count(),
+    )
 }
 
 #[test]
 fn rivals_are_checked_against_the_quickest_and_a_lone_one_gets_a_second_opinion() {
-    assert_eq!(verified("/100", Duration::MAX).0, ["left::sum/100 by nobody", "scaled/100 by left::sum/100", "last/100 by left::sum/100"]);
-    assert_eq!(verified("scaled/100", Duration::MAX).0, ["scaled/100 by last/100"]);
+    assert_eq!(
+        verified("/100", Duration::MAX).0,
+        [
+            "left::sum/100 by nobody",
+            "scaled/100 by left::sum/100",
+            "last/100 by left::sum/100"
+        ]
+    );
+    assert_eq!(
+        verified("scaled/100", Duration::MAX).0,
+        ["scaled/100 by last/100"]
+    );
 }
 
 #[test]
 fn a_quick_run_does_not_start_a_call_that_will_be_slow() {
     let (asked, left_out) = verified("", Duration::from_millis(300));
-    assert!(!asked.iter().any(|line| line.starts_with("scaled/100")), "{asked:?}");
+    assert!(
+        !asked.iter().any(|line| line.starts_with("scaled/100")),
+        "{asked:?}"
+    );
     assert_eq!((asked.len(), left_out), (5, 1));
 }

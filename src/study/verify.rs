@@ -11,7 +11,11 @@ use crate::results::model::Outcome;
 const SHORTEST_TELLING: Duration = Duration::from_millis(5);
 
 /// `call` verifies the case of an id against a witness's. Longer calls than `longest` are left out.
-pub(super) fn verify(grid: &mut Grid, longest: Duration, mut call: impl FnMut(&str, Option<String>) -> Result<Case>) -> Result<()> {
+pub(super) fn verify(
+    grid: &mut Grid,
+    longest: Duration,
+    mut call: impl FnMut(&str, Option<String>) -> Result<Case>,
+) -> Result<()> {
     let too_slow = || Some(Outcome::LeftOut("too slow for a quick run".into()));
     // Each implementation's latest seconds per unit of work, so that a slow call isn't even started.
     let mut paces = Vec::new();
@@ -21,7 +25,9 @@ pub(super) fn verify(grid: &mut Grid, longest: Duration, mut call: impl FnMut(&s
         if index == 0 || input.map(|input| &input.group) != group {
             (paces, group) = (vec![0.0; row.len()], input.map(|input| &input.group));
         }
-        let work = input.and_then(|input| input.work).filter(|&work| work > 0.0);
+        let work = input
+            .and_then(|input| input.work)
+            .filter(|&work| work > 0.0);
         for (cell, pace) in row.iter_mut().zip(&paces) {
             if cell.is_due() && pace * work.unwrap_or(0.0) > 2.0 * longest.as_secs_f64() {
                 cell.outcome = too_slow();
@@ -41,7 +47,10 @@ pub(super) fn verify(grid: &mut Grid, longest: Duration, mut call: impl FnMut(&s
         }
         for rival in 0..row.len() {
             let witness = witness(row, rival);
-            row[rival].case.iter_mut().for_each(|case| case.witness = witness.clone());
+            row[rival]
+                .case
+                .iter_mut()
+                .for_each(|case| case.witness = witness.clone());
         }
     }
     Ok(())
@@ -57,5 +66,7 @@ fn witness(row: &[Cell], rival: usize) -> Option<String> {
     }
     // Implementations run from the obvious to the best, so the last is likely the quickest.
     let left_out = others().rfind(|cell| matches!(cell.outcome, Some(Outcome::LeftOut(_))));
-    left_out.filter(|_| !others().any(Cell::is_due)).map(|cell| cell.id.clone())
+    left_out
+        .filter(|_| !others().any(Cell::is_due))
+        .map(|cell| cell.id.clone())
 }

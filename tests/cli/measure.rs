@@ -150,7 +150,10 @@ fn a_changed_input_outdates_the_results() {
     assert!(!folder.run("build").exits(0).err.contains("stale"));
     let study = "src/puzzles/cards/study.rs";
     folder.write(study, folder.read(study).replace("as u32", "as u32 + 1"));
-    folder.run("check --local").exits(1).says(&["cards", "stale", "input"]);
+    folder
+        .run("check --local")
+        .exits(1)
+        .says(&["cards", "stale", "input"]);
 }
 
 #[test]
@@ -159,9 +162,21 @@ fn calibration_runs_every_experiment_on_pairs() {
     let folder = puzzles("{{#differences first, second in calibration/long-planted-5}}");
     folder.run("calibrate --quick").exits(0);
     let rows = folder.rows("results/local/calibration.json");
-    for group in ["identical", "planted-1", "planted-3", "planted-5", "long-identical", "long-planted-5", "relocated", "criterion"] {
+    for group in [
+        "identical",
+        "planted-1",
+        "planted-3",
+        "planted-5",
+        "long-identical",
+        "long-planted-5",
+        "relocated",
+        "criterion",
+    ] {
         for side in ["first", "second"] {
-            assert_eq!(row(&rows, &format!("calibration/{group}/{side}/1"))["status"], "ok");
+            assert_eq!(
+                row(&rows, &format!("calibration/{group}/{side}/1"))["status"],
+                "ok"
+            );
         }
     }
     assert_eq!(rows.iter().filter(|row| row["suite"] == "bias").count(), 18);

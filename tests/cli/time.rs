@@ -14,10 +14,16 @@ fn time(folder: &Folder, options: &str, commands: &[&str]) -> Ran {
 fn programs_are_stored_as_paired_rounds_under_their_short_names() {
     let folder = Folder::new();
     let commands = ["echo=echo {input}", "shell=sh -c 'echo $0' {input}"];
-    assert_has(&time(&folder, "--inputs 1e5,1e4", &commands).exits(0).out, &["from paired rounds"]);
+    assert_has(
+        &time(&folder, "--inputs 1e5,1e4", &commands).exits(0).out,
+        &["from paired rounds"],
+    );
     let rows = folder.rows(STORED);
     let ids: Vec<_> = rows.iter().map(|row| row["id"].as_str().unwrap()).collect();
-    assert_eq!(ids, ["s/echo/1e4", "s/shell/1e4", "s/echo/1e5", "s/shell/1e5"]);
+    assert_eq!(
+        ids,
+        ["s/echo/1e4", "s/shell/1e4", "s/echo/1e5", "s/shell/1e5"]
+    );
     assert_eq!(rows[0]["peak_bytes"].is_u64(), cfg!(target_os = "linux"));
     assert_has(&folder.read(STORED), &["\"answer\":\"1e4\"", "\"cores\""]);
 }
@@ -26,16 +32,28 @@ fn programs_are_stored_as_paired_rounds_under_their_short_names() {
 fn no_home_path_is_stored() {
     let folder = Folder::new();
     let home = folder.path("home").display().to_string();
-    time(&folder, &format!("--inputs {home}/a"), &[&format!("a=echo {home} {{input}}"), "b=ls {input}"]).exits(1);
+    time(
+        &folder,
+        &format!("--inputs {home}/a"),
+        &[&format!("a=echo {home} {{input}}"), "b=ls {input}"],
+    )
+    .exits(1);
     let stored = folder.read(STORED);
-    assert!(stored.contains("~/a") && !stored.contains(&home), "{stored}");
+    assert!(
+        stored.contains("~/a") && !stored.contains(&home),
+        "{stored}"
+    );
 }
 
 #[test]
 fn outputs_must_agree_with_each_other_and_from_run_to_run() {
     let folder = Folder::new();
-    time(&folder, "", &["a=echo 1", "b=echo 2"]).exits(1).says(&["s/a prints `1`", "s/b prints `2`"]);
-    time(&folder, "", &["a=sh -c 'echo $$'"]).exits(1).says(&["s/a printed something else"]);
+    time(&folder, "", &["a=echo 1", "b=echo 2"])
+        .exits(1)
+        .says(&["s/a prints `1`", "s/b prints `2`"]);
+    time(&folder, "", &["a=sh -c 'echo $$'"])
+        .exits(1)
+        .says(&["s/a printed something else"]);
     assert!(!folder.path(STORED).exists());
     time(&folder, "--any-output", &["a=echo 1", "b=sh -c 'echo $$'"]).exits(0);
 }
@@ -45,7 +63,12 @@ fn a_program_that_sleeps_or_forks_is_charged_for_all_of_its_time() {
     for whole_calls in ["", "1"] {
         let folder = Folder::new();
         let mut command = folder.command("time s --rounds 2");
-        command.args(["--command", "sleeps=sleep 0.15", "--command", "forks=sh -c 'sleep 0.15 & wait'"]);
+        command.args([
+            "--command",
+            "sleeps=sleep 0.15",
+            "--command",
+            "forks=sh -c 'sleep 0.15 & wait'",
+        ]);
         Ran::of(command.env("BENCHBOOK_WHOLE_CALLS", whole_calls)).exits(0);
         for row in folder.rows(STORED) {
             assert!(row["median_ns"].as_f64().unwrap() >= 150e6, "{row}");
@@ -56,15 +79,30 @@ fn a_program_that_sleeps_or_forks_is_charged_for_all_of_its_time() {
 #[test]
 fn a_failure_or_a_hang_is_shown_and_the_others_are_timed() {
     let folder = Folder::new();
-    let commands = ["fine=true", "bad=sh -c 'echo oops >&2; exit 3'", "stuck=sleep 999", "later=mkdir once"];
-    time(&folder, "--time-limit 2", &commands).exits(1).says(&["s/bad failed", "oops", "3 benchmarks failed"]);
+    let commands = [
+        "fine=true",
+        "bad=sh -c 'echo oops >&2; exit 3'",
+        "stuck=sleep 999",
+        "later=mkdir once",
+    ];
+    time(&folder, "--time-limit 2", &commands).exits(1).says(&[
+        "s/bad failed",
+        "oops",
+        "3 benchmarks failed",
+    ]);
     let rows = folder.rows(STORED);
     assert_eq!(row(&rows, "s/fine")["status"], "ok");
-    for (id, reason) in [("s/bad", "status: 3"), ("s/stuck", "time limit of 2.00 s"), ("s/later", "status: 1")] {
+    for (id, reason) in [
+        ("s/bad", "status: 3"),
+        ("s/stuck", "time limit of 2.00 s"),
+        ("s/later", "status: 1"),
+    ] {
         assert_has(row(&rows, id)["reason"].as_str().unwrap(), &[reason]);
     }
     let before = folder.read(STORED);
-    time(&folder, "", &["bad=false"]).exits(1).says(&["nothing was stored"]);
+    time(&folder, "", &["bad=false"])
+        .exits(1)
+        .says(&["nothing was stored"]);
     assert_eq!(folder.read(STORED), before);
 }
 

@@ -31,7 +31,10 @@ fn main() -> ExitCode {
         the_answer_of_a_timed_call_is_checked_too,
     ];
     if cfg!(target_os = "linux") {
-        trials.extend(trials![a_killed_run_leaves_no_process_behind, a_run_outlives_a_rebuild_of_its_program]);
+        trials.extend(trials![
+            a_killed_run_leaves_no_process_behind,
+            a_run_outlives_a_rebuild_of_its_program
+        ]);
     }
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }
@@ -45,9 +48,16 @@ impl Package {
 
     fn command(&self, program: &Path, scenario: &str, arguments: &str) -> Command {
         let mut command = Command::new(program);
-        command.args(arguments.split_whitespace()).current_dir(&self.0);
-        command.env(subjects::SCENARIO, scenario).env("CARGO_MANIFEST_DIR", self.0.path());
-        command.env("CORES", thread::available_parallelism().unwrap().to_string());
+        command
+            .args(arguments.split_whitespace())
+            .current_dir(&self.0);
+        command
+            .env(subjects::SCENARIO, scenario)
+            .env("CARGO_MANIFEST_DIR", self.0.path());
+        command.env(
+            "CORES",
+            thread::available_parallelism().unwrap().to_string(),
+        );
         command.stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }
@@ -57,14 +67,30 @@ impl Package {
     }
 
     fn results(&self, suite: &str) -> Value {
-        serde_json::from_slice(&fs::read(self.0.path().join(format!("results/local/{suite}.json"))).unwrap()).unwrap()
+        serde_json::from_slice(
+            &fs::read(self.0.path().join(format!("results/local/{suite}.json"))).unwrap(),
+        )
+        .unwrap()
     }
 
     /// The states, such as `T` for stopped, of the live processes that work in this folder.
     fn processes(&self) -> Vec<char> {
-        let folders = fs::read_dir("/proc").unwrap().flatten().map(|entry| entry.path());
-        let ours = folders.filter(|process| fs::read_link(process.join("cwd")).is_ok_and(|folder| folder == self.0.path()));
-        ours.filter_map(|process| fs::read_to_string(process.join("stat")).ok()?.rsplit(") ").next()?.chars().next()).collect()
+        let folders = fs::read_dir("/proc")
+            .unwrap()
+            .flatten()
+            .map(|entry| entry.path());
+        let ours = folders.filter(|process| {
+            fs::read_link(process.join("cwd")).is_ok_and(|folder| folder == self.0.path())
+        });
+        ours.filter_map(|process| {
+            fs::read_to_string(process.join("stat"))
+                .ok()?
+                .rsplit(") ")
+                .next()?
+                .chars()
+                .next()
+        })
+        .collect()
     }
 }
 
@@ -83,7 +109,10 @@ fn exits(command: &mut Command, code: i32, parts: &[&str]) -> String {
 #[track_caller]
 fn measurement<'a>(results: &'a Value, id: &str) -> &'a Value {
     let groups = results["groups"].as_array().unwrap().iter();
-    groups.flat_map(|group| group["measurements"].as_array().unwrap()).find(|row| row["id"] == id).expect(id)
+    groups
+        .flat_map(|group| group["measurements"].as_array().unwrap())
+        .find(|row| row["id"] == id)
+        .expect(id)
 }
 
 #[track_caller]
@@ -97,42 +126,100 @@ fn eventually(mut condition: impl FnMut() -> bool) {
 
 fn two_studies_store_verified_times_allocations_and_throughput() {
     let package = Package::new();
-    let printed = exits(&mut package.quick("sums"), 0, &["sums/rising, items", "sums/flat, items", "benchbook init . --from results/local/words.json"]);
+    let printed = exits(
+        &mut package.quick("sums"),
+        0,
+        &[
+            "sums/rising, items",
+            "sums/flat, items",
+            "benchbook init . --from results/local/words.json",
+        ],
+    );
     assert!(!printed.contains("benchbook-reply"), "{printed}");
 
     let sums = package.results("sums");
     assert_eq!(sums["groups"][0]["inputs"][1]["answer"], "4950");
     assert_eq!(sums["groups"][1]["name"], "flat");
     assert!(sums["runs"][0]["machine"]["rustc"].is_string());
-    let (looped, boxed) = (measurement(&sums, "sums/flat/looped/10"), measurement(&sums, "sums/flat/boxed/10"));
+    let (looped, boxed) = (
+        measurement(&sums, "sums/flat/looped/10"),
+        measurement(&sums, "sums/flat/boxed/10"),
+    );
     assert_eq!(looped["allocations"]["count"], 0);
     // The clone that it consumes isn't counted.
-    assert_eq!((&boxed["allocations"]["count"], &boxed["allocations"]["bytes"]), (&10.into(), &80.into()));
+    assert_eq!(
+        (
+            &boxed["allocations"]["count"],
+            &boxed["allocations"]["bytes"]
+        ),
+        (&10.into(), &80.into())
+    );
     assert_eq!(boxed["elements"], 10.0);
-    assert_eq!(boxed["rounds_ns"].as_array().unwrap().len(), looped["rounds_ns"].as_array().unwrap().len());
-    assert!(measurement(&sums, "sums/flat/boxed/100")["skipped"].as_str().unwrap().contains("up to 10 items"));
-    assert_eq!(measurement(&package.results("words"), "words/chatty/short")["bytes"], 5.0);
+    assert_eq!(
+        boxed["rounds_ns"].as_array().unwrap().len(),
+        looped["rounds_ns"].as_array().unwrap().len()
+    );
+    assert!(
+        measurement(&sums, "sums/flat/boxed/100")["skipped"]
+            .as_str()
+            .unwrap()
+            .contains("up to 10 items")
+    );
+    assert_eq!(
+        measurement(&package.results("words"), "words/chatty/short")["bytes"],
+        5.0
+    );
 
     exits(package.quick("sums").arg("flat/looped"), 0, &[]);
     let (kept, id) = (package.results("sums"), "sums/rising/looped/10");
-    assert_eq!(measurement(&kept, id)["rounds_ns"], measurement(&sums, id)["rounds_ns"]);
-    exits(package.quick("sums").arg("lopped"), 2, &["did you mean `looped`?"]);
+    assert_eq!(
+        measurement(&kept, id)["rounds_ns"],
+        measurement(&sums, id)["rounds_ns"]
+    );
+    exits(
+        package.quick("sums").arg("lopped"),
+        2,
+        &["did you mean `looped`?"],
+    );
 }
 
 fn a_fault_names_its_case_and_leaves_earlier_results_whole() {
     let package = Package::new();
     exits(package.quick("sums").arg("rising/looped/100"), 0, &[]);
     let before = package.results("sums");
-    exits(&mut package.quick("wrong"), 1, &["sums/rising/liar/100 gives 4951", "sums/rising/looped/100 gives 4950"]);
-    exits(&mut package.quick("panic"), 1, &["sums/rising/clumsy/10 failed", "index out of bounds", "subjects.rs"]);
-    exits(package.quick("hang").args(["asleep", "--time-limit", "2"]), 1, &["sums/rising/asleep/10 was still", "--time-limit"]);
+    exits(
+        &mut package.quick("wrong"),
+        1,
+        &[
+            "sums/rising/liar/100 gives 4951",
+            "sums/rising/looped/100 gives 4950",
+        ],
+    );
+    exits(
+        &mut package.quick("panic"),
+        1,
+        &[
+            "sums/rising/clumsy/10 failed",
+            "index out of bounds",
+            "subjects.rs",
+        ],
+    );
+    exits(
+        package.quick("hang").args(["asleep", "--time-limit", "2"]),
+        1,
+        &["sums/rising/asleep/10 was still", "--time-limit"],
+    );
     assert_eq!(package.results("sums"), before);
 }
 
 fn a_test_runner_gets_nothing_written() {
     let package = Package::new();
     for arguments in ["", "--list --format terse", "--bench --test"] {
-        exits(&mut package.command(&env::current_exe().unwrap(), "hang", arguments), 0, &[]);
+        exits(
+            &mut package.command(&env::current_exe().unwrap(), "hang", arguments),
+            0,
+            &[],
+        );
     }
     assert_eq!(fs::read_dir(&package.0).unwrap().count(), 0);
 }
@@ -140,25 +227,52 @@ fn a_test_runner_gets_nothing_written() {
 fn long_calls_are_timed_whether_they_spin_sleep_or_use_threads() {
     for whole_calls in ["", "1"] {
         let package = Package::new();
-        exits(package.quick("long").env("BENCHBOOK_WHOLE_CALLS", whole_calls), 0, &[]);
+        exits(
+            package
+                .quick("long")
+                .env("BENCHBOOK_WHOLE_CALLS", whole_calls),
+            0,
+            &[],
+        );
         let results = package.results("long");
-        let rounds = measurement(&results, "long/sleeping")["rounds_ns"].as_array().unwrap();
-        assert!(rounds.iter().all(|time| time.as_f64().unwrap() >= 40e6), "{rounds:?}");
+        let rounds = measurement(&results, "long/sleeping")["rounds_ns"]
+            .as_array()
+            .unwrap();
+        assert!(
+            rounds.iter().all(|time| time.as_f64().unwrap() >= 40e6),
+            "{rounds:?}"
+        );
         if cfg!(target_os = "linux") {
-            assert_eq!(results["runs"][0]["method"].as_str().unwrap().contains("in turns of"), whole_calls.is_empty());
+            assert_eq!(
+                results["runs"][0]["method"]
+                    .as_str()
+                    .unwrap()
+                    .contains("in turns of"),
+                whole_calls.is_empty()
+            );
             let peak = |id| measurement(&results, id)["peak_bytes"].as_u64().unwrap();
-            assert!((31_000_000..40_000_000).contains(&peak("long/hungry")) && peak("long/sleeping") < 1_000_000);
+            assert!(
+                (31_000_000..40_000_000).contains(&peak("long/hungry"))
+                    && peak("long/sleeping") < 1_000_000
+            );
         }
     }
 }
 
 fn the_answer_of_a_timed_call_is_checked_too() {
-    exits(&mut Package::new().quick("fickle"), 1, &["timing, about", "long/fickle gives 6"]);
+    exits(
+        &mut Package::new().quick("fickle"),
+        1,
+        &["timing, about", "long/fickle gives 6"],
+    );
 }
 
 fn a_killed_run_leaves_no_process_behind() {
     let package = Package::new();
-    let mut run = package.command(&env::current_exe().unwrap(), "long", "--bench").spawn().unwrap();
+    let mut run = package
+        .command(&env::current_exe().unwrap(), "long", "--bench")
+        .spawn()
+        .unwrap();
     eventually(|| package.processes().contains(&'T'));
     run.kill().unwrap();
     run.wait().unwrap();
@@ -169,9 +283,23 @@ fn a_run_outlives_a_rebuild_of_its_program() {
     let package = Package::new();
     let program = package.0.path().join("program");
     // By another process: a file that we had open for writing couldn't be run just yet.
-    assert!(Command::new("cp").arg(env::current_exe().unwrap()).arg(&program).status().unwrap().success());
-    let run = package.command(&program, "sums", "--bench --quick words").spawn().unwrap();
+    assert!(
+        Command::new("cp")
+            .arg(env::current_exe().unwrap())
+            .arg(&program)
+            .status()
+            .unwrap()
+            .success()
+    );
+    let run = package
+        .command(&program, "sums", "--bench --quick words")
+        .spawn()
+        .unwrap();
     fs::remove_file(&program).unwrap();
     let output = run.wait_with_output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    assert!(
+        output.status.success(),
+        "{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
 }

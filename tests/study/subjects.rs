@@ -12,8 +12,15 @@ pub fn run(scenario: &str) -> ExitCode {
     println!("a greeting before the study");
     match scenario {
         "sums" => Studies::new().add(sums()).add(words()).run(),
-        "wrong" => sums().add(implementation!("liar", |list: &[u64]| looped(list) + u64::from(list.len() > 10))).run(),
-        "panic" => sums().add(implementation!("clumsy", |list: &[u64]| looped(list) + list[50] - list[50])).run(),
+        "wrong" => sums()
+            .add(implementation!("liar", |list: &[u64]| looped(list)
+                + u64::from(list.len() > 10)))
+            .run(),
+        "panic" => sums()
+            .add(implementation!("clumsy", |list: &[u64]| looped(list)
+                + list[50]
+                - list[50]))
+            .run(),
         "hang" => sums().add(implementation!(asleep)).run(),
         "long" => long().run(),
         "fickle" => long().add(implementation!(fickle)).run(),
@@ -36,7 +43,9 @@ fn looped(list: &[u64]) -> u64 {
 }
 
 fn boxed(list: Vec<u64>) -> u64 {
-    let boxes = list.into_iter().map(|number| std::hint::black_box(Box::new(number)));
+    let boxes = list
+        .into_iter()
+        .map(|number| std::hint::black_box(Box::new(number)));
     boxes.map(|number| *number).sum()
 }
 
@@ -50,7 +59,9 @@ fn words() -> Study<String, Vec<&'static str>> {
     Study::new("words")
         .input("short", || "a b c".into())
         .bytes(String::len)
-        .add(implementation!("split", |text: &str| text.split(' ').collect()))
+        .add(implementation!("split", |text: &str| text
+            .split(' ')
+            .collect()))
         .add(implementation!(chatty))
 }
 
@@ -71,7 +82,11 @@ fn long() -> Study<u64, u64> {
 
 /// Long enough to be stopped a few times.
 fn spinning(answer: &u64) -> u64 {
-    let spins = if cfg!(debug_assertions) { 12_000_000 } else { 300_000_000 };
+    let spins = if cfg!(debug_assertions) {
+        12_000_000
+    } else {
+        300_000_000
+    };
     (0..spins).fold(*answer, |answer, _: u32| std::hint::black_box(answer))
 }
 

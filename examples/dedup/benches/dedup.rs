@@ -22,7 +22,9 @@ fn main() -> ExitCode {
 fn random(count: u64) -> Vec<u64> {
     let mut state = 1u64;
     let next = |_| {
-        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+        state = state
+            .wrapping_mul(6_364_136_223_846_793_005)
+            .wrapping_add(1);
         (state >> 33) % count
     };
     (0..count).map(next).collect()

@@ -36,7 +36,11 @@ impl System for Linux {
     }
 
     fn set_stopped(&self, child: &Child, stopped: bool) {
-        let signal = if stopped { libc::SIGSTOP } else { libc::SIGCONT };
+        let signal = if stopped {
+            libc::SIGSTOP
+        } else {
+            libc::SIGCONT
+        };
         // SAFETY: a signal touches none of our memory.
         unsafe { libc::kill(child.id() as libc::pid_t, signal) };
     }
@@ -116,13 +120,27 @@ fn account(child: &Child) -> Option<Account> {
     // SAFETY: all zeros is a valid `rusage`. Unlike libc's `waitid`, the system call fills one in.
     let (code, usage) = unsafe {
         let mut usage: libc::rusage = mem::zeroed();
-        let (flags, no_details) = (libc::WEXITED | libc::WNOWAIT, ptr::null_mut::<libc::siginfo_t>());
-        let code = libc::syscall(libc::SYS_waitid, libc::P_PID, child.id(), no_details, flags, &raw mut usage);
+        let (flags, no_details) = (
+            libc::WEXITED | libc::WNOWAIT,
+            ptr::null_mut::<libc::siginfo_t>(),
+        );
+        let code = libc::syscall(
+            libc::SYS_waitid,
+            libc::P_PID,
+            child.id(),
+            no_details,
+            flags,
+            &raw mut usage,
+        );
         (code, usage)
     };
-    let schedule = fs::read_to_string(format!("/proc/{}/schedstat", child.id())).unwrap_or_default();
-    let mut times = schedule.split(' ').map(|field| Duration::from_nanos(field.parse().unwrap_or(0)));
-    let duration = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
+    let schedule =
+        fs::read_to_string(format!("/proc/{}/schedstat", child.id())).unwrap_or_default();
+    let mut times = schedule
+        .split(' ')
+        .map(|field| Duration::from_nanos(field.parse().unwrap_or(0)));
+    let duration =
+        |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
     (code == 0).then(|| Account {
         time: duration(usage.ru_utime) + duration(usage.ru_stime),
         main_thread_time: times.next().unwrap_or_default(),

@@ -58,8 +58,9 @@ pub(super) struct Account {
 
 pub(super) fn system() -> &'static dyn System {
     #[cfg(target_os = "linux")]
-    static WHOLE_CALLS: std::sync::LazyLock<bool> =
-        std::sync::LazyLock::new(|| std::env::var_os(WHOLE_CALLS_VARIABLE).is_some_and(|on| !on.is_empty()));
+    static WHOLE_CALLS: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| {
+        std::env::var_os(WHOLE_CALLS_VARIABLE).is_some_and(|on| !on.is_empty())
+    });
     #[cfg(target_os = "linux")]
     if !*WHOLE_CALLS {
         return &linux::Linux;

@@ -17,11 +17,17 @@ impl Channel {
     pub(super) fn open() -> &'static Self {
         static CHANNEL: OnceLock<Channel> = OnceLock::new();
         let channel = CHANNEL.get_or_init(|| {
-            let (orders, replies) = private_ends().unwrap_or_else(|_| (Box::new(io::stdin()), Box::new(io::stdout())));
-            Self { orders: Mutex::new(BufReader::new(orders)), replies: Mutex::new(replies) }
+            let (orders, replies) =
+                private_ends().unwrap_or_else(|_| (Box::new(io::stdin()), Box::new(io::stdout())));
+            Self {
+                orders: Mutex::new(BufReader::new(orders)),
+                replies: Mutex::new(replies),
+            }
         });
         // The code may catch its panic, so the engine only keeps this in case the worker ends.
-        std::panic::set_hook(Box::new(|panic| channel.send(&Reply::Panicked(panic.to_string()))));
+        std::panic::set_hook(Box::new(|panic| {
+            channel.send(&Reply::Panicked(panic.to_string()))
+        }));
         channel
     }
 

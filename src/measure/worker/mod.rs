@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use super::os::{self, Usage};
 use super::probe::{Answer, Probe};
 use super::protocol::{JOB_VARIABLE, Job, Reply, Task};
-use super::allocations;
+use super::{allocations, counts};
 use channel::Channel;
 
 /// A first call may do what no later one does, such as filling a table, so one that is shorter than
@@ -61,7 +61,9 @@ pub(crate) fn serve_if_asked(cases: &dyn Cases) {
                 None => Reply::Broken("a second start of the program doesn't have it".into()),
             }
         }
-        Err(cause) => Reply::Broken(format!("it was built with another version of benchbook: {cause}")),
+        Err(cause) => Reply::Broken(format!(
+            "it was built with another version of benchbook: {cause}"
+        )),
     };
     channel.send(&last_reply);
     // Ending frees memory, which is work that mustn't fall into a rival's turn.
@@ -80,11 +82,23 @@ fn work(subject: &mut dyn Subject, task: Task, channel: &Channel) -> Reply {
             let probe = probe(subject, channel);
             check(subject, witness, channel).unwrap_or(Reply::Probed(probe))
         }
-        Task::Sample { core, expected, sampling, folder } => {
+        Task::Sample {
+            core,
+            expected,
+            sampling,
+            folder,
+        } => {
             os::system().pin(core.as_slice());
-            sampler::sample(subject, expected, sampling, &folder, channel).unwrap_or_else(Reply::Broken)
+            sampler::sample(subject, expected, sampling, &folder, channel)
+                .unwrap_or_else(Reply::Broken)
         }
-        Task::Call { core, warm_up, by_own_time, verified, witness } => {
+        Task::Call {
+            core,
+            warm_up,
+            by_own_time,
+            verified,
+            witness,
+        } => {
             if warm_up {
                 subject.time(1);
             }
@@ -92,14 +106,29 @@ fn work(subject: &mut dyn Subject, task: Task, channel: &Channel) -> Reply {
                 os::system().pin(core.as_slice());
                 channel.await_turn();
                 let spent = Spent::on(call);
-                let time = spent.usage.filter(|_| by_own_time).map_or(spent.wall, |usage| usage.own_time);
-                channel.send(&Reply::Timed { samples: vec![time.as_nanos() as f64], criterions_interval: None });
+                let time = spent
+                    .usage
+                    .filter(|_| by_own_time)
+                    .map_or(spent.wall, |usage| usage.own_time);
+                channel.send(&Reply::Timed {
+                    samples: vec![time.as_nanos() as f64],
+                    criterions_interval: None,
+                });
                 channel.wait();
             });
             // The same text needs no second opinion. A hash set's may differ, and still be right.
             let is_same = subject.answer() == verified;
-            let wrong = if is_same { None } else { check(subject, witness, channel) };
+            let wrong = if is_same {
+                None
+            } else {
+                check(subject, witness, channel)
+            };
             wrong.unwrap_or(Reply::Checked)
+        }
+        Task::Count => {
+            subject.time(1);
+            subject.call(&mut |call| counts::around(call));
+            Reply::Checked
         }
     }
 }
@@ -149,11 +178,15 @@ impl Spent {
         let started = Instant::now();
         call();
         let wall = started.elapsed();
-        let usage = before.zip(os::system().usage()).map(|(before, after)| Usage {
-            own_time: after.own_time - before.own_time,
-            other_threads_time: after.other_threads_time.saturating_sub(before.other_threads_time),
-            waits: after.waits - before.waits,
-        });
+        let usage = before
+            .zip(os::system().usage())
+            .map(|(before, after)| Usage {
+                own_time: after.own_time - before.own_time,
+                other_threads_time: after
+                    .other_threads_time
+                    .saturating_sub(before.other_threads_time),
+                waits: after.waits - before.waits,
+            });
         Self { wall, usage }
     }
 

@@ -41,7 +41,13 @@ struct Bounds {
 }
 
 /// `folder` is new, and criterion's alone. The error is the cause.
-pub(super) fn sample(subject: &mut dyn Subject, expected: Duration, sampling: Sampling, folder: &Path, channel: &Channel) -> Result<Reply, String> {
+pub(super) fn sample(
+    subject: &mut dyn Subject,
+    expected: Duration,
+    sampling: Sampling,
+    folder: &Path,
+    channel: &Channel,
+) -> Result<Reply, String> {
     let mut criterion = Criterion::default()
         .without_plots()
         .output_directory(folder)
@@ -80,15 +86,27 @@ pub(super) fn sample(subject: &mut dyn Subject, expected: Duration, sampling: Sa
 
     let stored = folder.join(NAME).join(NAME).join("new");
     let Samples { iters, times } = read(&stored.join("sample.json"))?;
-    let bounds = read::<Estimates>(&stored.join("estimates.json"))?.mean.confidence_interval;
+    let bounds = read::<Estimates>(&stored.join("estimates.json"))?
+        .mean
+        .confidence_interval;
     Ok(Reply::Timed {
-        samples: times.iter().zip(iters).map(|(time, calls)| time / calls).collect(),
+        samples: times
+            .iter()
+            .zip(iters)
+            .map(|(time, calls)| time / calls)
+            .collect(),
         criterions_interval: Some([bounds.lower_bound, bounds.upper_bound]),
     })
 }
 
 /// criterion carries on when it can't write, so only its files tell.
 fn read<T: DeserializeOwned>(path: &Path) -> Result<T, String> {
-    let lost = |cause: &dyn std::fmt::Display| format!("criterion couldn't write {} (is the disk full?): {cause}", path.display());
-    serde_json::from_slice(&fs::read(path).map_err(|cause| lost(&cause))?).map_err(|cause| lost(&cause))
+    let lost = |cause: &dyn std::fmt::Display| {
+        format!(
+            "criterion couldn't write {} (is the disk full?): {cause}",
+            path.display()
+        )
+    };
+    serde_json::from_slice(&fs::read(path).map_err(|cause| lost(&cause))?)
+        .map_err(|cause| lost(&cause))
 }

@@ -6,7 +6,9 @@ use crate::Study;
 pub(super) fn study() -> Study<Deck, u128> {
     Study::new("cards")
         .sizes("digits", [2, 4, 6, 7, 8, 9, 10])
-        .inputs("cards", |digits| Deck { digits: digits as u32 })
+        .inputs("cards", |digits| Deck {
+            digits: digits as u32,
+        })
         .known_answers(|deck| match deck.digits {
             2 => Some(79),
             4 => Some(8_824),

@@ -5,10 +5,10 @@ mod input;
 mod retrace;
 mod riddle;
 mod sink;
-mod survey;
-mod tally;
 #[cfg(feature = "notebook")]
 mod study;
+mod survey;
+mod tally;
 #[cfg(test)]
 mod tests;
 
