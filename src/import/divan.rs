@@ -29,11 +29,9 @@ struct Table {
 pub(super) fn read(text: &str) -> Parsed<Option<Suite>> {
     let (mut rows, mut paths) = (Vec::new(), Vec::new());
     let mut table: Option<Table> = None;
-    for (line, number) in text
-        .lines()
-        .zip(1usize..)
-        .filter(|(line, _)| line.contains('│'))
-    {
+    let lines = text.lines().zip(1usize..);
+    let lines = lines.flat_map(|(line, number)| line.split('\r').map(move |piece| (piece, number)));
+    for (line, number) in lines.filter(|(line, _)| line.contains('│')) {
         let at_line = |cause| format!("it is cut or damaged at line {number}: {cause}");
         let line = log::plain(line);
         let line = log::without_timestamp(&line);

@@ -48,14 +48,23 @@ pub(super) fn identify(text: &str) -> Option<String> {
             "what `benchbook show` prints",
             "name the results that it was made from",
         )
-    } else if is_csv(text) {
-        ("a CSV table", CONVERT)
     } else {
         return None;
     };
-    Some(format!(
-        "it is {kind}, which benchbook doesn't read; {way_out}"
-    ))
+    Some(not_read(kind, way_out))
+}
+
+/// Says what it can about text in which no reader found anything of its own.
+pub(super) fn unknown(text: &str) -> String {
+    if is_csv(text) {
+        not_read("a CSV table", CONVERT)
+    } else {
+        super::fault::with_formats("its format is unknown")
+    }
+}
+
+fn not_read(kind: &str, way_out: &str) -> String {
+    format!("it is {kind}, which benchbook doesn't read; {way_out}")
 }
 
 fn is_csv(text: &str) -> bool {

@@ -67,7 +67,7 @@ fn read(text: &str) -> Parsed<Suite> {
     // What a benchmark prints may look like JSON, so a fault there counts only if nothing else is found.
     match read_json(text) {
         Ok(Some(suite)) => Ok(suite),
-        Ok(None) => read_lines(text)?.ok_or_else(|| fault::with_formats("its format is unknown")),
+        Ok(None) => read_lines(text)?.ok_or_else(|| foreign::unknown(text)),
         Err(cause) => read_lines(text)?.ok_or(cause),
     }
 }

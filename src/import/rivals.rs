@@ -68,7 +68,10 @@ pub(super) fn find(rows: &mut [Row], ungrouped: impl Fn(&Row) -> bool, context: 
             let mut group = match context {
                 _ if needs_no_title => within.clone(),
                 Context::Module if in_module => format!("{within}::{}", family.title()),
-                _ => family.title() + &within,
+                _ => match within.strip_prefix('/').filter(|_| family.stem.is_empty()) {
+                    Some(arguments) => format!("{} on {arguments}", family.title()),
+                    None => family.title() + &within,
+                },
             };
             is_module_free &= !needs_no_title;
             if taken.contains(&*group) {
@@ -92,8 +95,6 @@ fn review_groups(rows: &mut [&mut Row]) {
         let names = || group.iter().map(|row| &*row.measurement.name);
         let labels: Vec<_> = group.iter().map(|row| &*row.measurement.input).collect();
         if size::are_versions(&labels) && names().all(|name| name == group[0].measurement.name) {
-            let mut group = group;
-            group.sort_by_cached_key(|row| size::natural_key(&row.measurement.input));
             for row in group {
                 row.measurement.name = std::mem::take(&mut row.measurement.input);
             }
@@ -145,8 +146,8 @@ fn families(mut rest: Vec<Function>, in_module: bool) -> (Vec<Family>, Vec<Funct
     });
     found.extend(take_alike(&mut rest, |rows| without_variants(name(rows))));
     let same_sweeps = take_alike(&mut rest, |rows| {
-        let inputs: BTreeSet<_> = rows
-            .iter()
+        // A slow rival may stop early, so only the start of the sweep counts.
+        let inputs: BTreeSet<_> = (rows.iter().take(2))
             .map(|row| row.measurement.input.clone())
             .collect();
         let job = words::of_kind(name(rows), |word| {

@@ -82,6 +82,10 @@ fn group(rows: Vec<Row>) -> Group {
         measurement.alias.take_if(|alias| *alias == place);
     }
     group.list_names_and_inputs();
+    let names = Vec::from_iter(group.implementations.iter().map(|rival| &*rival.name));
+    if size::are_versions(&names) {
+        (group.implementations).sort_by_cached_key(|rival| size::natural_key(&rival.name));
+    }
     group.unrelated &= group.implementations.len() > 1;
 
     let names: HashMap<_, usize> = group

@@ -9,6 +9,8 @@ fn every_format_becomes_a_checked_book_in_two_commands() {
         ("hyperfine/v1-scan.json", "Line chart"),
         ("gbench/1.7.json", "Line chart"),
         ("libtest/plain.txt", "6.22 GB/s"),
+        ("divan/0.1.txt", "BTreeSet"),
+        ("cargo-criterion/1.1.json", "elements/s"),
         ("results/v1.json", "40.0×"),
     ] {
         let folder = Folder::new();

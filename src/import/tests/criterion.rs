@@ -39,7 +39,7 @@ fn identity_comes_from_the_files_and_not_the_mangled_folders() {
     assert_eq!(
         layout(&suite),
         [
-            ": alone | apart",
+            "? : alone | apart",
             &format!("names: base | new | report | {long}A | {long}B @  | foo/bar"),
             "sum: loop | wide @ 1KiB | 1MiB",
         ]
@@ -112,7 +112,7 @@ fn the_latest_run_counts_unless_a_baseline_is_named_or_all_that_is_left() {
     save(&at("a/base/new"), "a function called base", &[4.0]);
     assert_eq!(
         layout(&open(folder.path())),
-        [": a function called base | a"]
+        ["? : a function called base | a"]
     );
     assert_median(find(&open(folder.path()), "a"), 1.0);
     assert_median(find(&open(&at("a/v1")), "a"), 3.0);

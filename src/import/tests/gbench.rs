@@ -16,13 +16,13 @@ fn layout_of(names: &str) -> Vec<String> {
 }
 
 #[test]
-fn families_are_rivals_and_statistics_are_no_benchmarks() {
+fn families_are_told_apart_and_statistics_are_no_benchmarks() {
     assert_eq!(
         layout(&read(&fixture_text("gbench/1.7.json"))),
         [
-            "by argument: BM_loop | BM_wide @ 20 | 100",
-            "depth = 2: BM_grid @ 8 | 16",
-            ": BM_error | BM_repeated | BM_summary",
+            "BM_loop: BM_loop @ 20 | 100",
+            "? : BM_wide/100/real_time | BM_error | BM_repeated | BM_summary",
+            "BM_grid, depth = 2: BM_grid @ 8 | 16",
         ]
     );
 }
@@ -88,7 +88,7 @@ fn early_versions_mark_statistics_by_name_alone() {
         ("rolling_mean", 5),
     ];
     let suite = report(times.map(|(name, time)| json!({"name": name, "real_time": time})));
-    assert_eq!(layout(&suite), [": a | rolling_mean"]);
+    assert_eq!(layout(&suite), ["? : a | rolling_mean"]);
     assert_median(find(&suite, "a"), 2.0);
 }
 
@@ -114,14 +114,14 @@ fn a_skip_or_one_failed_repetition_leaves_no_time() {
 #[test]
 fn a_name_registered_twice_is_not_a_repetition() {
     let suite = report([0, 1].map(|i| json!({"name": "a", "family_index": i, "real_time": 1})));
-    assert_eq!(layout(&suite), [": a | a (2)"]);
+    assert_eq!(layout(&suite), ["? : a | a (2)"]);
 }
 
 #[test]
 fn the_argument_that_varies_is_the_input() {
     assert_eq!(
         layout_of("a/4/8 a/4/64 b/4/64"),
-        ["argument = 4: a | b @ 8 | 64"]
+        ["a and b on 4/n: a | b @ 8 | 64"]
     );
     assert_eq!(layout_of("a/8/8 a/64/64"), [": a @ 8/8 | 64/64"]);
     assert_eq!(
@@ -132,13 +132,29 @@ fn the_argument_that_varies_is_the_input() {
         layout_of("a/8/iterations:900 a/64/iterations:9"),
         [": a @ 8 | 64"]
     );
-    assert_eq!(layout_of("a/8 a/8/real_time"), [": a | a/real_time @ 8"]);
+    assert_eq!(layout_of("a/8 a/8/real_time"), ["? : a/8 | a/8/real_time"]);
     assert_eq!(
         layout_of("a/short a/long b/long"),
-        [": a | b @ long | short"]
+        [": a | b @ short | long"]
     );
     assert_eq!(
         layout_of("a/n:1/k:1 a/n:2/k:1 a/n:3/k:1 a/n:1/k:2 b/n:1/k:1 b/n:1/k:2 b/n:2/k:2"),
-        ["k = 1: a | b @ 1 | 2 | 3", "k = 2: a | b @ 1 | 2"]
+        [
+            "a and b, k = 1: a | b @ 1 | 2 | 3",
+            "a and b, k = 2: a | b @ 1 | 2"
+        ]
+    );
+}
+
+#[test]
+fn counters_and_arguments_may_have_the_names_of_fields() {
+    let suite = read(
+        r#"{"benchmarks": [{"name": "a", "iterations": 1000, "real_time": 5.0, "time_unit": "ns",
+            "iterations": 1.7e+01, "real_time": 9.0, "name": 1.0, "big_o": 2.0, "repetitions": 0.5}]}"#,
+    );
+    assert_median(find(&suite, "a"), 5.0);
+    assert_eq!(
+        layout_of("f/iterations:10 f/iterations:100"),
+        [": f @ 10 | 100"]
     );
 }

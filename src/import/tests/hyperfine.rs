@@ -139,9 +139,14 @@ fn early_and_odd_exports_are_read() {
 }
 
 #[test]
-fn a_peak_inherited_from_an_earlier_command_is_dropped() {
-    let result = |peak| json!({"command": "a", "times": [1], "memory_usage_byte": [peak]});
-    let suite = export([500, 500, 900].map(result));
-    let peaks: Vec<_> = measurements(&suite).map(|m| m.peak_bytes).collect();
-    assert_eq!(peaks, [Some(500), None, Some(900)]);
+fn memory_is_kept_only_where_it_can_be_the_commands_own() {
+    let peaks = |recorded: &[&[u64]]| {
+        let result = |runs| json!({"command": "a", "times": [1], "memory_usage_byte": runs});
+        let suite = export(recorded.iter().map(result));
+        Vec::from_iter(measurements(&suite).map(|m| m.peak_bytes))
+    };
+    // Figures that never fall may be the highest so far, and the first may be that of `--setup`.
+    assert_eq!(peaks(&[&[500], &[500], &[900]]), [None, None, Some(900)]);
+    assert_eq!(peaks(&[&[900], &[30, 31]]), [Some(900), Some(31)]);
+    assert_eq!(peaks(&[&[901, 900]]), [Some(901)]);
 }

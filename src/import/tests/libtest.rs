@@ -13,8 +13,8 @@ fn every_benchmark_of_every_binary_is_a_row_and_no_unit_test_is() {
         assert_eq!(
             layout(&suite),
             [
-                "by case: narrow | wide @ huge | large | small",
-                ": setup | setup (2)"
+                "by case: narrow | wide @ small | large | huge",
+                "? : setup | setup (2)"
             ]
         );
         let outcome = |id| find(&suite, id).outcome.clone();
@@ -32,7 +32,7 @@ fn every_benchmark_of_every_binary_is_a_row_and_no_unit_test_is() {
 }
 
 #[test]
-fn the_interval_is_the_range_plus_the_rounding() {
+fn the_interval_is_the_spread_plus_what_was_cut_or_rounded() {
     let suite = read(
         "test a ... bench:   1,000 ns/iter (+/- 0) = 64 MB/s
          test b ... bench:   1,000.5 ns/iter (+/- 100.2)
@@ -41,7 +41,7 @@ fn the_interval_is_the_range_plus_the_rounding() {
          test e ... bench: 60,000,000,000 ns/iter (+/- 0)",
     );
     let bounds = |id| interval(find(&suite, id)).map(|i| (i.low, i.high));
-    assert_eq!(bounds("a"), Some((999.5, 1000.5)));
+    assert_eq!(bounds("a"), Some((1000.0, 1001.0)));
     assert_eq!(bounds("b"), Some((900.25, 1100.75)));
     assert_eq!((bounds("c"), bounds("d")), (None, None));
     assert_median(find(&suite, "c"), 0.0);
@@ -91,7 +91,6 @@ fn lines_without_an_announcement_must_be_whole() {
         assert_refused(&format!("{line}\n{}", &line[..end]), "cut");
     }
     assert_refused(&line.replace("1,234", "1,5"), "line 1");
-    assert_refused(&line.replace("ns/", "cycles/"), "not a time");
 }
 
 #[test]
@@ -108,7 +107,7 @@ fn older_panics_give_their_message_and_the_longest_name_may_be_ignored() {
         "running 3 tests\ntest unit ... ignored\ntest longest ... ignored\ntest a       ... FAILED
          failures:\n---- a stdout ----\nthread 'main' panicked at 'no data', /home/me/a.rs:1:1\n",
     );
-    assert_eq!(layout(&suite), [": longest | a"]);
+    assert_eq!(layout(&suite), ["? : longest | a"]);
     assert_eq!(find(&suite, "a").outcome, Outcome::Failed("no data".into()));
 }
 
@@ -128,9 +127,26 @@ fn module_paths_say_who_competes() {
         [": a | b | c @ f_x | f_y"]
     );
     assert_eq!(layout_of("a_100 a_20 b_100"), [": a | b @ 20 | 100"]);
-    assert_eq!(layout_of("sha_256 md_5"), [": sha_256 | md_5"]);
+    assert_eq!(layout_of("sha_256 md_5"), ["? : sha_256 | md_5"]);
     assert_eq!(
         layout_of("sum/a/8 sum/b/8 sum/b/16"),
         ["sum: a | b @ 8 | 16"]
+    );
+}
+
+#[test]
+fn criterions_lines_have_a_standard_deviation_and_may_lack_a_time() {
+    let suite = read(
+        "test g/a ... bench: 100 ns/iter (+/- 0)\n
+         test g/zero ... Criterion.rs ERROR: At least one measurement of benchmark g/zero took zero time per iteration.\n
+         test g/c ... bench: 200 ns/iter (+/- 0)\n",
+    );
+    let statuses = measurements(&suite).map(|m| m.outcome.status());
+    assert!(statuses.eq(["ok", "failed", "ok"]));
+    assert!(suite.runs[0].method.contains("standard deviation"));
+    assert!(
+        read(&fixture_text("libtest/plain.txt")).runs[0]
+            .method
+            .contains("range")
     );
 }

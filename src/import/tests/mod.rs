@@ -1,10 +1,13 @@
 //! The fixtures are the real tools' output, less host names and paths.
 
 mod criterion;
+mod detection;
+mod divan;
 mod gbench;
 mod hyperfine;
 mod identity;
 mod libtest;
+mod rivals;
 mod robustness;
 
 use std::collections::HashSet;
@@ -12,7 +15,7 @@ use std::path::{Path, PathBuf};
 
 use super::fault::FORMATS;
 use crate::error::{Kind, Result};
-use crate::results::model::{Measurement, Outcome, Suite, Timing};
+use crate::results::model::{Group, Measurement, Outcome, Suite, Timing};
 use crate::stats::Interval;
 
 fn fixture(name: &str) -> PathBuf {
@@ -74,13 +77,14 @@ fn assert_median(measurement: &Measurement, expected: f64) {
     );
 }
 
-/// Each group as `name: implementation | implementation @ input | input`.
+/// Each group as `name: implementation | implementation @ input | input`, after `?` if unrelated.
 fn layout(suite: &Suite) -> Vec<String> {
     let lines = suite.groups.iter().map(|group| {
         let names: Vec<_> = group.implementations.iter().map(|i| &*i.name).collect();
         let inputs: Vec<_> = group.inputs.iter().map(|i| &*i.label).collect();
         let line = format!(
-            "{}: {} @ {}",
+            "{}{}: {} @ {}",
+            if group.unrelated { "? " } else { "" },
             group.name,
             names.join(" | "),
             inputs.join(" | ")

@@ -11,7 +11,7 @@ use crate::import::fault::BENCHMARK_LIMIT;
 use crate::import::rows::{Row, assemble};
 use crate::results::size;
 
-const FILES: [&str; 8] = [
+const FILES: [&str; 10] = [
     "gbench/1.7.json",
     "hyperfine/v1-lists.json",
     "hyperfine/v1-plain.json",
@@ -20,6 +20,8 @@ const FILES: [&str; 8] = [
     "libtest/colour.txt",
     "libtest/plain.txt",
     "libtest/quiet.txt",
+    "cargo-criterion/1.1.json",
+    "divan/0.1.txt",
 ];
 
 const NUMBERS: &str = "0 -0.0 -1 1 1e308 5e-324 1e999 18446744073709551616 NaN null \"\" [] é";

@@ -1,0 +1,120 @@
+//! Sentences about one input, with directives for their figures and claims.
+
+use crate::notebook::directive::quote;
+use crate::results::comparison::Comparison;
+use crate::results::model::{Group, Measurement};
+use crate::results::ranking::Ranked;
+use crate::text::{escape, units};
+
+/// A starter claim asks for this share of what was measured, to hold on the next run too.
+const ROOM: f64 = 0.8;
+
+/// A name set as code, in a form that is pleasant to edit where it is harmless.
+pub(super) fn code(name: &str) -> String {
+    let is_harmless = name
+        .chars()
+        .all(|c| c.is_alphanumeric() || "-_./: ".contains(c));
+    if is_harmless {
+        format!("`{name}`")
+    } else {
+        format!("<code>{}</code>", escape::markdown(name))
+    }
+}
+
+/// ` at INPUT`, or nothing where there is no other. None if the label can't be written in a directive.
+pub(super) fn at(group: &Group, label: &str) -> Option<String> {
+    match group.inputs.len() {
+        1 => Some(String::new()),
+        _ => Some(format!(" at {}", quote(label)?)),
+    }
+}
+
+/// `On the input X, `, or nothing for a benchmark without one.
+fn opening(group: &Group, label: &str) -> String {
+    match label {
+        "" => String::new(),
+        _ if group.work_unit.is_some() => {
+            format!("At {}, ", escape::markdown(&group.input_text(label)))
+        }
+        _ => format!("On the input {}, ", code(&group.input_text(label))),
+    }
+}
+
+pub(super) fn allocations(group: &Group, a: &Measurement, b: &Measurement) -> Option<String> {
+    let at = at(group, &a.input)?;
+    let count = |m: &Measurement| {
+        m.allocations?;
+        Some(format!(
+            "{{{{#allocations {}{at}}}}} for {}",
+            quote(&m.name)?,
+            code(&m.name)
+        ))
+    };
+    let opening = match opening(group, &a.input) {
+        none if none.is_empty() => "The".into(),
+        opening => opening + "the",
+    };
+    Some(format!(
+        "{opening} allocations in one call are {} and {}.",
+        count(a)?,
+        count(b)?
+    ))
+}
+
+/// One input's lowest time, and a list of how the nearest rival, the first and the slowest stand to it.
+pub(super) fn verdict(group: &Group, rivals: &[Ranked]) -> Option<String> {
+    let best = rivals.iter().find(|rival| rival.leads())?.measurement;
+    let (name, at) = (quote(&best.name)?, at(group, &best.input)?);
+    let mut text = format!(
+        "{}{} takes {{{{#time {name}{at}}}}}.\n",
+        opening(group, &best.input),
+        code(&best.name)
+    );
+
+    let mut behind: Vec<(&Measurement, Comparison)> = (rivals.iter())
+        .filter_map(|rival| Some((rival.measurement, rival.comparison()?)))
+        .collect();
+    behind.sort_by(|a, b| a.1.ratio.value.total_cmp(&b.1.ratio.value));
+    let last = behind.len().saturating_sub(1);
+    for (index, (rival, comparison)) in behind.into_iter().enumerate() {
+        let is_telling = index == 0 || index == last || rival.name == group.implementations[0].name;
+        let Some(other) = quote(&rival.name).filter(|_| is_telling) else {
+            continue;
+        };
+        let speedup = format!("{{{{#speedup {name} over {other}{at}}}}}");
+        text += &match relation(comparison) {
+            Some(relation) if comparison.ratio.is_tie() => {
+                format!("\n- {{{{#claim {name} is {relation} {other}{at}}}}}.")
+            }
+            Some(relation) => format!(
+                "\n- {{{{#claim {name} is {relation} {other}{at}}}}}: the speed-up is {speedup}."
+            ),
+            None if comparison.ratio.is_tie() => {
+                format!("\n- Against {} there is {speedup}.", code(&rival.name))
+            }
+            None => format!("\n- Its speed-up over {} is {speedup}.", code(&rival.name)),
+        };
+    }
+    Some(text.trim_end().into())
+}
+
+/// The strongest claim that holds with room to spare; `comparison` is the rival's time over the best's.
+fn relation(comparison: Comparison) -> Option<String> {
+    let interval = comparison.ratio.interval?;
+    let factor = interval.low * ROOM;
+    if factor >= 1.2 {
+        let step = 10f64.powf(factor.log10().floor() - 1.0);
+        Some(format!(
+            "at least {}x faster than",
+            units::round((factor / step).floor() * step, 2)
+        ))
+    } else if interval.low > 1.02 {
+        Some("faster than".into())
+    } else {
+        let spread = (1.0 / interval.low - 1.0).max(1.0 - 1.0 / interval.high);
+        [10, 25]
+            .into_iter()
+            .find(|&percent| spread <= ROOM * f64::from(percent) / 100.0)
+            .map(|percent| format!("within {percent}% of"))
+    }
+}
