@@ -1,13 +1,36 @@
 //! The crate's one error type.
 
-use std::{fmt::Display, io, path::Path};
+use std::fmt::{self, Display};
+use std::{io, path::Path};
+
+#[cfg(feature = "study")]
+use crate::diagnostic::Diagnostic;
 
 /// Why a call was refused. Its message names the cause and, where there is one, the way out.
 #[derive(Debug, thiserror::Error)]
-#[error("{message}")]
+#[error("{cause}")]
 pub struct Error {
     kind: Kind,
-    message: String,
+    cause: Cause,
+}
+
+#[derive(Debug)]
+enum Cause {
+    Message(String),
+    #[cfg(feature = "study")]
+    Faults(Vec<Diagnostic>),
+}
+
+impl Display for Cause {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Message(message) => out.write_str(message),
+            #[cfg(feature = "study")]
+            Self::Faults(faults) => faults.iter().enumerate().try_for_each(|(index, fault)| {
+                write!(out, "{}{fault}", if index == 0 { "" } else { "\n" })
+            }),
+        }
+    }
 }
 
 /// Decides the exit code.
@@ -27,14 +50,14 @@ impl Error {
     pub(crate) fn input(message: impl Into<String>) -> Self {
         Self {
             kind: Kind::Input,
-            message: message.into(),
+            cause: Cause::Message(message.into()),
         }
     }
 
     pub(crate) fn check(message: impl Into<String>) -> Self {
         Self {
             kind: Kind::Check,
-            message: message.into(),
+            cause: Cause::Message(message.into()),
         }
     }
 
@@ -52,12 +75,46 @@ impl Error {
         };
         Self {
             kind,
-            message: format!("cannot write the output: {cause}"),
+            cause: Cause::Message(format!("cannot write the output: {cause}")),
         }
     }
 
     pub(crate) fn kind(&self) -> Kind {
         self.kind
+    }
+}
+
+#[cfg(feature = "study")]
+impl Error {
+    /// Some faults in the user's files.
+    pub(crate) fn faults(kind: Kind, faults: Vec<Diagnostic>) -> Self {
+        let cause = Cause::Faults(faults);
+        Self { kind, cause }
+    }
+
+    /// Fails with the faults, if there are any.
+    pub(crate) fn fail_on(kind: Kind, faults: Vec<Diagnostic>) -> Result<()> {
+        if faults.is_empty() {
+            Ok(())
+        } else {
+            Err(Self::faults(kind, faults))
+        }
+    }
+
+    /// The faults that this error is made of, to be reported among others. Any other error stays one.
+    pub(crate) fn into_faults(self) -> Result<Vec<Diagnostic>> {
+        match self.cause {
+            Cause::Faults(faults) => Ok(faults),
+            Cause::Message(_) => Err(self),
+        }
+    }
+
+    /// Prints it on standard error. Several faults are one a line, each starting with its own file.
+    pub(crate) fn report(&self) {
+        match &self.cause {
+            Cause::Faults(faults) if faults.len() > 1 => crate::text::say!("error:\n{self}"),
+            _ => crate::text::say!("error: {self}"),
+        }
     }
 }
 
@@ -74,15 +131,6 @@ pub(crate) fn exit_code(outcome: Result<()>) -> std::process::ExitCode {
         Kind::Check => 1,
         Kind::Input => 2,
     };
-    let message = error.to_string();
-    // Several errors are one a line, each starting with its own file.
-    crate::text::say!(
-        "{}{message}",
-        if message.contains('\n') {
-            "error:\n"
-        } else {
-            "error: "
-        }
-    );
+    error.report();
     ExitCode::from(code)
 }

@@ -34,8 +34,12 @@ impl Store {
         store.folder(ResultsKind::Reference).is_dir() || store.folder(ResultsKind::Local).is_dir()
     }
 
+    pub(crate) fn results_folder(&self) -> PathBuf {
+        self.root.join("results")
+    }
+
     pub(crate) fn folder(&self, kind: ResultsKind) -> PathBuf {
-        self.root.join("results").join(match kind {
+        self.results_folder().join(match kind {
             ResultsKind::Reference => "reference",
             ResultsKind::Local => "local",
         })

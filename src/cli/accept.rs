@@ -63,9 +63,9 @@ impl Accept {
             }
         }
 
-        let rewritten = readme::update(&BookResults::reference(&store)?)?;
-        for name in &rewritten {
-            say!("wrote {}", store.root.join(name).display());
+        let rewritten = readme::update(&store, &BookResults::reference(&store)?)?;
+        for path in &rewritten {
+            say!("wrote {}", path.display());
         }
         if suites.is_empty() && rewritten.is_empty() {
             return Err(Error::input(

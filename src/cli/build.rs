@@ -8,8 +8,8 @@ use crate::claims::{Judged, Tally};
 use crate::error::{Error, Result};
 use crate::figures;
 use crate::location::Location;
-use crate::notebook::book_results::BookResults;
-use crate::notebook::mdbook::Draft;
+use crate::notebook::book_results::{BookResults, StoredSuite};
+use crate::notebook::mdbook::{Draft, Site, Watched};
 use crate::text::{output, say};
 
 /// Build the book from stored results, and print the path of its front page
@@ -35,36 +35,38 @@ impl Build {
     }
 }
 
+/// Builds the book, and prints and returns the path of its front page.
 pub(crate) fn build(location: &Location) -> Result<PathBuf> {
-    // A build empties its output folder first. Where nothing can be locked, build all the same.
-    let _lock = location.store.lock("building").ok();
-    let results = BookResults::with_local(&location.store)?;
-    let mut draft = Draft::load(location, &results, figures::ALL)?;
-    let index = draft.render(None)?;
-    if !index.is_file() {
-        let why = "mdBook made no front page; SUMMARY.md needs a chapter, and book.toml needs [output.html] if it has other outputs";
-        return Err(Error::file(&index, why));
-    }
-    for stale in results.shown().flat_map(super::check::staleness) {
-        say!("warning: {stale}");
-    }
-    report_claims(&draft.findings.claims);
-    output::print(&format!("{}\n", index.display()))?;
-    Ok(index)
+    let (_, front_page) = build_watching(location, &mut Watched::default())?;
+    output::print(&format!("{}\n", front_page.display()))?;
+    Ok(front_page)
 }
 
-/// How the claims fared on the results that the book shows, and which didn't hold.
-fn report_claims(claims: &[Judged]) {
-    for complaint in claims.iter().filter_map(Judged::complaint) {
+/// Builds the book and reports on it. Whatever the outcome, `watched` learns which files it depends on.
+pub(super) fn build_watching(
+    location: &Location,
+    watched: &mut Watched,
+) -> Result<(Site, PathBuf)> {
+    // Two builds at once would mix their files. Where nothing can be locked, build all the same.
+    let _lock = location.store.lock("building").ok();
+    let results = BookResults::with_local(&location.store)?;
+    watched.add(results.watched_files());
+    let mut draft = Draft::build(location, &results, figures::ALL, watched)?;
+    let published = draft.publish()?;
+
+    let stale = results.shown().flat_map(StoredSuite::staleness);
+    for warning in draft
+        .unexpanded
+        .into_iter()
+        .chain(draft.warnings)
+        .chain(stale)
+    {
+        say!("warning: {warning}");
+    }
+    for complaint in draft.claims.iter().filter_map(Judged::complaint) {
         say!("{complaint}");
     }
-    let on_reference = Tally::of(
-        claims
-            .iter()
-            .filter(|claim| claim.local.is_none())
-            .filter_map(Judged::shown),
-    );
-    let on_local = Tally::of(claims.iter().filter_map(|claim| claim.local.as_ref()));
+    let [on_local, on_reference] = tallies(&draft.claims);
     for (tally, place) in [
         (on_reference, "on the reference results"),
         (on_local, "on your local results"),
@@ -73,4 +75,14 @@ fn report_claims(claims: &[Judged]) {
             say!("{}", tally.sentence(place));
         }
     }
+    Ok(published)
+}
+
+/// How the claims fared on the local results, and how the others did on the reference.
+pub(super) fn tallies(claims: &[Judged]) -> [Tally; 2] {
+    let others = claims.iter().filter(|claim| claim.local.is_none());
+    [
+        Tally::of(claims.iter().filter_map(|claim| claim.local.as_ref())),
+        Tally::of(others.filter_map(Judged::shown)),
+    ]
 }

@@ -2,14 +2,16 @@
 
 use clap::Args;
 
+use super::build;
 use crate::claims::{Judged, Tally};
-use crate::error::{Error, Result};
+use crate::diagnostic::Diagnostic;
+use crate::error::{Error, Kind, Result};
 use crate::figures;
 use crate::location::Location;
 use crate::notebook::book_results::{BookResults, StoredSuite};
-use crate::notebook::mdbook::Draft;
+use crate::notebook::mdbook::{Draft, Watched};
 use crate::notebook::readme;
-use crate::store::ResultsKind;
+use crate::store::{ResultsKind, Store};
 use crate::text::{escape, output, say};
 
 /// Check that every directive resolves, every claim holds and no result is stale
@@ -23,93 +25,73 @@ pub(super) struct Check {
 impl Check {
     pub(super) fn run(self) -> Result<()> {
         let location = Location::here()?;
-        let store = &location.store;
-        let results = if self.local {
-            BookResults::with_local(store)?
+        let results = self.results(&location.store)?;
+        let draft = Draft::build(&location, &results, figures::ALL, &mut Watched::default())?;
+        for warning in &draft.warnings {
+            say!("warning: {warning}");
+        }
+        if !draft.errors.is_empty() {
+            note_unaccepted(&location.store, &results)?;
+        }
+
+        let mut faults = [draft.errors, draft.unexpanded].concat();
+        let complaint = |claim: &Judged| claim.complaint().or_else(|| claim.unmeasured());
+        faults.extend(draft.claims.iter().filter_map(complaint));
+        faults.extend(results.shown().flat_map(StoredSuite::staleness));
+        let [on_local, on_reference] = build::tallies(&draft.claims);
+        if self.local {
+            print(&on_local, "on the local results")?;
+            faults.extend((on_local.judged() == 0).then(|| nothing_judged(&results)));
         } else {
-            BookResults::reference(store)?
-        };
-        if self.local
-            && results
-                .shown()
-                .all(|stored| stored.kind != ResultsKind::Local)
-        {
+            faults.extend(readme::faults(&results)?);
+        }
+        if !self.local || on_reference.total() > 0 {
+            print(&on_reference, "on the reference results")?;
+        }
+        Error::fail_on(Kind::Check, faults)
+    }
+
+    fn results(&self, store: &Store) -> Result<BookResults> {
+        if !self.local {
+            return BookResults::reference(store);
+        }
+        let results = BookResults::with_local(store)?;
+        if local_names(&results).is_empty() {
             return Err(Error::input(
                 "there are no local results to check; `cargo bench`, `benchbook record` or `benchbook import` stores some",
             ));
         }
-
-        let mut draft = Draft::load(&location, &results, figures::ALL)?;
-        let scratch =
-            tempfile::tempdir().map_err(|cause| Error::file(&std::env::temp_dir(), cause))?;
-        let mut problems: Vec<String> = draft
-            .render(Some(scratch.path()))
-            .err()
-            .iter()
-            .map(Error::to_string)
-            .collect();
-        let is_unaccepted =
-            |name: &String| results.shown().all(|stored| stored.suite.name != *name);
-        if let Some(name) = store
-            .names()?
-            .into_iter()
-            .find(is_unaccepted)
-            .filter(|_| !problems.is_empty())
-        {
-            say!(
-                "note: `{name}` is only in results/local; use `benchbook check --local`, or `benchbook accept {name}` first"
-            );
-        }
-        let claims = &draft.findings.claims;
-        let faults = claims
-            .iter()
-            .filter_map(|claim| claim.complaint().or_else(|| claim.unmeasured()));
-        problems.extend(faults.map(|fault| fault.to_string()));
-        problems.extend(results.shown().flat_map(staleness));
-        if !self.local {
-            let outdated =
-                readme::outdated(&results).map(|files| files.into_iter().map(|(name, _)| name));
-            match outdated {
-                Ok(names) => problems.extend(names.map(|name| {
-                    format!("{}: the headline differs from the reference results; `benchbook accept` writes it again", name.display())
-                })),
-                Err(error) => problems.push(error.to_string()),
-            }
-        }
-
-        let place = if self.local {
-            "on the local results"
-        } else {
-            "on the reference results"
-        };
-        output::print(&format!(
-            "{}\n",
-            Tally::of(claims.iter().filter_map(Judged::shown)).sentence(place)
-        ))?;
-        if problems.is_empty() {
-            Ok(())
-        } else {
-            Err(Error::check(problems.join("\n")))
-        }
+        Ok(results)
     }
 }
 
-/// One line for each implementation whose source has changed, with the way to measure it again.
-pub(super) fn staleness(stored: &StoredSuite) -> Vec<String> {
-    let suite = escape::terminal(&stored.suite.name);
-    let line = |name: &str| {
-        let name = escape::terminal(name);
-        let (kind, remedy) = match stored.kind {
-            ResultsKind::Local => ("local", format!("`cargo bench -- {suite}/{name}/`")),
-            // The whole suite, so that the reference keeps its paired rounds.
-            ResultsKind::Reference => (
-                "reference",
-                format!("`cargo bench -- {suite}`, then `benchbook accept {suite}`"),
-            ),
-        };
-        format!(
-            "results/{kind}/{suite}.json: `{name}` is stale: its source has changed since it was measured; run {remedy}"
-        )
-    };
-    stored.stale_names().into_iter().map(line).collect()
+fn print(tally: &Tally, place: &str) -> Result<()> {
+    output::print(&format!("{}\n", tally.sentence(place)))
+}
+
+fn local_names(results: &BookResults) -> Vec<String> {
+    let local = (results.shown()).filter(|stored| stored.kind == ResultsKind::Local);
+    local
+        .map(|stored| format!("`{}`", escape::excerpt(&stored.suite.name)))
+        .collect()
+}
+
+fn nothing_judged(results: &BookResults) -> Diagnostic {
+    let message = format!(
+        "no claim was judged on the local results, which are of {}; measure a suite that the book's claims are about, under the same name",
+        local_names(results).join(", ")
+    );
+    Diagnostic::in_file("results/local", message)
+}
+
+/// A directive may have failed only because its suite isn't among the results being judged.
+fn note_unaccepted(store: &Store, results: &BookResults) -> Result<()> {
+    let is_unaccepted = |name: &String| results.shown().all(|stored| stored.suite.name != *name);
+    if let Some(name) = store.names()?.into_iter().find(is_unaccepted) {
+        let name = escape::terminal(&name);
+        say!(
+            "note: `{name}` is only in results/local; use `benchbook check --local`, or `benchbook accept {name}` first"
+        );
+    }
+    Ok(())
 }

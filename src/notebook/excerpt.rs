@@ -12,16 +12,21 @@ pub(super) fn read(path: &Path) -> crate::error::Result<String> {
     decode::read_file(path, FILE_LIMIT)
 }
 
+/// A file's text, from `folder`.
+pub(super) fn whole(folder: &Path, file: &str) -> Resolved<String> {
+    if !folder.join(file).is_file() {
+        return Err(format!("there is no file `{}`", escape::excerpt(file)));
+    }
+    read(&folder.join(file)).map_err(|cause| cause.to_string())
+}
+
 /// `file` or `file:anchor`, from `folder`, without the anchor comments and the common indent.
 pub(super) fn of(folder: &Path, target: &str) -> Resolved<String> {
     let (file, anchor) = target
         .split_once(':')
         .map_or((target, None), |(file, anchor)| (file, Some(anchor)));
     let shown = escape::excerpt(file);
-    if !folder.join(file).is_file() {
-        return Err(format!("there is no file `{shown}`"));
-    }
-    let text = read(&folder.join(file)).map_err(|cause| cause.to_string())?;
+    let text = whole(folder, file)?;
     let mut lines: Vec<&str> = text.lines().collect();
     if let Some(anchor) = anchor {
         let Some(start) = lines

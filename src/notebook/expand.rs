@@ -1,5 +1,7 @@
 //! Replaces the directives in a book's chapters.
 
+use mdbook_markdown::MarkdownOptions;
+
 use super::book_results::BookResults;
 use super::directive::{self, Directive, Found, Kind};
 use super::page::{Output, Page};
@@ -37,10 +39,11 @@ pub(super) fn expand(
     chapters: &mut [Chapter],
     results: &BookResults,
     figures: Figures,
+    markdown: &MarkdownOptions,
 ) -> Findings {
     let (mut claims, mut errors, mut resolutions) = (Vec::new(), Vec::new(), Vec::new());
     for chapter in chapters.iter() {
-        let found = directive::scan(&chapter.text);
+        let found = directive::scan(&chapter.text, markdown);
         let mut page = Page::new(chapter, results, figures);
         let mut outputs = Vec::new();
         for (outcome, Found { line, .. }) in page.resolve(&found).into_iter().zip(&found) {

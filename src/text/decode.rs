@@ -36,10 +36,9 @@ fn too_long(limit: u64) -> String {
 }
 
 fn decode(bytes: Vec<u8>) -> std::result::Result<String, String> {
-    let mut text = match bytes[..] {
-        [0xFF, 0xFE, ..] | [1..=0x7F, 0, ..] => utf16(&bytes, u16::from_le_bytes)?,
-        [0xFE, 0xFF, ..] | [0, 1..=0x7F, ..] => utf16(&bytes, u16::from_be_bytes)?,
-        _ => String::from_utf8(bytes).map_err(|error| {
+    let mut text = match ByteOrder::of_utf16(&bytes) {
+        Some(order) => utf16(&bytes, order)?,
+        None => String::from_utf8(bytes).map_err(|error| {
             let byte = error.utf8_error().valid_up_to() + 1;
             format!("it is not UTF-8 or UTF-16 text (see byte {byte}); save it as UTF-8")
         })?,
@@ -48,7 +47,36 @@ fn decode(bytes: Vec<u8>) -> std::result::Result<String, String> {
     Ok(text)
 }
 
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> std::result::Result<String, String> {
+#[derive(Clone, Copy)]
+pub(crate) enum ByteOrder {
+    Little,
+    Big,
+}
+
+impl ByteOrder {
+    /// The order of a text that starts as UTF-16 does, with its mark or with an ASCII character.
+    pub(crate) fn of_utf16(bytes: &[u8]) -> Option<Self> {
+        match bytes {
+            [0xFF, 0xFE, ..] | [1..=0x7F, 0, ..] => Some(Self::Little),
+            [0xFE, 0xFF, ..] | [0, 1..=0x7F, ..] => Some(Self::Big),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn bytes(self, unit: u16) -> [u8; 2] {
+        match self {
+            Self::Little => unit.to_le_bytes(),
+            Self::Big => unit.to_be_bytes(),
+        }
+    }
+}
+
+/// Decodes UTF-16, and keeps its mark. The error is the cause.
+pub(crate) fn utf16(bytes: &[u8], order: ByteOrder) -> std::result::Result<String, String> {
+    let unit = match order {
+        ByteOrder::Little => u16::from_le_bytes,
+        ByteOrder::Big => u16::from_be_bytes,
+    };
     let (pairs, rest) = bytes.as_chunks::<2>();
     let damaged = || "it starts as UTF-16 but is cut or damaged".to_owned();
     let characters = || char::decode_utf16(pairs.iter().copied().map(unit));

@@ -3,6 +3,7 @@
 pub(crate) mod count;
 pub(crate) mod decode;
 pub(crate) mod escape;
+pub(crate) mod lines;
 #[cfg(feature = "study")]
 pub(crate) mod output;
 pub(crate) mod suggest;

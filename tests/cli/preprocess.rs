@@ -81,6 +81,18 @@ fn a_bad_directive_or_request_refuses() {
 }
 
 #[test]
+fn a_claim_that_does_not_hold_is_a_warning() {
+    let folder = existing_book();
+    let results = crate::support::results(&[("slow", "8", 400.0), ("fast", "8", 100.0)]);
+    folder.write("results/reference/demo.json", results.to_string());
+    let chapter = "\n{{#claim slow is faster than fast in demo}}";
+    let reply = folder.feed("preprocess", request(&folder, chapter));
+    reply
+        .exits(0)
+        .says(&["warning: src/deep/speed.md:2: refuted"]);
+}
+
+#[test]
 #[ignore = "needs mdbook 0.5 on PATH"]
 fn stock_mdbook_builds_the_directives() {
     let folder = existing_book();

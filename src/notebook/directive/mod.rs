@@ -9,7 +9,7 @@ mod tokens;
 use crate::claims::Relation;
 
 pub(super) use parse::parse_words;
-pub(super) use scan::{Found, scan};
+pub(super) use scan::{Found, Layout, Opening, scan};
 pub(super) use tokens::quote;
 
 #[derive(Debug, PartialEq)]

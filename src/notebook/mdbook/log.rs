@@ -7,7 +7,8 @@ use tracing::field::Field;
 use tracing::{Event, Level, Subscriber};
 use tracing_subscriber::layer::{Context, Layer, SubscriberExt};
 
-use crate::error::{Error, Result};
+use crate::diagnostic::Diagnostic;
+use crate::error::{Error, Kind, Result};
 use crate::text::say;
 
 /// Fails on a logged error, and passes warnings on.
@@ -19,23 +20,20 @@ pub(super) fn strictly<T>(
         tracing_subscriber::registry().with(Listener(sender)),
         work,
     );
+    let fault = |message: String| Diagnostic::in_file("mdBook", message);
     let mut errors = Vec::new();
     for (level, message) in log.try_iter() {
         match level {
-            Level::ERROR => errors.push(format!("mdBook: {message}")),
-            _ => say!("warning: mdBook: {message}"),
+            Level::ERROR => errors.push(fault(message)),
+            _ => say!("warning: {}", fault(message)),
         }
     }
-    errors.extend(
-        outcome
-            .as_ref()
-            .err()
-            .map(|cause| format!("mdBook: {cause:#}")),
-    );
-    outcome
-        .ok()
-        .filter(|_| errors.is_empty())
-        .ok_or_else(|| Error::input(errors.join("\n")))
+    match outcome {
+        Ok(value) if errors.is_empty() => return Ok(value),
+        Ok(_) => {}
+        Err(cause) => errors.push(fault(format!("{cause:#}"))),
+    }
+    Err(Error::faults(Kind::Input, errors))
 }
 
 struct Listener(Sender<(Level, String)>);

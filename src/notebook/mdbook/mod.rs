@@ -1,10 +1,17 @@
-//! The only module that uses mdBook: building in this process, and serving as its preprocessor.
+//! Builds a book with mdBook, in this process or as its preprocessor.
 
+mod build_folder;
 mod config;
+mod files;
 mod includes;
+mod large_book;
+mod leftovers;
 mod log;
+mod preprocess;
+mod site;
+mod sources;
+mod watch;
 
-use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
 use mdbook_driver::MDBook;
@@ -13,120 +20,128 @@ use mdbook_preprocessor::{Preprocessor, PreprocessorContext};
 
 use super::Figures;
 use super::book_results::BookResults;
-use super::expand::{self, Chapter, Findings};
-use crate::error::{Error, Result};
+use crate::claims::Judged;
+use crate::diagnostic::Diagnostic;
+use crate::error::{Error, Kind, Result};
 use crate::location::Location;
-use crate::text::say;
+use build_folder::BuildFolder;
+use leftovers::Leftovers;
+use sources::{Expanded, Sources};
 
-/// A book with its directives replaced, ready to render if nothing was found wrong.
+pub(crate) use preprocess::preprocess;
+pub(crate) use site::Site;
+pub(crate) use watch::Watched;
+
+/// A book built in memory, as far as its errors allowed, and all that was found on the way.
+#[derive(Default)]
 pub(crate) struct Draft {
-    book: Option<MDBook>,
-    pub findings: Findings,
-    errors: Vec<String>,
+    built: Option<(Site, BuildFolder)>,
+    pub claims: Vec<Judged>,
+    /// What keeps the book from being built.
+    pub errors: Vec<Diagnostic>,
+    /// Our directives that the pages show raw.
+    pub unexpanded: Vec<Diagnostic>,
+    pub warnings: Vec<Diagnostic>,
 }
 
 impl Draft {
-    /// Finds all the errors at once, including those that mdBook itself would only log.
-    pub(crate) fn load(
+    /// Finds all the errors at once, including those that mdBook itself would only log, and writes
+    /// nothing. Whatever the outcome, `watched` learns which files it depends on.
+    pub(crate) fn build(
         location: &Location,
         results: &BookResults,
         figures: Figures,
+        watched: &mut Watched,
     ) -> Result<Self> {
         let root = location.book()?;
-        let (settings, mut errors) = config::load(root, location)?;
-        let Some((settings, summary)) = settings else {
-            return Ok(Self {
-                book: None,
-                findings: Findings::default(),
-                errors,
-            });
+        let mut draft = Self::default();
+        let Some(config) = config::load(root, location, &mut draft.errors)? else {
+            return Ok(draft);
         };
+        let sources = Sources {
+            folder: root.join(&config.book.src),
+            location,
+            markdown: config::markdown_options(&config),
+        };
+        watched.add([sources.folder.clone()]);
+        watched.add(config::other_inputs(&config).map(|path| root.join(path)));
+        let folder = BuildFolder::claim(
+            root.join(&config.build.build_dir),
+            &[root, &sources.folder],
+            &location.store.results_folder(),
+        )?;
+        watched.leave_out(&folder.real);
+        let Some(summary) = config::summary(&sources.folder, location, &mut draft.errors)? else {
+            return Ok(draft);
+        };
+
         let mut book =
-            log::strictly(|| MDBook::load_with_config_and_summary(root, settings, summary))?;
-        let source = book.source_dir();
-        errors.extend(faulty_includes(&book.book, &source, location));
-        let findings = expand_book(&mut book.book, &source, location, results, figures);
-        errors.extend(findings.errors.iter().map(ToString::to_string));
-        book.with_preprocessor(AlreadyExpanded);
-        Ok(Self {
-            book: Some(book),
-            findings,
-            errors,
-        })
-    }
-
-    /// Renders into the configured folder, or into `instead`, and returns the front page's path.
-    pub(crate) fn render(&mut self, instead: Option<&Path>) -> Result<PathBuf> {
-        let book = self.book.as_mut().filter(|_| self.errors.is_empty());
-        let book = book.ok_or_else(|| Error::input(self.errors.join("\n")))?;
-        if let Some(folder) = instead {
-            book.config.build.build_dir = folder.into();
-        }
-        log::strictly(|| book.build())?;
-        Ok(book.build_dir_for("html").join("index.html"))
-    }
-}
-
-/// mdBook's preprocessor protocol: the book comes in as JSON and goes out the same way.
-pub(crate) fn preprocess(input: impl Read, mut output: impl Write, figures: Figures) -> Result<()> {
-    let (context, mut book) = mdbook_preprocessor::parse_input(input).map_err(|cause| {
-        Error::input(format!("`preprocess` is for mdBook 0.5 to run, and this is not the book that it sends: {cause:#}"))
-    })?;
-    let root =
-        std::path::absolute(&context.root).map_err(|cause| Error::file(&context.root, cause))?;
-    let location =
-        Location::above(&root).ok_or_else(|| Error::file(&root, "there is no book.toml here"))?;
-    let results = BookResults::with_local(&location.store)?;
-    let source = root.join(&context.config.book.src);
-    // Stock mdBook builds such a book, so adding this preprocessor mustn't stop it.
-    for fault in faulty_includes(&book, &source, &location) {
-        say!("warning: {fault}");
-    }
-    let findings = expand_book(&mut book, &source, &location, &results, figures);
-    if !findings.errors.is_empty() {
-        let errors = findings.errors.iter().map(ToString::to_string);
-        return Err(Error::input(Vec::from_iter(errors).join("\n")));
-    }
-    serde_json::to_writer(&mut output, &book).map_err(|cause| Error::output(cause.into()))?;
-    output.flush().map_err(Error::output)
-}
-
-fn faulty_includes(book: &Book, source: &Path, location: &Location) -> Vec<String> {
-    let faults = book.chapters().filter_map(|chapter| {
-        let file = source.join(chapter.source_path.as_ref()?);
-        Some(includes::check(&file, &chapter.content, location))
-    });
-    faults.flatten().collect()
-}
-
-fn expand_book(
-    book: &mut Book,
-    source: &Path,
-    location: &Location,
-    results: &BookResults,
-    figures: Figures,
-) -> Findings {
-    let mut chapters = Vec::new();
-    book.for_each_chapter_mut(|chapter| {
-        let path = location.shown(
-            &source.join(
-                chapter
-                    .source_path
-                    .as_deref()
-                    .unwrap_or(Path::new(&chapter.name)),
-            ),
+            log::strictly(|| MDBook::load_with_config_and_summary(root, config, summary))?;
+        let mut expanded = sources.expand(&mut book.book, results, figures);
+        watched.add(expanded.cited_files.iter().cloned());
+        watched.add(
+            expanded
+                .pages
+                .iter()
+                .map(|(inner, _)| sources.folder.join(inner)),
         );
-        chapters.push(Chapter {
-            path,
-            text: std::mem::take(&mut chapter.content),
-        });
-    });
-    let findings = expand::expand(&mut chapters, results, figures);
-    let mut expanded = chapters.into_iter();
-    book.for_each_chapter_mut(|chapter| {
-        chapter.content = expanded.next().map(|each| each.text).unwrap_or_default()
-    });
-    findings
+        draft.errors.append(&mut expanded.faulty_includes);
+        draft.errors.append(&mut expanded.findings.errors);
+        draft.claims.append(&mut expanded.findings.claims);
+        draft.warnings = sources.unlisted(&expanded);
+        if !draft.errors.is_empty() {
+            return Ok(draft);
+        }
+
+        book.with_preprocessor(AlreadyExpanded);
+        match Site::render(&mut book, &folder.real) {
+            Ok(site) => {
+                folder.vet(&site)?;
+                let mut leftovers = leftovers_in(&site, &book, &sources, &expanded);
+                draft.unexpanded = leftovers.errors;
+                draft.warnings.append(&mut leftovers.warnings);
+                draft.built = Some((site, folder));
+            }
+            Err(error) => draft.errors = error.into_faults()?,
+        }
+        Ok(draft)
+    }
+
+    /// Writes the book to its build folder, and returns it with its front page's path.
+    pub(crate) fn publish(&mut self) -> Result<(Site, PathBuf)> {
+        let errors = || Error::faults(Kind::Input, self.errors.clone());
+        let (site, folder) = self.built.take().ok_or_else(errors)?;
+        let front_page = folder.path_of(&site.front_page());
+        if site.file(&site.front_page()).is_none() {
+            let why = "mdBook made no front page; SUMMARY.md needs a chapter, and book.toml needs [output.html] if it has other outputs";
+            return Err(Error::file(&front_page, why));
+        }
+        folder.fill(&site)?;
+        Ok((site, front_page))
+    }
+}
+
+fn leftovers_in(site: &Site, book: &MDBook, sources: &Sources, expanded: &Expanded) -> Leftovers {
+    let html = config::html(&book.config);
+    let not_found = html.input_404.as_deref().unwrap_or("404.md");
+    let others = [
+        ("toc.html".into(), sources.unprocessed("SUMMARY.md")),
+        (html.get_404_output_file(), sources.unprocessed(not_found)),
+    ];
+    let others =
+        (others.iter()).filter_map(|(page, source)| Some((Path::new(page), source.as_ref()?)));
+    let chapters = (expanded.pages.iter()).map(|(inner, source)| (inner.as_path(), source));
+
+    let mut leftovers = Leftovers::default();
+    for (inner, source) in chapters.chain(others) {
+        // mdBook makes a README its folder's index.
+        let page = (site.page(&inner.with_extension("html")))
+            .or_else(|| site.page(&inner.with_file_name("index.html")));
+        if let Some(page) = page {
+            leftovers.find(&String::from_utf8_lossy(page), source, &sources.markdown);
+        }
+    }
+    leftovers
 }
 
 /// Takes the place of the `benchbook preprocess` command that book.toml declares for stock mdBook.

@@ -37,7 +37,7 @@ fn expanded(results: &BookResults, text: &str) -> (String, Findings) {
         path: "page.md".into(),
         text: text.into(),
     }];
-    let findings = expand(&mut chapters, results, FIGURES);
+    let findings = expand(&mut chapters, results, FIGURES, &Default::default());
     let [Chapter { text, .. }] = chapters;
     (text, findings)
 }

@@ -1,0 +1,121 @@
+//! The README's headline table and chart, generated from the reference results.
+
+mod markers;
+mod saved;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::book_results::BookResults;
+use super::render::headline;
+use crate::diagnostic::Diagnostic;
+use crate::error::{Error, Kind, Result};
+use crate::store::Store;
+use saved::SavedText;
+
+const NAMES: [&str; 2] = ["readme.md", "readme.markdown"];
+
+/// A file that differs from what the results give.
+struct Outdated {
+    /// From the notebook's root.
+    name: String,
+    line: Option<usize>,
+    wanted: Vec<u8>,
+}
+
+/// Writes the files that differ from what the results give, and returns their paths.
+pub(crate) fn update(store: &Store, results: &BookResults) -> Result<Vec<PathBuf>> {
+    let mut written = Vec::new();
+    for Outdated { name, wanted, .. } in outdated(results)? {
+        let path = store.root.join(name);
+        // What a README links to has shown its markers. A chart's link could lead to anything.
+        let is_chart = |path: &Path| path.extension().is_some_and(|extension| extension == "svg");
+        if !is_chart(&path) || path.canonicalize().is_ok_and(|target| is_chart(&target)) {
+            store.write_through(&path, &wanted)?;
+        } else {
+            store.write(&path, &wanted)?;
+        }
+        written.push(path);
+    }
+    Ok(written)
+}
+
+/// What is wrong with the headline. Nothing, for a README without one.
+pub(crate) fn faults(results: &BookResults) -> Result<Vec<Diagnostic>> {
+    let differs = |Outdated { name, line, .. }| Diagnostic {
+        file: name,
+        line,
+        message:
+            "the headline differs from the reference results; `benchbook accept` writes it again"
+                .into(),
+    };
+    match outdated(results) {
+        Ok(files) => Ok(files.into_iter().map(differs).collect()),
+        Err(error) => error.into_faults(),
+    }
+}
+
+fn outdated(results: &BookResults) -> Result<Vec<Outdated>> {
+    let mut outdated = Vec::new();
+    let mut charts = 0;
+    for name in readmes(&results.root)? {
+        let at = |line, cause| Error::faults(Kind::Input, vec![Diagnostic::at(&name, line, cause)]);
+        let readme = SavedText::read(&results.root.join(&name))?;
+        let blocks = markers::blocks(&readme.text).map_err(|(line, cause)| at(line, cause))?;
+        let (mut text, mut copied, mut first_wrong) = (String::new(), 0, None);
+        for block in blocks {
+            let (table, chart) = headline::for_readme(results, &readme.meaning(block.words))
+                .map_err(|cause| at(block.line, cause))?;
+            charts += 1;
+            let chart_name = match charts {
+                1 => "results/headline.svg".into(),
+                nth => format!("results/headline-{nth}.svg"),
+            };
+            let wanted = format!(
+                "\n\n{table}\n![Bar chart of the times in the table above]({chart_name})\n\n"
+            );
+            if !same_lines(&readme.meaning(&readme.text[block.span.clone()]), &wanted) {
+                first_wrong.get_or_insert(block.line);
+                text.extend([
+                    &readme.text[copied..block.span.start],
+                    &readme.spelling(&wanted),
+                ]);
+                copied = block.span.end;
+            }
+            let drawn = SavedText::read(&results.root.join(&chart_name));
+            if !drawn.is_ok_and(|drawn| same_lines(&drawn.text, &chart)) {
+                outdated.push(Outdated {
+                    name: chart_name,
+                    line: None,
+                    wanted: chart.into(),
+                });
+            }
+        }
+        if first_wrong.is_some() {
+            outdated.push(Outdated {
+                name,
+                line: first_wrong,
+                wanted: readme.encode(&(text + &readme.text[copied..])),
+            });
+        }
+    }
+    Ok(outdated)
+}
+
+fn readmes(root: &Path) -> Result<Vec<String>> {
+    let entries = fs::read_dir(root).map_err(|cause| Error::file(root, cause))?;
+    let mut names: Vec<String> = (entries.flatten())
+        .filter_map(|entry| entry.file_name().into_string().ok())
+        .filter(|name| NAMES.contains(&&*name.to_lowercase()) && root.join(name).is_file())
+        .collect();
+    names.sort();
+    names.dedup_by_key(|name| root.join(name).canonicalize().ok());
+    Ok(names)
+}
+
+/// Editors change the ends of lines, and the space around them.
+fn same_lines(ours: &str, theirs: &str) -> bool {
+    let [ours, theirs] = [ours, theirs].map(|text| text.trim().replace("\r\n", "\n"));
+    let ends = ['\n', '\r'];
+    (ours.split(ends).map(str::trim)).eq(theirs.split(ends).map(str::trim))
+}
