@@ -16,6 +16,7 @@ mod preprocess;
 mod problem;
 mod race;
 mod record;
+mod serve;
 mod show;
 mod solve;
 mod time;
@@ -41,6 +42,7 @@ const EXIT_CODES: &str = "Exit 0: fine. Exit 1: a check, claim or gate failed, o
 enum Command {
     Bench(bench::Bench),
     Build(build::Build),
+    Serve(serve::Serve),
     Check(check::Check),
     Accept(accept::Accept),
     Chart(chart::Chart),
@@ -64,6 +66,7 @@ pub fn run_cli() -> ExitCode {
     exit_code(match Arguments::parse().command {
         Command::Bench(command) => command.run(),
         Command::Build(command) => command.run(),
+        Command::Serve(command) => command.run(),
         Command::Check(command) => command.run(),
         Command::Accept(command) => command.run(),
         Command::Chart(command) => command.run(),

@@ -2,12 +2,16 @@
 
 mod accept;
 mod build;
+mod build_folder;
+mod check;
 mod compare;
 mod import;
 #[cfg(unix)]
 mod measure;
 mod names;
 mod preprocess;
+mod readme;
+mod serve;
 mod show;
 mod solve;
 mod support;
