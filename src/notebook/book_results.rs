@@ -187,3 +187,59 @@ impl StoredSuite {
         self.change_since(measurement.counts.as_ref()?.run, measurement)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::results::file;
+
+    /// Times of run 1 and counts of run 0, where a run's watch is on a file that is gone.
+    fn staleness(watch_of_counts: &str, watch_of_times: &str) -> Vec<String> {
+        let run = |watch: &str| {
+            let files = r#""files": [{"path": "gone.rs", "digest": "0"}]"#;
+            let watches = match watch {
+                "" => String::new(),
+                "input" => format!("{{{files}}}"),
+                name => format!(r#"{{"implementation": "{name}", {files}}}"#),
+            };
+            format!(r#"{{"tool": "t", "method": "m", "watches": [{watches}]}}"#)
+        };
+        let text = format!(
+            r#"{{"version": 1, "suite": "s", "runs": [{}, {}], "groups": [{{"name": "s",
+                "implementations": [{{"name": "a"}}], "inputs": [{{"label": "1"}}],
+                "measurements": [{{"id": "s/a/1", "name": "a", "input": "1", "run": 1, "median_ns": 1,
+                    "counts": {{"run": 0, "instructions": 1, "first_level_misses": 0,
+                        "last_level_misses": 0, "wrong_branches": 0}}}}]}}]}}"#,
+            run(watch_of_counts),
+            run(watch_of_times),
+        );
+        let root = tempfile::tempdir().unwrap();
+        let stored = vec![(ResultsKind::Local, file::parse(&text).unwrap())];
+        let results = BookResults::new(root.path(), stored);
+        let faults = results.shown().flat_map(StoredSuite::staleness);
+        faults.map(|fault| fault.message).collect()
+    }
+
+    #[test]
+    fn staleness_names_its_cause_and_remedy() {
+        assert!(staleness("", "").is_empty() && staleness("", "other").is_empty());
+        assert_eq!(
+            staleness("", "a"),
+            [
+                "`a` is stale: its source has changed since it was measured; run `cargo bench -- s/a/`"
+            ]
+        );
+        assert_eq!(
+            staleness("a", ""),
+            [
+                "the counts of `a` are stale: its source has changed since they were taken; run `cargo bench -- --counts s/a/`"
+            ]
+        );
+        assert_eq!(
+            staleness("input", "input"),
+            [
+                "the results are stale: their input has changed since they were measured; run `cargo bench -- --counts s`"
+            ]
+        );
+    }
+}

@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 use std::ops::Not;
-use std::path::{Component, Path};
 
 use serde::{Deserialize, Serialize};
 
@@ -11,6 +10,7 @@ use super::model::{
     Allocations, Centre, Group, Implementation, Input, Measurement, Outcome, Place, Run, Suite,
     Throughput, Timing,
 };
+use super::watch::is_plain_path;
 use crate::stats::Interval;
 use crate::text::{escape::excerpt, units};
 
@@ -222,18 +222,14 @@ impl GroupRecord {
             }
         }
         // These files get printed in the book, so a results file must not choose any it likes.
+        // Where a path really leads is checked whenever it is read.
         let mut paths = self
             .implementations
             .iter()
             .flat_map(|each| each.source.iter().chain(&each.helpers));
-        let is_inside = |path: &str| {
-            Path::new(path)
-                .components()
-                .all(|part| matches!(part, Component::Normal(name) if !name.as_encoded_bytes().starts_with(b".")))
-        };
-        if let Some(path) = paths.find(|path| !is_inside(path)) {
+        if let Some(path) = paths.find(|path| !is_plain_path(path)) {
             return Err(format!(
-                "the source `{}` is hidden or lies outside the notebook",
+                "the source `{}` is hidden or lies outside the notebook's repository",
                 excerpt(path)
             ));
         }

@@ -13,6 +13,8 @@ pub(super) struct Mentions {
     pub paths: Vec<Vec<String>>,
     /// Called after a `.`, or named after `::`.
     pub members: Vec<String>,
+    /// The methods called directly on a variable or field.
+    pub methods_of_variables: Vec<String>,
     pub macros: Vec<String>,
     /// Without their quotes.
     pub strings: Vec<String>,
@@ -42,6 +44,11 @@ impl Mentions {
             } else if before[1] == "." && before[0] != "." {
                 if next == "(" || next == ":" {
                     mentions.members.push(plain(this));
+                    mentions.methods_of_variables.extend(
+                        before[0]
+                            .starts_with(char::is_lowercase)
+                            .then(|| plain(this)),
+                    );
                 }
             } else {
                 let mut path = vec![plain(this)];

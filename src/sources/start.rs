@@ -23,21 +23,22 @@ pub(super) fn implementation(
     let is_closure = type_name.ends_with("{{closure}}");
     trace.reach(call);
 
-    // The inputs' watch covers the variables of the function that makes the study.
-    let is_plain_function = !is_closure && !type_name.starts_with("fn(");
-    let makes_study = |id: &ItemId| {
-        let paths = Mentions::of(&index.item(*id).tokens).paths;
-        paths
-            .iter()
-            .any(|path| path.ends_with(&["Study".into(), "new".into()]))
+    let function = match call {
+        Some(_) if is_closure => None,
+        _ => by_type_name(trace, index, type_name, call),
     };
-    if !is_plain_function {
+    // A closure or pointer may depend on the variables around it, which the inputs' watch covers
+    // only in the function that makes the study.
+    if is_closure || function.is_none() {
+        let makes_study = |id: &ItemId| {
+            let paths = Mentions::of(&index.item(*id).tokens).paths;
+            paths
+                .iter()
+                .any(|path| path.ends_with(&["Study".into(), "new".into()]))
+        };
         trace.reach(around.filter(|id| call.is_none() || !makes_study(id)));
     }
-    if is_closure && call.is_some() {
-        return call;
-    }
-    by_type_name(trace, index, type_name, call).or(call)
+    function.or(call)
 }
 
 /// Reaches all that a function's type names, such as `a::f<a::Fx>` or `<a::Fx as a::Hash>::of`.

@@ -18,7 +18,9 @@ pub(super) struct Trace<'a> {
     entered: BTreeSet<ModuleId>,
     /// The methods and associated items that are named.
     members: BTreeSet<String>,
-    /// Those named in a closure, which needn't name its argument's type.
+    /// Those that a closure names. It needn't name its argument's type, so that may be any.
+    members_of_closure: BTreeSet<String>,
+    /// Those of them that it calls on a variable, or that no reached type has.
     members_of_any_type: BTreeSet<String>,
     /// The keys to watch.
     pub keys: BTreeMap<FileId, BTreeSet<String>>,
@@ -35,6 +37,7 @@ impl<'a> Trace<'a> {
             unread: Vec::new(),
             entered: BTreeSet::new(),
             members: BTreeSet::new(),
+            members_of_closure: BTreeSet::new(),
             members_of_any_type: BTreeSet::new(),
             keys: BTreeMap::new(),
         }
@@ -69,7 +72,17 @@ impl<'a> Trace<'a> {
 
     /// Follows everything that was reached, to the end.
     pub(super) fn complete(&mut self) {
-        while !self.unread.is_empty() {
+        self.spread();
+        let mut unmet = self.members_of_closure.clone();
+        for &id in &self.reached {
+            unmet.remove(&self.index.item(id).name);
+        }
+        self.members_of_any_type.extend(unmet);
+        self.spread();
+    }
+
+    fn spread(&mut self) {
+        loop {
             while let Some(id) = self.unread.pop() {
                 self.read(id);
             }
@@ -78,6 +91,9 @@ impl<'a> Trace<'a> {
                 if !self.reached.contains(&id) && self.is_implied(id, item) {
                     self.reach([id]);
                 }
+            }
+            if self.unread.is_empty() {
+                return;
             }
         }
     }
@@ -95,7 +111,9 @@ impl<'a> Trace<'a> {
         }
         let mentions = Mentions::of(&item.tokens);
         if matches!(item.kind, Kind::Call { .. }) {
-            self.members_of_any_type.extend(mentions.members.clone());
+            self.members_of_any_type
+                .extend(mentions.methods_of_variables.clone());
+            self.members_of_closure.extend(mentions.members.clone());
         }
         self.follow_mentions(mentions, id);
     }

@@ -255,3 +255,40 @@ fn embedded_files_are_traced_by_type_name_and_judged_on_disk() {
         assert_eq!(project.outdated_by(&watches, &path, from, "0"), stale);
     }
 }
+
+#[test]
+fn rivals_with_methods_of_one_name_are_kept_apart() {
+    let project = Project::new();
+    project.write(
+        LIB,
+        "
+        pub struct A; impl A { pub fn new() -> Self { A } pub fn run(&self) { 1 } }
+        pub struct B; impl B { pub fn new() -> Self { B } pub fn run(&self) { 2 } }
+        pub struct Input; impl Input { pub fn rare(&self) { 3 } }
+    ",
+    );
+    project.write(
+        BENCH,
+        "use dedup::*; fn main() { Study::new()
+        .add(implementation!(A::run))
+        .add(implementation!(\"b\", |_| B::new().run()))
+        .add(implementation!(\"c\", |all| all.first().unwrap().rare()))
+    }",
+    );
+    let closure = "dedup::main::{{closure}}";
+    let watches = project.watches(&[
+        ("a", "A::", "dedup::A::run"),
+        ("b", "B::", closure),
+        ("c", "rare", closure),
+    ]);
+    for (number, stale) in [("1", "a"), ("2", "b"), ("3", "c")] {
+        assert_eq!(project.outdated_by(&watches, LIB, number, "0"), stale);
+    }
+}
+
+#[test]
+fn the_digest_of_items_is_the_documented_one() {
+    let file = crate::sources::item::SourceFile::parse("pub fn f() {} fn g() {}");
+    // printf 'f\0fn\0f\0(\0)\0{\0}\0\1' | sha256sum
+    assert_eq!(file.digest(&["f".into()].into()), "32fe7490f138e39e");
+}
