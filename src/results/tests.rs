@@ -192,7 +192,7 @@ fn a_file_that_contradicts_itself_is_refused() {
         ("[103.0,", "[-103.0,", "negative"),
         ("[48.0,52.0]", "[52.0,48.0]", "backwards"),
         ("\"failed\"", "\"flailed\"", "neither a time nor a reason"),
-        ("src/merge.rs", "../merge.rs", "outside the notebook"),
+        ("src/merge.rs", "src/../../merge.rs", "outside the notebook"),
         ("src/shared.rs", "/shared.rs", "outside the notebook"),
         ("src/merge.rs", ".git/config", "hidden"),
     ] {

@@ -16,6 +16,8 @@ pub(super) struct Trace<'a> {
     pub reached: BTreeSet<ItemId>,
     unread: Vec<ItemId>,
     entered: BTreeSet<ModuleId>,
+    /// The crates that reached code names or imports from, and so whose traits it may use.
+    in_sight: BTreeSet<CrateId>,
     /// The methods and associated items that are named.
     members: BTreeSet<String>,
     /// Those that a closure names. It needn't name its argument's type, so that may be any.
@@ -36,6 +38,7 @@ impl<'a> Trace<'a> {
             reached: BTreeSet::new(),
             unread: Vec::new(),
             entered: BTreeSet::new(),
+            in_sight: BTreeSet::new(),
             members: BTreeSet::new(),
             members_of_closure: BTreeSet::new(),
             members_of_any_type: BTreeSet::new(),
@@ -63,8 +66,16 @@ impl<'a> Trace<'a> {
         }
     }
 
-    pub(super) fn follow(&mut self, found: Found) {
-        self.reach(found.items);
+    fn follow(&mut self, found: Found) {
+        self.reach(found.items.iter().copied());
+        self.bring_into_scope(found);
+    }
+
+    /// Watches the way to some names, but not what they name.
+    fn bring_into_scope(&mut self, found: Found) {
+        let modules = found.items.iter().map(|id| id.module).chain(found.modules);
+        self.in_sight
+            .extend(modules.map(|module| self.index.modules[module].krate));
         for (file, key) in found.route {
             self.keys.entry(file).or_default().insert(key);
         }
@@ -109,6 +120,10 @@ impl<'a> Trace<'a> {
         if self.entered.insert(id.module) {
             self.enter(id.module);
         }
+        for import in &item.imports {
+            let found = self.resolver.path(id.module, &import.path);
+            self.bring_into_scope(found);
+        }
         let mentions = Mentions::of(&item.tokens);
         if matches!(item.kind, Kind::Call { .. }) {
             self.members_of_any_type
@@ -146,19 +161,22 @@ impl<'a> Trace<'a> {
         let globs = self.resolver.globs(module);
         self.follow(globs);
         let index = self.index;
+        self.in_sight.insert(index.modules[module].krate);
         let is_named = |name: &str| {
             let mut items = index.items_of(module);
             items.any(|(_, item)| item.is_code() && item.has_token(name))
         };
         for (id, item) in index.items_of(module) {
             if let Kind::Import(Import {
-                name: Some(name), ..
+                name: Some(name),
+                path,
             }) = &item.kind
                 && !item.is_public
                 && (name == "_" || name.starts_with(char::is_uppercase) && !is_named(name))
             {
-                let keys = self.keys.entry(id.file).or_default();
-                keys.insert(item.key.clone());
+                let mut found = self.resolver.path(module, path);
+                found.route.insert((id.file, item.key.clone()));
+                self.bring_into_scope(found);
             }
         }
     }
@@ -169,7 +187,8 @@ impl<'a> Trace<'a> {
             Kind::Member { .. } if self.members_of_any_type.contains(&item.name) => true,
             Kind::Member { owner, .. } if self.members.contains(&item.name) => {
                 let types = self.types(id.module, owner);
-                types.is_empty() || !types.is_disjoint(&self.reached)
+                let is_in_sight = self.in_sight.contains(&self.index.modules[id.module].krate);
+                types.is_empty() && is_in_sight || !types.is_disjoint(&self.reached)
             }
             Kind::TraitImpl { owner } => {
                 let mut causes = self.types(id.module, owner);

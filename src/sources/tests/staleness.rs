@@ -292,3 +292,37 @@ fn the_digest_of_items_is_the_documented_one() {
     // printf 'f\0fn\0f\0(\0)\0{\0}\0\1' | sha256sum
     assert_eq!(file.digest(&["f".into()].into()), "32fe7490f138e39e");
 }
+
+#[test]
+fn another_crates_trait_counts_only_where_it_is_imported() {
+    let project = Project::new();
+    project.write(
+        "mix/src/lib.rs",
+        "pub trait Mix { fn mix(&self); } impl Mix for u8 { fn mix(&self) { 1 } }",
+    );
+    project.write(
+        LIB,
+        "
+        pub mod a { use mixing::Mix; pub fn solve(x: u8) { x.mix() } }
+        pub mod b { use elsewhere::Mix; pub fn solve(x: u8) { x.mix() } }
+        pub mod c { pub fn solve(x: u8) { use mixing::*; x.mix() } }
+    ",
+    );
+    project.write(
+        BENCH,
+        "fn main() { Study::new()
+        .add(implementation!(dedup::a::solve))
+        .add(implementation!(dedup::b::solve))
+        .add(implementation!(dedup::c::solve))
+    }",
+    );
+    let watches = project.watches(&[
+        ("a", "a::", "dedup::a::solve"),
+        ("b", "b::", "dedup::b::solve"),
+        ("c", "c::", "dedup::c::solve"),
+    ]);
+    assert_eq!(
+        project.outdated_by(&watches, "mix/src/lib.rs", "1", "0"),
+        "a c"
+    );
+}
