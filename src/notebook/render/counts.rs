@@ -4,13 +4,11 @@ use super::html::{code, explained, figure, headings, labelled, mark, marks, tabl
 use super::{listed, source};
 use crate::notebook::Resolved;
 use crate::notebook::scope::View;
-use crate::results::counts::{Counts, HotInstruction};
+use crate::results::counts::{CACHES, Counts, HotInstruction};
 use crate::results::model::{Input, Measurement};
 use crate::text::escape::{excerpt, html};
 use crate::text::units;
 
-const SIMULATED: &str = "Counted by valgrind on a simulated processor, with fixed cache sizes and a simple branch \
-    predictor. It sees no prefetching, and no work done during a wait.";
 /// A rarer event than this, for a unit of work, is shown as less than it.
 const RAREST: f64 = 0.001;
 
@@ -114,7 +112,11 @@ pub(super) fn hot_instructions(view: &View) -> Resolved<String> {
 
 /// Says that these counts are simulated, and whether they are stale.
 pub(super) fn caveats(view: &View, counted: &[&Measurement]) -> String {
-    let mut marks = mark("simulated", SIMULATED);
+    let simulated = format!(
+        "Counted by valgrind on a simulated processor, with {CACHES} and a simple branch predictor. \
+         It sees no prefetching, and no work done during a wait."
+    );
+    let mut marks = mark("simulated", &simulated);
     if counted
         .iter()
         .any(|case| view.stored.has_stale_counts(case))

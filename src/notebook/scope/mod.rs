@@ -241,6 +241,9 @@ fn implementation(group: &Group, name: &str) -> Option<usize> {
 fn input<'a>(group: &'a Group, typed: &str) -> Option<&'a Input> {
     let inputs = || group.inputs.iter();
     inputs().find(|input| input.label == typed).or_else(|| {
+        if size::are_versions(&Vec::from_iter(inputs().map(|input| &*input.label))) {
+            return None;
+        }
         let whole = count::parse(typed).ok().map(|count| count as f64);
         let wanted = whole.or_else(|| size::of(typed))?;
         inputs().find(|input| size::of(&input.label) == Some(wanted))
