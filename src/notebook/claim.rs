@@ -67,13 +67,12 @@ fn contests<'a>(
     view: &View<'a>,
     inputs: &HashSet<&str>,
 ) -> Resolved<Vec<Contest<'a>>> {
-    let field = View {
-        chosen: match relation {
-            Relation::Fastest => (0..view.group.implementations.len()).collect(),
-            _ => view.chosen.clone(),
+    let field = match relation {
+        Relation::Fastest => view.whole(),
+        _ => View {
+            input: None,
+            ..view.clone()
         },
-        input: None,
-        ..*view
     };
     let takes_part = |case: &&Measurement| match case.outcome {
         _ if relation.is_counted() => case.counts.is_some(),

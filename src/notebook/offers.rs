@@ -26,6 +26,8 @@ pub(super) enum Needs<'s> {
     /// Some time for each implementation.
     EveryName(&'s Selection),
     EveryTime(&'s Selection),
+    /// Every time in the group that has the selection.
+    WholeGroup(&'s Selection),
     EveryCount(&'s Selection),
 }
 
@@ -87,7 +89,9 @@ fn has_gaps<'a>(local: &Scope<'a>, reference: &Scope<'a>, needs: Needs) -> bool 
     type Test = fn(&Measurement) -> bool;
     let (selection, has, lacks): (_, Test, Test) = match needs {
         Needs::Nothing => return false,
-        Needs::EveryName(selection) | Needs::EveryTime(selection) => (
+        Needs::EveryName(selection)
+        | Needs::EveryTime(selection)
+        | Needs::WholeGroup(selection) => (
             selection,
             |case| case.timing().is_some(),
             |case| matches!(case.outcome, Outcome::LeftOut(_)),
@@ -97,6 +101,10 @@ fn has_gaps<'a>(local: &Scope<'a>, reference: &Scope<'a>, needs: Needs) -> bool 
     let cells = |scope: &Scope<'a>, test: Test| {
         let mut cells = HashSet::new();
         for view in (scope.attempt(|scope| scope.views(selection))).unwrap_or_default() {
+            let view = match needs {
+                Needs::WholeGroup(_) => view.whole(),
+                _ => view,
+            };
             for case in view.measurements().into_iter().filter(|case| test(case)) {
                 let input = (!matches!(needs, Needs::EveryName(_))).then_some(&case.input);
                 cells.insert((&view.group.name, &case.name, input));

@@ -49,7 +49,7 @@ enum Company {
     /// Those of its paragraph that were simulated, and so belong to no machine.
     Counts,
     /// None: it is a block, which holds its own comparisons.
-    Alone,
+    Alone { for_counts: bool },
     /// None, and it is the same in any results.
     Answer,
 }
@@ -86,9 +86,9 @@ impl<'a> Page<'a> {
                     match draft {
                         Draft::Final(output) => Ok(output),
                         Draft::Open(offers, company) => match company {
-                            Company::Times => self.cite(offers, times),
-                            Company::Counts => self.cite(offers, counts),
-                            Company::Alone => self.cite(offers, None),
+                            Company::Times => self.cite(offers, times, false),
+                            Company::Counts => self.cite(offers, counts, true),
+                            Company::Alone { for_counts } => self.cite(offers, None, for_counts),
                             Company::Answer => offers.take(None).map(|(html, _)| html),
                         }
                         .map(Output::Html),
@@ -120,7 +120,7 @@ impl<'a> Page<'a> {
                 Directive::About(query, suite) if query.kind == Kind::Machine => {
                     let scopes = self.scopes(suite.as_deref())?;
                     if let [only] = &scopes[..] {
-                        self.note(only);
+                        self.note(only, false);
                     }
                     block(render::machine::tables(&scopes))
                 }
@@ -135,7 +135,9 @@ impl<'a> Page<'a> {
     }
 
     fn query(&self, query: &Query, suite: Option<&str>) -> Resolved<Draft<'a>> {
-        let everything = Selection::default();
+        let alone = Company::Alone {
+            for_counts: matches!(query.kind, Kind::Counts | Kind::Asm),
+        };
         let every_time = Needs::EveryTime(&query.selection);
         let (needs, company) = match query.kind {
             Kind::Answer => (Needs::Nothing, Company::Answer),
@@ -147,11 +149,11 @@ impl<'a> Page<'a> {
             | Kind::Allocations
             | Kind::Speedup => (Needs::Nothing, Company::Times),
             Kind::Crossover | Kind::Differences => (every_time, Company::Times),
-            Kind::Chart { .. } | Kind::Growth => (every_time, Company::Alone),
-            Kind::Compare => (Needs::EveryTime(&everything), Company::Alone),
-            Kind::Table => (Needs::EveryName(&query.selection), Company::Alone),
-            Kind::Counts => (Needs::EveryCount(&query.selection), Company::Alone),
-            Kind::Code | Kind::Asm | Kind::Machine => (Needs::Nothing, Company::Alone),
+            Kind::Chart { .. } | Kind::Growth => (every_time, alone),
+            Kind::Compare => (Needs::WholeGroup(&query.selection), alone),
+            Kind::Table => (Needs::EveryName(&query.selection), alone),
+            Kind::Counts => (Needs::EveryCount(&query.selection), alone),
+            Kind::Code | Kind::Asm | Kind::Machine => (Needs::Nothing, alone),
         };
         let render = |scope: &Scope| render::query(query, scope, &self.results.root);
         let offers = Offers::new(self.scopes(suite)?, needs, render);
@@ -215,7 +217,7 @@ impl<'a> Page<'a> {
         let kind = common_results(&parts);
         let mut legs = Vec::new();
         for offers in parts {
-            legs.extend(self.cite(offers, kind)?);
+            legs.extend(self.cite(offers, kind, false)?);
         }
         Ok(headline::block(&legs))
     }
@@ -230,19 +232,27 @@ impl<'a> Page<'a> {
     }
 
     /// Takes an offer, and notes whose results it is from.
-    fn cite<T>(&mut self, offers: Offers<'a, T>, kind: Option<ResultsKind>) -> Resolved<T> {
+    fn cite<T>(
+        &mut self,
+        offers: Offers<'a, T>,
+        kind: Option<ResultsKind>,
+        for_counts: bool,
+    ) -> Resolved<T> {
         let (taken, scope) = offers.take(kind)?;
-        self.note(&scope);
+        self.note(&scope, for_counts);
         Ok(taken)
     }
 
-    fn note(&mut self, scope: &Scope<'a>) {
-        let is_noted = |cited: &Citation| std::ptr::eq(cited.stored, scope.stored);
+    fn note(&mut self, scope: &Scope<'a>, for_counts: bool) {
+        let is_noted = |cited: &Citation| {
+            std::ptr::eq(cited.stored, scope.stored) && cited.for_counts == for_counts
+        };
         if !self.cited.iter().any(is_noted) {
             let local = self.results.stored_suites(&scope.stored.suite.name).first();
             self.cited.push(Citation {
                 stored: scope.stored,
                 instead_of: local.filter(|_| scope.is_fallback),
+                for_counts,
             });
         }
     }

@@ -1,6 +1,6 @@
 //! What the simulated processor counted: a figure, a table, and the instructions behind them.
 
-use super::html::{code, explained, figure, headings, labelled, mark, marks, table};
+use super::html::{code, explained, figure, headings, labelled, mark, table};
 use super::{listed, source};
 use crate::notebook::Resolved;
 use crate::notebook::scope::View;
@@ -24,7 +24,7 @@ pub(super) fn instructions(view: &View, per_unit: bool) -> Resolved<String> {
         units::count(count as f64)
     };
     let detail = format!("{} instructions in one call", units::grouped(count));
-    Ok(explained("bb-value", &html(&text), &detail) + &all_marks(view, &[measurement]))
+    Ok(explained("bb-value", &html(&text), &detail) + &caveats(view, &[measurement]))
 }
 
 /// `{{#counts}}`. Unless they are `named`, implementations without counts are left out.
@@ -67,7 +67,7 @@ pub(super) fn per_unit(view: &View, named: bool) -> Resolved<String> {
         "Last-level misses",
         "Wrong branches",
     ];
-    let caption = html(&caption) + &all_marks(view, &shown);
+    let caption = html(&caption) + &caveats(view, &shown);
     Ok(figure(
         "bb-table",
         &table(&headings(titles), rows),
@@ -106,15 +106,20 @@ pub(super) fn hot_instructions(view: &View) -> Resolved<String> {
     Ok(figure(
         if shown.len() > 1 { "bb-wide" } else { "" },
         &format!("<div class=\"bb-sources\">{panels}</div>"),
-        &(html(&caption) + &all_marks(view, &shown)),
+        &(html(&caption) + &caveats(view, &shown)),
     ))
 }
 
 /// Says that these counts are simulated, and whether they are stale.
 pub(super) fn caveats(view: &View, counted: &[&Measurement]) -> String {
+    let whose = if view.is_fallback {
+        " These are from the reference results."
+    } else {
+        ""
+    };
     let simulated = format!(
         "Counted by valgrind on a simulated processor, with {CACHES} and a simple branch predictor. \
-         It sees no prefetching, and no work done during a wait."
+         It sees no prefetching, and no work done during a wait.{whose}"
     );
     let mut marks = mark("simulated", &simulated);
     if counted
@@ -125,10 +130,6 @@ pub(super) fn caveats(view: &View, counted: &[&Measurement]) -> String {
         marks += &mark("stale", remedy);
     }
     marks
-}
-
-fn all_marks(view: &View, counted: &[&Measurement]) -> String {
-    caveats(view, counted) + &marks(view, [])
 }
 
 /// The input that was named, or else the largest on which all were counted.

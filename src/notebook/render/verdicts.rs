@@ -33,12 +33,16 @@ pub(in crate::notebook) fn claim(hearing: &Hearing, anchor: &str) -> String {
             html(&judgement.measured())
         ),
     };
+    // The mark on counts says by itself whose they are.
+    let whose = match hearing.words.relation.is_counted() {
+        true => String::new(),
+        false => marks(&hearing.view, []),
+    };
     format!(
-        "<span class=\"bb-claim\" id=\"{anchor}\">{} ({}{evidence}{}{})</span>",
+        "<span class=\"bb-claim\" id=\"{anchor}\">{} ({}{evidence}{}{whose})</span>",
         sentence(&hearing.words),
         badge(judgement),
-        caveats(hearing),
-        marks(&hearing.view, [])
+        caveats(hearing)
     )
 }
 

@@ -30,6 +30,15 @@ impl<'a> View<'a> {
         self.stored.suite.title_of(self.group)
     }
 
+    /// Its group, with every implementation and input.
+    pub(in crate::notebook) fn whole(&self) -> Self {
+        Self {
+            chosen: (0..self.group.implementations.len()).collect(),
+            input: None,
+            ..*self
+        }
+    }
+
     /// The selected measurements with their standing among each other.
     pub(in crate::notebook) fn ranking(&self) -> Vec<ranking::Ranked<'a>> {
         if self.names_rivals {

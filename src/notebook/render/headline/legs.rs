@@ -1,5 +1,7 @@
 //! Which measurements make the way from a suite's first implementation to its best.
 
+use std::collections::HashSet;
+
 use crate::notebook::Resolved;
 use crate::notebook::directive::{HeadlineEntry, Selection};
 use crate::notebook::scope::{Scope, View};
@@ -18,6 +20,8 @@ pub(in crate::notebook) struct Leg<'a> {
     pub(super) tied: Vec<&'a Measurement>,
     /// All that have a time on its input; empty for a leg that only leads up to the next.
     pub(super) field: Vec<&'a Measurement>,
+    /// On a suite's last leg, its groups that have none.
+    pub(super) left_out: Vec<&'a str>,
 }
 
 impl Leg<'_> {
@@ -26,7 +30,7 @@ impl Leg<'_> {
     }
 }
 
-/// The legs of each group that has rivals, or else the first group's lone time.
+/// The legs of each group that has rivals, or where none has, each group's first time.
 pub(in crate::notebook) fn legs<'a>(
     entry: &HeadlineEntry,
     scope: &Scope<'a>,
@@ -50,6 +54,11 @@ pub(in crate::notebook) fn legs<'a>(
     if legs.iter().any(|leg| leg.to.is_some()) {
         legs.retain(|leg| leg.to.is_some());
     }
+    let shown: HashSet<&str> = legs.iter().map(|leg| leg.view.title()).collect();
+    if let Some(last) = legs.last_mut() {
+        let titles = views.iter().map(View::title);
+        last.left_out = titles.filter(|title| !shown.contains(title)).collect();
+    }
     match first_cause {
         Some(cause) if legs.is_empty() => Err(cause),
         _ => Ok(legs),
@@ -59,11 +68,7 @@ pub(in crate::notebook) fn legs<'a>(
 /// The baseline against the fastest other. If the first implementation doesn't take the input that
 /// is named, an earlier leg leads from it to the first that does.
 fn of_group<'a>(view: &View<'a>, has_baseline: bool, title: String) -> Resolved<Vec<Leg<'a>>> {
-    let whole = View {
-        chosen: (0..view.group.implementations.len()).collect(),
-        input: None,
-        ..*view
-    };
+    let whole = view.whole();
     let mut cases = whole.measurements();
     if cases
         .iter()
@@ -105,6 +110,7 @@ fn of_group<'a>(view: &View<'a>, has_baseline: bool, title: String) -> Resolved<
         to,
         tied: Vec::new(),
         field: Vec::new(),
+        left_out: Vec::new(),
     };
     if view.group.unrelated && !has_baseline {
         return Ok(vec![leg(from, None)]);
@@ -122,7 +128,10 @@ fn of_group<'a>(view: &View<'a>, has_baseline: bool, title: String) -> Resolved<
         field: field.into(),
         ..leg(from, to)
     };
-    let lead_in = lead_in.map(|(first, next)| leg(first, Some(next)));
+    let lead_in = lead_in.map(|(first, next)| Leg {
+        title: format!("{}, the first step", view.title()),
+        ..leg(first, Some(next))
+    });
     Ok(lead_in.into_iter().chain([main]).collect())
 }
 

@@ -18,8 +18,7 @@ use crate::text::escape::html;
 
 const CAPTION: &str =
     "Each row goes from a baseline to the fastest other implementation on that input.";
-const LEAD_IN: &str =
-    " Where the first doesn't reach that input, a row before shows the step from it.";
+const LEAD_IN: &str = " A first step has a smaller input, the largest that its baseline takes.";
 const STEPS: &str = "Every step on the way, timed on the input of its row.";
 
 /// `{{#headline}}`.
@@ -49,7 +48,7 @@ pub(in crate::notebook) fn block(legs: &[Leg]) -> String {
         &headings(["Task", "From", "To", "Speed-up"]),
         legs.iter().map(row),
     );
-    figure("bb-table bb-headline", &rows, &html(&caption(legs)))
+    figure("bb-table bb-headline", &rows, &caption(legs))
         + &figure("", &chart(legs).inline(), STEPS)
 }
 
@@ -157,12 +156,18 @@ fn chart(legs: &[Leg]) -> Chart {
 }
 
 fn caption(legs: &[Leg]) -> String {
-    CAPTION.to_owned()
-        + if legs.iter().any(is_lead_in) {
-            LEAD_IN
-        } else {
-            ""
-        }
+    let mut caption = CAPTION.to_owned();
+    if legs.iter().any(is_lead_in) {
+        caption += LEAD_IN;
+    }
+    let left_out = Vec::from_iter(legs.iter().flat_map(|leg| &leg.left_out).copied());
+    if !left_out.is_empty() {
+        caption += &format!(
+            " Left out, having no rivals to compare: {}.",
+            html(&listed(&left_out))
+        );
+    }
+    caption
 }
 
 fn is_lead_in(leg: &Leg) -> bool {
