@@ -28,7 +28,8 @@ const RESERVED: [&str; 4] = ["summary", "print", "toc", "404"];
 #[derive(Args)]
 pub(super) struct Init {
     /// Where to make it; no existing file is ever overwritten
-    dir: PathBuf,
+    #[arg(required_unless_present = "from")]
+    dir: Option<PathBuf>,
     /// Write a chapter on these results, which can be anything that `show` reads. Several become
     /// rivals, named after their files
     #[arg(long, value_name = "PATH", num_args = 1..)]
@@ -41,16 +42,30 @@ pub(super) struct Init {
 }
 
 impl Init {
-    pub(super) fn run(self) -> Result<()> {
-        let suite = self.suite()?;
+    pub(super) fn run(mut self) -> Result<()> {
+        // In `init --from PATH DIR`, the folder has been read as one more path.
+        let can_spare = self.from.len() > 1;
+        let dir =
+            (self.dir.take().or_else(|| self.from.pop_if(|_| can_spare))).ok_or_else(|| {
+                Error::input(
+                    "say where to make the notebook, as in `benchbook init notes --from PATH`",
+                )
+            })?;
+        if dir.is_file() {
+            return Err(Error::file(
+                &dir,
+                "it is a file; name a folder for the notebook, before --from",
+            ));
+        }
+        let suite = self.suite(&dir)?;
         let mut files = match &suite {
             Some(suite) => own_notebook(suite)?,
             None => bundle::files(),
         };
-        let exists = |file: &Path| self.dir.join(file).symlink_metadata().is_ok();
+        let exists = |file: &Path| dir.join(file).symlink_metadata().is_ok();
         if let Some((taken, _)) = files.iter().find(|(file, _)| exists(file)) {
             let advice = "it exists, and `init` overwrites nothing; choose another folder, or add results to this one with `benchbook import`";
-            return Err(Error::file(&self.dir.join(taken), advice));
+            return Err(Error::file(&dir.join(taken), advice));
         }
         // Where the project has a .gitignore, results/local brings its own, and so does the book.
         match IGNORED
@@ -63,7 +78,7 @@ impl Init {
 
         let mut written = Vec::new();
         for (file, contents) in &files {
-            let path = self.dir.join(file);
+            let path = dir.join(file);
             if let Err(cause) = create(&path, contents, &mut written) {
                 // Half a notebook would make the next `init` refuse.
                 written.iter().for_each(|path| drop(fs::remove_file(path)));
@@ -72,7 +87,7 @@ impl Init {
         }
         say!(
             "made a notebook in {}; run `benchbook build --open` there",
-            self.dir.display()
+            dir.display()
         );
         if suite.is_some_and(|suite| suite.groups.iter().any(|group| group.unrelated)) {
             say!(
@@ -83,7 +98,7 @@ impl Init {
     }
 
     /// The results to write about, with their sources as the new notebook reaches them.
-    fn suite(&self) -> Result<Option<Suite>> {
+    fn suite(&self, dir: &Path) -> Result<Option<Suite>> {
         if self.from.is_empty() {
             return match self.patterns.given[..] {
                 [] => Ok(None),
@@ -98,7 +113,7 @@ impl Init {
             name,
             ..files.into_suite()?
         };
-        let dropped = sources::rebase(&mut suite, &root_of(&self.from[0]), &self.dir);
+        let dropped = sources::rebase(&mut suite, &root_of(&self.from[0]), dir);
         if let Some(first) = dropped.first() {
             say!(
                 "note: the chapter leaves out {} that the notebook can't reach, such as {}; make it inside the same repository to list them",

@@ -39,12 +39,8 @@ struct Sample {
 
 #[derive(Deserialize)]
 struct Estimates {
-    #[serde(alias = "Mean")]
-    mean: Estimate,
     #[serde(alias = "Median")]
     median: Estimate,
-    #[serde(alias = "Slope")]
-    slope: Option<Estimate>,
 }
 
 #[derive(Deserialize)]
@@ -139,17 +135,6 @@ fn no_baseline(path: &Path, name: &str) -> Error {
     Error::file(path, format!("it holds no baseline `{name}`; {advice}"))
 }
 
-/// The interval that criterion's console prints for the only benchmark in `folder`.
-pub(crate) fn criterion_estimate(folder: &Path) -> Result<Interval> {
-    let records = walk::records(&walk::root(folder), None)?;
-    let [record] = &records[..] else {
-        let cause = format!("expected one criterion benchmark, found {}", records.len());
-        return Err(Error::file(folder, cause));
-    };
-    let estimates: Estimates = read(record, ESTIMATES)?;
-    Ok(estimates.slope.unwrap_or(estimates.mean).interval())
-}
-
 impl Located {
     fn new(record: Record) -> Result<Self> {
         let identity: Option<Identity> = (record.has_identity)
@@ -215,7 +200,7 @@ impl Identity {
 
 fn outcome(record: &Record) -> Result<Outcome> {
     if !record.has_sample && record.folder.join(ESTIMATES).is_file() {
-        let Estimates { median, .. } = read(record, ESTIMATES)?;
+        let Estimates { median } = read(record, ESTIMATES)?;
         let comparable = median.confidence_interval.confidence_level >= 0.95;
         // An invented sample leaves an interval of no width.
         let interval = (comparable.then(|| median.interval()))

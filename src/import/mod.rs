@@ -34,7 +34,7 @@ use crate::results::model::Suite;
 use fault::Parsed;
 use json::Object;
 
-pub(crate) use criterion::{Saved, criterion_estimate, criterion_folder};
+pub(crate) use criterion::{Saved, criterion_folder};
 pub(crate) use fault::FILE_LIMIT;
 
 /// The top-level keys that tell the JSON formats apart.

@@ -45,6 +45,12 @@ pub(super) fn among_criterion_ids(rows: &mut [Row]) {
 /// Groups the rows that are `ungrouped` by the evidence in their names and inputs, and marks the
 /// rest of them as unrelated.
 pub(super) fn find(rows: &mut [Row], ungrouped: impl Fn(&Row) -> bool, context: Context) {
+    if let [only] = rows {
+        if context == Context::Arguments {
+            only.group.clear();
+        }
+        return;
+    }
     let (mut loose, mut grouped): (Vec<_>, Vec<_>) =
         rows.iter_mut().partition(|row| ungrouped(row));
     review_groups(&mut grouped);
@@ -246,6 +252,7 @@ impl Family<'_> {
         if !self.stem.is_empty() {
             return self.stem.clone();
         }
-        super::title_for(&Vec::from_iter(self.functions.iter().map(name)))
+        let names = Vec::from_iter(self.functions.iter().map(name));
+        words::shared(&names).map_or_else(|| super::title_for(&names), String::from)
     }
 }

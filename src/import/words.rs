@@ -80,6 +80,21 @@ pub(super) fn differ<'a>(
         .is_some_and(|first| found.any(|other| other != first))
 }
 
+/// The longest run of the first name's words that all the names have.
+pub(super) fn shared<'a>(names: &[&'a str]) -> Option<&'a str> {
+    let first = names.first()?.split('<').next()?;
+    let others: Vec<_> = names.iter().map(|name| split(name)).collect();
+    let is_shared = |word: &Word| {
+        (others.iter()).all(|other| other.iter().any(|known| known.text == word.text))
+    };
+    let words = split(first);
+    let run = words
+        .split(|word| !is_shared(word))
+        .max_by_key(|run| run.len())?;
+    let last = run.last()?;
+    Some(&first[run[0].start..last.start + last.text.len()])
+}
+
 fn is_among(list: &str, word: &str) -> bool {
     list.split(' ')
         .any(|listed| listed.eq_ignore_ascii_case(word))

@@ -6,6 +6,7 @@ pub(crate) mod counts;
 pub(crate) mod describe;
 pub(crate) mod digest;
 pub(crate) mod file;
+mod measurement_record;
 mod merge;
 pub(crate) mod model;
 pub(crate) mod ranking;

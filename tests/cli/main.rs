@@ -11,9 +11,11 @@ mod measure;
 mod names;
 mod preprocess;
 mod readme;
+mod rivals;
 mod serve;
 mod show;
 mod solve;
 mod support;
 #[cfg(unix)]
 mod time;
+mod tutorial;

@@ -70,7 +70,7 @@ fn files_named_together_are_rivals_on_each_benchmark() {
         .refuses(&["twice"]);
     folder.run("init notes --from runs").refuses(&["several"]);
 
-    folder.run(&format!("init notes --from {both}")).exits(0);
+    folder.run(&format!("init --from {both} notes")).exits(0);
     assert_has(
         &folder.read("notes/book/src/runs.md"),
         &["after is at least 3.1x faster than before at make"],

@@ -4,7 +4,7 @@ use serde_json::json;
 use tempfile::tempdir;
 
 use super::*;
-use crate::import::{criterion_estimate, criterion_folder};
+use crate::import::criterion_folder;
 use crate::results::model::Throughput;
 
 fn open(path: &Path) -> Suite {
@@ -180,16 +180,4 @@ fn links_that_loop_add_nothing() {
         std::os::unix::fs::symlink(target, folder.path().join(link)).unwrap();
     }
     assert_eq!(layout(&open(folder.path())), [": a"]);
-}
-
-#[test]
-fn the_estimate_is_what_the_console_printed() {
-    let printed = |path| {
-        let Interval { low, high } = criterion_estimate(&fixture(path)).unwrap();
-        [low, high].map(|bound| crate::text::units::round(bound, 5))
-    };
-    assert_eq!(printed("criterion/0.8/alone"), [180.09, 623.73]);
-    // Flat sampling has no slope.
-    assert_eq!(printed("criterion/0.8/sum/wide"), [24_486.0, 81_195.0]);
-    assert!(criterion_estimate(&fixture("criterion/0.8")).is_err());
 }

@@ -18,7 +18,7 @@ pub(crate) fn chapter(suite: &Suite) -> String {
     let path = |group: &Group| quote(&format!("{}/{}", suite.name, group.name));
     let (floor, mut groups): (Vec<&Group>, Vec<&Group>) =
         suite.groups.iter().partition(|group| is_floor(group));
-    groups.sort_by_key(|group| group.unrelated);
+    groups.sort_by_key(|group| is_remainder(group));
 
     let mut body = String::new();
     let mut unlisted = 0;
@@ -70,6 +70,11 @@ fn is_floor(group: &Group) -> bool {
     matches!(&group.measurements[..], [only] if group.name == "floor" && only.name == "empty-call" && only.timing().is_some())
 }
 
+/// What is left once the rivals and sweeps have their groups.
+fn is_remainder(group: &Group) -> bool {
+    group.unrelated || group.name.is_empty() && group.measurements.len() == 1
+}
+
 fn has_rivals(group: &Group) -> bool {
     !group.unrelated && group.measurements.len() > group.inputs.len()
 }
@@ -83,7 +88,7 @@ fn heading(suite: &Suite, group: &Group, sections: usize) -> String {
         .collect();
     match &*group.name {
         name if sections == 1 && (name.is_empty() || name == suite.name) => "Results".into(),
-        "" if group.unrelated => "Other benchmarks".into(),
+        "" if is_remainder(group) => "Other benchmarks".into(),
         "" => title_for(&names),
         name if name.starts_with("by ") => format!("{}, {name}", title_for(&names)),
         name => name.into(),

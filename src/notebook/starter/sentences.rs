@@ -31,12 +31,16 @@ pub(super) fn at(group: &Group, label: &str) -> Option<String> {
 
 /// `On the input X, `, or nothing for a benchmark without one.
 fn opening(group: &Group, label: &str) -> String {
-    match label {
-        "" => String::new(),
-        _ if group.work_unit.is_some() => {
-            format!("At {}, ", escape::markdown(&group.input_text(label)))
+    let input = group.input_text(label);
+    let is_vague =
+        |axis: &str| axis.starts_with("argument") || ["benchmark", "case", "size"].contains(&axis);
+    match group.axis.as_deref() {
+        _ if label.is_empty() => String::new(),
+        Some(_) if group.work_unit.is_some() => format!("At {}, ", escape::markdown(&input)),
+        Some(axis) if !is_vague(axis) && !label.contains('=') => {
+            format!("With {} set to {}, ", escape::markdown(axis), code(&input))
         }
-        _ => format!("On the input {}, ", code(&group.input_text(label))),
+        _ => format!("On the input {}, ", code(&input)),
     }
 }
 
@@ -89,9 +93,6 @@ pub(super) fn verdict(group: &Group, rivals: &[Ranked]) -> Option<String> {
             Some(relation) => format!(
                 "\n- {{{{#claim {name} is {relation} {other}{at}}}}}: the speed-up is {speedup}."
             ),
-            None if comparison.ratio.is_tie() => {
-                format!("\n- Against {} there is {speedup}.", code(&rival.name))
-            }
             None => format!("\n- Its speed-up over {} is {speedup}.", code(&rival.name)),
         };
     }
