@@ -11,6 +11,8 @@ use crate::results::file;
 use crate::results::model::Suite;
 use crate::text::{decode, escape, say, units};
 
+/// How the name of a file starts while it is being written.
+pub(crate) const DRAFT: &str = ".benchbook-draft-";
 const LONGEST_NAME: usize = 100;
 const IGNORE_ALL: &str =
     "# This machine's own results. `benchbook accept` copies them to ../reference.\n*\n";
@@ -226,7 +228,9 @@ pub(crate) fn write_atomically(path: &Path, contents: &[u8]) -> Result<()> {
 fn replace(path: &Path, contents: &[u8], drafts: &Path) -> io::Result<()> {
     fs::create_dir_all(folder_of(path))?;
     // Made by hand for ordinary permissions: a temporary file's own are private.
-    let mut draft = tempfile::Builder::new().make_in(drafts, |path| File::create_new(path))?;
+    let mut draft = tempfile::Builder::new()
+        .prefix(DRAFT)
+        .make_in(drafts, |path| File::create_new(path))?;
     if let Some(old) = path.symlink_metadata().ok().filter(fs::Metadata::is_file) {
         // Some file systems have no permissions to set.
         let _ = draft.as_file().set_permissions(old.permissions());

@@ -7,7 +7,7 @@ use std::{fs, io};
 use super::files;
 use super::site::Site;
 use crate::error::{Error, Result};
-use crate::store::write_atomically;
+use crate::store::{DRAFT, write_atomically};
 use crate::text::escape;
 
 /// Lists what was built, as JSON, for the next build to know its own files by.
@@ -63,7 +63,8 @@ impl BuildFolder {
         let (record, is_by_mdbook) = (self.record(), self.is_by_mdbook());
         let built_now: BTreeSet<PathBuf> = site.paths().map(without_hash).collect();
         let was_built = |file: &Path| match &record {
-            Some(record) => record.contains(file) || file == Path::new(RECORD),
+            _ if file == Path::new(RECORD) || file.to_string_lossy().starts_with(DRAFT) => true,
+            Some(record) => record.contains(&*file.to_string_lossy()),
             // Stock mdBook keeps no record, so its files are known by their names or their text.
             None => is_by_mdbook && (built_now.contains(&without_hash(file)) || self.is_page(file)),
         };
@@ -104,13 +105,13 @@ impl BuildFolder {
         self.named.join(file)
     }
 
-    fn record(&self) -> Option<BTreeSet<PathBuf>> {
+    fn record(&self) -> Option<BTreeSet<String>> {
         serde_json::from_slice(&fs::read(self.real.join(RECORD)).ok()?).ok()
     }
 
     fn write_record<'a>(&self, files: impl Iterator<Item = &'a Path>) -> Result<()> {
         let path = self.real.join(RECORD);
-        let files: BTreeSet<&Path> = files.filter(|file| *file != Path::new(RECORD)).collect();
+        let files: BTreeSet<_> = files.map(Path::to_string_lossy).collect();
         let record = serde_json::to_vec(&files).map_err(|cause| Error::file(&path, cause))?;
         write_atomically(&path, &record)
     }
