@@ -159,6 +159,7 @@ fn no_name_chooses_a_path() {
     assert_eq!(
         folder.files(),
         [
+            "a/b/results/local/.gitignore",
             "a/b/results/local/.keep",
             "a/b/results/local/outside.json",
             "hostile.json"

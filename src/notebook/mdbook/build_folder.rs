@@ -20,6 +20,7 @@ const MDBOOK_PAGE_MARKS: [&str; 2] = [
 ];
 /// File managers leave these wherever they look. They are neither refused nor deleted.
 const LITTER: [&str; 3] = [".DS_Store", "Thumbs.db", "desktop.ini"];
+const WAY_OUT: &str = "give `build-dir` in book.toml a folder of its own";
 
 pub(super) struct BuildFolder {
     /// As book.toml gives it.
@@ -71,10 +72,13 @@ impl BuildFolder {
         let is_ours = |file: &Path| was_built(file) && !self.real.join(file).is_symlink();
         match found.iter().find(|file| !is_ours(file)) {
             None => Ok(found),
-            Some(file) => Err(self.refusal(&format!(
-                "holds `{}`, which benchbook didn't build",
-                escape::excerpt(&file.to_string_lossy())
-            ))),
+            Some(file) => Err(Error::file(
+                &self.named,
+                format!(
+                    "this build folder holds `{}`, which benchbook didn't build; move that away, or {WAY_OUT}",
+                    escape::excerpt(&file.to_string_lossy())
+                ),
+            )),
         }
     }
 
@@ -131,10 +135,7 @@ impl BuildFolder {
     }
 
     fn refusal(&self, why: &str) -> Error {
-        let message = format!(
-            "this build folder {why}, so it is left as it is; move that away, or give `build-dir` in book.toml a folder of its own"
-        );
-        Error::file(&self.named, message)
+        Error::file(&self.named, format!("this build folder {why}; {WAY_OUT}"))
     }
 }
 

@@ -19,14 +19,13 @@ const NAMES: [&str; 2] = ["readme.md", "readme.markdown"];
 struct Outdated {
     /// From the notebook's root.
     name: String,
-    line: Option<usize>,
     wanted: Vec<u8>,
 }
 
 /// Writes the files that differ from what the results give, and returns their paths.
 pub(crate) fn update(store: &Store, results: &BookResults) -> Result<Vec<PathBuf>> {
     let mut written = Vec::new();
-    for Outdated { name, wanted, .. } in outdated(results)? {
+    for Outdated { name, wanted } in outdated(results)? {
         let path = store.root.join(name);
         // What a README links to has shown its markers. A chart's link could lead to anything.
         let is_chart = |path: &Path| path.extension().is_some_and(|extension| extension == "svg");
@@ -42,13 +41,9 @@ pub(crate) fn update(store: &Store, results: &BookResults) -> Result<Vec<PathBuf
 
 /// What is wrong with the headline. Nothing, for a README without one.
 pub(crate) fn faults(results: &BookResults) -> Result<Vec<Diagnostic>> {
-    let differs = |Outdated { name, line, .. }| Diagnostic {
-        file: name,
-        line,
-        message:
-            "the headline differs from the reference results; `benchbook accept` writes it again"
-                .into(),
-    };
+    let cause =
+        "the headline differs from the reference results; `benchbook accept` writes it again";
+    let differs = |file: Outdated| Diagnostic::in_file(file.name, cause);
     match outdated(results) {
         Ok(files) => Ok(files.into_iter().map(differs).collect()),
         Err(error) => error.into_faults(),
@@ -62,7 +57,7 @@ fn outdated(results: &BookResults) -> Result<Vec<Outdated>> {
         let at = |line, cause| Error::faults(Kind::Input, vec![Diagnostic::at(&name, line, cause)]);
         let readme = SavedText::read(&results.root.join(&name))?;
         let blocks = markers::blocks(&readme.text).map_err(|(line, cause)| at(line, cause))?;
-        let (mut text, mut copied, mut first_wrong) = (String::new(), 0, None);
+        let (mut text, mut copied) = (String::new(), 0);
         for block in blocks {
             let (table, chart) = headline::for_readme(results, &readme.meaning(block.words))
                 .map_err(|cause| at(block.line, cause))?;
@@ -75,7 +70,6 @@ fn outdated(results: &BookResults) -> Result<Vec<Outdated>> {
                 "\n\n{table}\n![Bar chart of the times in the table above]({chart_name})\n\n"
             );
             if !same_lines(&readme.meaning(&readme.text[block.span.clone()]), &wanted) {
-                first_wrong.get_or_insert(block.line);
                 text.extend([
                     &readme.text[copied..block.span.start],
                     &readme.spelling(&wanted),
@@ -86,15 +80,13 @@ fn outdated(results: &BookResults) -> Result<Vec<Outdated>> {
             if !drawn.is_ok_and(|drawn| same_lines(&drawn.text, &chart)) {
                 outdated.push(Outdated {
                     name: chart_name,
-                    line: None,
                     wanted: chart.into(),
                 });
             }
         }
-        if first_wrong.is_some() {
+        if copied > 0 {
             outdated.push(Outdated {
                 name,
-                line: first_wrong,
                 wanted: readme.encode(&(text + &readme.text[copied..])),
             });
         }
