@@ -1,15 +1,6 @@
 //! Compares every bar with every value, a byte to a
 //! lane: 32 at a time where the processor has AVX2.
 
-/// The instructions that [`count_below`] uses here.
-pub(crate) fn instruction_set() -> &'static str {
-    #[cfg(target_arch = "x86_64")]
-    if is_x86_feature_detected!("avx2") {
-        return "AVX2";
-    }
-    "portable"
-}
-
 /// Four vectors of bars, which stay in registers.
 pub(super) const ROW: usize = 128;
 pub(super) type Row = [i8; ROW];
@@ -27,6 +18,7 @@ pub(super) fn count_below(values: &[i8], rows: &[Row]) -> u64 {
 }
 
 #[cfg(target_arch = "x86_64")]
+// ANCHOR: avx2
 #[target_feature(enable = "avx2")]
 fn count_below_avx2(values: &[i8], rows: &[Row]) -> u64 {
     use std::arch::x86_64::*;
@@ -51,6 +43,7 @@ fn count_below_avx2(values: &[i8], rows: &[Row]) -> u64 {
     }
     bytemuck::cast::<_, [u64; 4]>(sums).iter().sum()
 }
+// ANCHOR_END: avx2
 
 pub(super) fn count_below_portable(values: &[i8], rows: &[Row]) -> u64 {
     let mut sum = 0;

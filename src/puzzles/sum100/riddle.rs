@@ -22,6 +22,7 @@ pub(super) enum Operator {
     Nothing,
 }
 
+// ANCHOR: next
 impl Operator {
     /// + → − → nothing → +
     pub(super) fn next(self) -> Self {
@@ -32,6 +33,7 @@ impl Operator {
         }
     }
 }
+// ANCHOR_END: next
 
 /// Some neighbouring digits read as one number, with a sign.
 pub(super) struct Term {
