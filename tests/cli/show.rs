@@ -144,7 +144,7 @@ fn each_of_many_series_is_drawn_and_named() {
             &page,
             &[
                 &format!(">{name}</text>"),
-                &format!("<title>{name} at 100: "),
+                &format!("data-tip=\"{name} at 100: "),
             ],
         );
     }
