@@ -126,7 +126,7 @@ fn inputs_are_their_own_ticks_where_they_fit() {
         input(true, &[1e3, 1001.0, 1e5]),
         "1k | 3k | 10k | 30k | 100k"
     );
-    assert_eq!(input(false, &[1e6, 1e6 + 2.0]), "1,000,000 | 1,000,002");
+    assert_eq!(input(false, &[1e6, 1e6 + 2.0]), "1M | 1,000,002");
 }
 
 #[test]

@@ -68,6 +68,7 @@ pub(super) fn labels(values: &[f64], unit: Unit) -> Vec<String> {
             format!("{}k", size / 1e3)
         }
         Unit::Count if size >= 1e15 => format!("{:e}", units::round(size, 3)),
+        Unit::Count if size.fract() == 0.0 => units::exact_count(size as u64),
         Unit::Count => units::count(size),
     };
     let full = |size: f64| match unit {

@@ -9,6 +9,7 @@ use crate::results::model::Suite;
 pub(super) const PUZZLES_FOLDER: &str = "src/puzzles";
 static PUZZLES: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/puzzles");
 static CHAPTERS: Dir = include_dir!("$CARGO_MANIFEST_DIR/book/src");
+static MANUAL: Dir = include_dir!("$CARGO_MANIFEST_DIR/docs");
 static REFERENCE: Dir = include_dir!("$CARGO_MANIFEST_DIR/results/reference");
 const SETTINGS: &str = include_str!("../../book/book.toml");
 
@@ -17,6 +18,7 @@ pub(super) fn files() -> Vec<(PathBuf, Vec<u8>)> {
     let mut files = vec![("book/book.toml".into(), SETTINGS.into())];
     for (folder, contents) in [
         ("book/src", &CHAPTERS),
+        ("docs", &MANUAL),
         ("results/reference", &REFERENCE),
         (PUZZLES_FOLDER, &PUZZLES),
     ] {
@@ -61,4 +63,29 @@ pub(super) fn reference(suite: &str) -> Option<Suite> {
             .contents_utf8()?,
     )
     .ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_link_in_the_manual_leads_to_a_page_of_the_book() {
+        for page in MANUAL.files() {
+            let links = page.contents_utf8().unwrap().split("](").skip(1);
+            for target in links.filter_map(|rest| rest.split([')', '#']).next()) {
+                let is_in_book = match target.strip_prefix("../") {
+                    Some(chapter) => {
+                        SETTINGS.contains(&format!("\"/{}\"", chapter.replace(".md", ".html")))
+                    }
+                    None => CHAPTERS.contains(format!("docs/{target}")),
+                };
+                assert!(
+                    is_in_book || target.is_empty() || target.starts_with("http"),
+                    "{}: `{target}` is neither in book/src/docs nor redirected in book.toml",
+                    page.path().display()
+                );
+            }
+        }
+    }
 }

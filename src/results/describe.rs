@@ -140,8 +140,7 @@ impl Group {
 pub(crate) fn short_input(label: &str) -> String {
     match label.parse::<u64>() {
         Ok(size) if label.starts_with(['0', '+']) || size > 1 << 53 => label.into(),
-        Ok(size) if units::round(size as f64, 3) == size as f64 => units::count(size as f64),
-        Ok(size) => units::grouped(size),
+        Ok(size) => units::exact_count(size),
         Err(_) => label.into(),
     }
 }

@@ -84,6 +84,15 @@ pub(crate) fn count(count: f64) -> String {
     format!("{}{unit}", without_trailing_zeros(&significant(value)))
 }
 
+/// `30M` where that loses no digit, else `65,536`.
+pub(crate) fn exact_count(whole: u64) -> String {
+    if round(whole as f64, 3) == whole as f64 {
+        count(whole as f64)
+    } else {
+        grouped(whole)
+    }
+}
+
 /// `1.03×`, `2,540×`.
 pub(crate) fn ratio(ratio: f64) -> String {
     significant(ratio) + "×"

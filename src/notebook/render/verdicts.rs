@@ -29,7 +29,7 @@ pub(in crate::notebook) fn claim(hearing: &Hearing, anchor: &str) -> String {
     let evidence = match judgement.verdict {
         Verdict::Holds => String::new(),
         _ => format!(
-            " <span class=\"bb-interval\">measured: {}</span>",
+            "; <span class=\"bb-interval\">measured: {}</span>",
             html(&judgement.measured())
         ),
     };

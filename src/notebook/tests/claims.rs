@@ -119,7 +119,7 @@ fn a_claim_prints_its_words_and_what_was_measured_unless_it_holds() {
         reads(&reference(sample()), text),
         "1 of 2 claims hold on the reference results (1 refuted): \
          merge is at least 30× faster than bubble at 1,000 items ( holds ) ; \
-         merge is at least 50× faster than bubble at 1,000 items ( refuted measured: speed-up 40.0× (38.3–41.7) )"
+         merge is at least 50× faster than bubble at 1,000 items ( refuted ; measured: speed-up 40.0× (38.3–41.7) )"
     );
 }
 

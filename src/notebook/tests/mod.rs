@@ -1,9 +1,13 @@
 //! Directives on invented results, from a chapter's text to what its reader sees.
 
+mod blocks;
 mod claims;
 mod figures;
+mod machines;
 mod markdown;
 mod properties;
+mod relations;
+mod study;
 
 use std::path::Path;
 
