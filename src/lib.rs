@@ -90,9 +90,15 @@ mod cli;
 #[cfg(feature = "notebook")]
 mod figures;
 #[cfg(feature = "notebook")]
+mod harness;
+#[cfg(feature = "notebook")]
 mod notebook;
 #[cfg(feature = "notebook")]
+mod record;
+#[cfg(feature = "notebook")]
 mod timed_commands;
+#[cfg(feature = "notebook")]
+mod versus;
 
 #[cfg(feature = "notebook")]
 pub use cli::{run_bench, run_cli};

@@ -1,82 +1,51 @@
 //! `benchbook compare`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use crate::error::{Error, Result};
-use crate::import::open::open;
-use crate::report::changes::{self, Changes};
-use crate::text::{escape, output, say, units};
+use super::gate::{self, GateOptions};
+use crate::error::Result;
+use crate::import::{Saved, open};
+use crate::report::changes::{self, Gate, Source};
 
-/// Compare two of anything that `show` reads, matching benchmarks by id
+/// Compare two of anything that `show` reads, matching benchmarks by file, bench target and id
 #[derive(Args)]
 pub(super) struct Compare {
-    /// The earlier results
+    /// The earlier results; PATH@BASELINE is a saved criterion baseline
     old: PathBuf,
     /// The later results
     new: PathBuf,
-    /// Exit 1 if a benchmark's whole interval is more than this much slower
-    #[arg(long, value_name = "PERCENT", value_parser = percent, allow_hyphen_values = true)]
-    fail_slower: Option<f64>,
-}
-
-fn percent(typed: &str) -> std::result::Result<f64, &'static str> {
-    let number = typed.strip_suffix('%').unwrap_or(typed).parse::<f64>().ok();
-    number
-        .filter(|number| number.is_finite() && *number >= 0.0)
-        .ok_or("it must be a number from 0 up, such as 10")
+    #[command(flatten)]
+    options: GateOptions,
+    /// Exit 1 also if a benchmark can't be judged, or none is on both sides
+    #[arg(long)]
+    strict: bool,
+    /// Only the benchmarks whose id contains this
+    #[arg(long, value_name = "TEXT")]
+    filter: Option<String>,
 }
 
 impl Compare {
     pub(super) fn run(self) -> Result<()> {
-        let (old, new) = (open(&self.old)?, open(&self.new)?);
-        for difference in changes::machine_differences(&old, &new) {
-            say!(
-                "warning: the machines differ: {}",
-                escape::terminal(&difference)
-            );
-        }
-        let changes = Changes::between(&old, &new);
-        output::print(&changes.aligned())?;
-        if changes.matched.is_empty() {
-            say!("warning: the two have no benchmark id in common");
-        }
-        let Some(percent) = self.fail_slower else {
-            return Ok(());
+        // A baseline is a fair old side, but would hide any change as the new one.
+        let old = sources(&self.old, Saved::LatestLeft)?;
+        let new = sources(&self.new, Saved::Latest)?;
+        let changes = changes::between(&old, &new, &self.filter.unwrap_or_default());
+        let gate = Gate {
+            percent: self.options.fail_slower,
+            strict: self.strict,
         };
-
-        let (mut slower, mut unjudged) = (Vec::new(), 0);
-        for change in changes
-            .matched
-            .iter()
-            .filter(|change| change.old.timing().is_some())
-        {
-            match change
-                .comparison
-                .and_then(|each| Some((each, each.ratio.interval?)))
-            {
-                Some((comparison, interval)) if interval.low > 1.0 + percent / 100.0 => {
-                    let id = escape::terminal(&change.new.id);
-                    slower.push(format!(
-                        "{id} is clearly more than {percent}% slower: {}",
-                        comparison.figures()
-                    ));
-                }
-                Some(_) => {}
-                None => unjudged += 1,
-            }
-        }
-        if unjudged > 0 {
-            say!(
-                "warning: the gate can't judge {} without a new time or an interval",
-                units::plural(unjudged, "benchmark")
-            );
-        }
-        if slower.is_empty() {
-            Ok(())
-        } else {
-            Err(Error::check(slower.join("\n")))
-        }
+        gate::report(&changes, gate, self.options.format)
     }
+}
+
+fn sources(path: &Path, saved: Saved) -> Result<Vec<Source>> {
+    let suites = open::open_saved(path, saved)?;
+    let mut files = open::results_files(path)?.into_iter();
+    let source = |suite| Source {
+        file: open::stem(files.next().as_deref().unwrap_or(path)),
+        suite,
+    };
+    Ok(suites.into_iter().map(source).collect())
 }

@@ -8,6 +8,7 @@ mod calibrate;
 mod chart;
 mod check;
 mod compare;
+mod gate;
 mod import;
 mod init;
 mod list;
@@ -20,6 +21,7 @@ mod serve;
 mod show;
 mod solve;
 mod time;
+mod versus;
 mod waiting;
 
 use std::process::ExitCode;
@@ -51,6 +53,7 @@ enum Command {
     Race(race::Race),
     Show(show::Show),
     Compare(compare::Compare),
+    Versus(versus::Versus),
     Import(import::Import),
     Record(record::Record),
     Time(time::Time),
@@ -75,6 +78,7 @@ pub fn run_cli() -> ExitCode {
         Command::Race(command) => command.run(),
         Command::Show(command) => command.run(),
         Command::Compare(command) => command.run(),
+        Command::Versus(command) => command.run(),
         Command::Import(command) => command.run(),
         Command::Record(command) => command.run(),
         Command::Time(command) => command.run(),

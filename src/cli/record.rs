@@ -4,21 +4,28 @@ use std::ffi::OsString;
 
 use clap::Args;
 
-use crate::error::Result;
+use super::pattern::RememberedPatternArgs;
+use crate::error::{Error, Result};
 use crate::location::Location;
-use crate::measure::record::record;
+use crate::record::{RECORDING, record};
 use crate::report;
+use crate::results::model::Suite;
 use crate::store::ResultsKind;
-use crate::text::{output, say};
+use crate::text::{escape, output, say, units};
 
 /// Run your own criterion benchmarks in rounds, and store the results in results/local
 #[derive(Args)]
 pub(super) struct Record {
     /// The name to store them under
     suite: String,
-    /// How many times to run the command; fewer than five gives wide intervals
+    /// How many rounds to measure; fewer than five gives wide intervals
     #[arg(long, value_name = "N", default_value_t = 6, value_parser = clap::value_parser!(u32).range(2..=1000))]
     rounds: u32,
+    /// Drop the earlier local results of benchmarks that this run doesn't have
+    #[arg(long)]
+    drop: bool,
+    #[command(flatten)]
+    patterns: RememberedPatternArgs,
     /// What runs the benchmarks, such as `cargo bench`
     #[arg(last = true, required = true)]
     command: Vec<OsString>,
@@ -26,18 +33,42 @@ pub(super) struct Record {
 
 impl Record {
     pub(super) fn run(self) -> Result<()> {
+        if std::env::var_os(RECORDING).is_some() {
+            return Err(Error::input(
+                "`benchbook record` is running this command, which would wait for it for ever",
+            ));
+        }
         let store = Location::store_here()?;
-        let suite = record(
-            &self.suite,
-            self.rounds,
-            &self.command[0],
-            &self.command[1..],
-            &store,
-        )?;
-        say!(
-            "stored in {}",
-            store.path(ResultsKind::Local, &suite.name)?.display()
-        );
+        // Read first: a bad name or a newer file should stop the run before it has cost any time.
+        store.load(ResultsKind::Local, &self.suite)?;
+        let _lock = store.lock("measuring")?;
+        let divide = |suite: &mut Suite| {
+            self.patterns
+                .apply(std::slice::from_mut(suite), &store, &self.suite)
+        };
+        let mut suite = record(&self.suite, self.rounds, &self.command, &store, divide)?;
+        if let Some(earlier) = store.load(ResultsKind::Local, &self.suite)?
+            && !self.drop
+        {
+            suite = with_the_rest(suite, &earlier);
+        }
+        let suite = store.save_run(suite)?;
+        let path = store.path(ResultsKind::Local, &suite.name)?;
+        say!("stored in {}", path.display());
         output::print(&report::suite::aligned(&[suite]))
     }
+}
+
+/// A filtered run looks just like one whose other benchmarks were removed, so those are kept.
+fn with_the_rest(suite: Suite, earlier: &Suite) -> Suite {
+    let missing = earlier.missing_from(&suite);
+    let Some(first) = missing.first() else {
+        return suite;
+    };
+    say!(
+        "keeping {} that only the earlier results have, such as `{}`; --drop drops them",
+        units::plural(missing.len(), "benchmark"),
+        escape::excerpt(&first.id)
+    );
+    suite.widened_to(earlier)
 }

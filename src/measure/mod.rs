@@ -11,8 +11,6 @@ pub(crate) mod probe;
 pub(crate) mod programs;
 mod progress;
 pub(crate) mod protocol;
-#[cfg(feature = "notebook")]
-pub(crate) mod record;
 pub(crate) mod remote;
 pub(crate) mod rounds;
 pub(crate) mod schedule;

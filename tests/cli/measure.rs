@@ -1,4 +1,4 @@
-//! `bench` and `record`, which start real processes. No time is asserted.
+//! `bench`, which starts real processes. No time is asserted.
 
 use std::fs;
 use std::io::{BufRead, BufReader};
@@ -6,7 +6,7 @@ use std::os::unix::process::CommandExt;
 
 use serde_json::Value;
 
-use crate::support::{Folder, Ran, assert_has, row, write_criterion};
+use crate::support::{Folder, Ran, assert_has, row};
 
 const LOCAL: &str = "results/local/cards.json";
 
@@ -181,77 +181,4 @@ fn calibration_runs_every_experiment_on_pairs() {
     }
     assert_eq!(rows.iter().filter(|row| row["suite"] == "bias").count(), 18);
     assert_has(&folder.page("book/html/page.html"), &["of 1"]);
-}
-
-/// Stands in for `cargo bench`: each call hands over the next round's folder.
-const NEXT_ROUND: &str =
-    "echo noise; echo >> calls; cp -R round$(($(wc -l < calls)))/. \"$CRITERION_HOME\"";
-
-fn record(folder: &Folder, rounds: usize, script: &str) -> Ran {
-    Ran::of(
-        folder
-            .command(&format!("record mine --rounds {rounds} -- sh -c"))
-            .arg(script),
-    )
-}
-
-#[test]
-fn record_pairs_the_rounds_of_an_unchanged_command() {
-    let folder = Folder::new();
-    for (round, drift) in (1..).zip([100.0, 300.0, 200.0]) {
-        write_criterion(
-            &folder,
-            &format!("round{round}/a"),
-            ["g", "a", "8"],
-            &[drift; 3],
-        );
-        write_criterion(
-            &folder,
-            &format!("round{round}/b"),
-            ["g", "b", "8"],
-            &[1.5 * drift; 3],
-        );
-    }
-    write_criterion(&folder, "round1/c", ["g", "c", "8"], &[1.0]);
-    let ran = record(&folder, 3, NEXT_ROUND)
-        .exits(0)
-        .says(&["noise", "round 3 of 3"]);
-    assert!(!ran.out.contains("noise"));
-    assert_has(
-        &ran.out,
-        &[
-            "300 ns",
-            "1.50× (1.50–1.50)",
-            "from paired rounds",
-            "only 1 of 3 rounds",
-        ],
-    );
-    assert_has(
-        &folder.read("results/local/mine.json"),
-        &["[100.0,300.0,200.0]"],
-    );
-}
-
-#[test]
-fn a_failed_recording_keeps_the_earlier_results() {
-    let folder = Folder::new();
-    folder.run("import @libtest/plain.txt --name mine").exits(0);
-    let before = folder.read("results/local/mine.json");
-    write_criterion(&folder, "round1/a", ["g", "a", "8"], &[1.0]);
-    record(&folder, 2, NEXT_ROUND).refuses(&["round 2", "failed", "nothing was stored"]);
-    record(&folder, 2, "true").refuses(&["wrote no criterion results"]);
-    folder
-        .run("record mine -- ./gone")
-        .refuses(&["cannot run `./gone`"]);
-    folder
-        .run("record ../mine -- true")
-        .refuses(&["can't name a suite"]);
-    assert_eq!(folder.read("results/local/mine.json"), before);
-}
-
-#[test]
-fn recording_our_own_benchmarks_refuses_rather_than_waiting_for_itself() {
-    puzzles("")
-        .shell("\"$0\" record mine -- \"$0\" bench")
-        .refuses(&["run them directly"]);
 }

@@ -9,7 +9,7 @@ use super::*;
 use crate::claims::Verdict;
 use crate::import;
 use crate::notebook::starter;
-use crate::report::{changes::Changes, rows, suite};
+use crate::report::{changes, rows, suite};
 
 const WORDS: &str = "merge bubble radix memcpy once broken sample sort sample/copy at in of over with caches \
     bars per-unit throughput titled from the fastest slower per unit list memory speedup is uses faster than least within less 10 1000 1e6 0 1e999 3x 1e308x 10% , \
@@ -158,8 +158,10 @@ proptest! {
             return Ok(());
         };
         prop_assert!(file::parse(&file::print(&suite)).is_ok());
+        let source = |suite| [changes::Source { file: String::new(), suite }];
+        let changes = changes::between(&source(suite.clone()), &source(sample()), "");
         let suites = [suite];
-        let reports = [suite::aligned(&suites), rows::csv(&suites, None), Changes::between(&suites, &[sample()]).aligned()];
+        let reports = [suite::aligned(&suites), rows::csv(&suites, None), changes.aligned()];
         let [suite] = suites;
         let page = expanded(&reference(suite), EVERY_DIRECTIVE).0;
         for text in reports.iter().chain([&page]) {

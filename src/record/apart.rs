@@ -1,0 +1,204 @@
+//! A round as short runs of one benchmark at a time, where the command is a plain `cargo bench`.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::{Duration, Instant};
+use std::{env, fs};
+
+use super::rounds::Round;
+use super::{Scratch, nothing_stored};
+use crate::error::{Error, Result};
+use crate::harness::arguments::CargoArguments;
+use crate::harness::cargo;
+use crate::harness::criterion::{self, Fault, Selector};
+use crate::harness::target::{BenchTarget, Harness};
+use crate::import;
+use crate::results::model::Machine;
+use crate::results::size;
+use crate::text::escape;
+
+/// Criterion's settings, with ours for a short run and for versions before 0.5, which count whole seconds.
+const SETTINGS: [(&str, [&str; 2]); 3] = [
+    ("--warm-up-time", ["0.02", "1"]),
+    ("--measurement-time", ["0.08", "1"]),
+    ("--sample-size", ["10", "10"]),
+];
+
+/// A round takes as many passes as give each benchmark about this long.
+const TIME_A_ROUND: Duration = Duration::from_millis(500);
+const MOST_PASSES: usize = 5;
+
+/// A `cargo bench` command, with what it builds.
+pub(super) struct CargoBench {
+    toolchain: Option<String>,
+    arguments: CargoArguments,
+    targets: Vec<BenchTarget>,
+}
+
+impl CargoBench {
+    /// None for any other command.
+    pub(super) fn build(command: &[OsString]) -> Result<Option<Self>> {
+        let words: Option<Vec<String>> = (command[1..].iter())
+            .map(|word| word.to_str().map(String::from))
+            .collect();
+        let is_cargo = Path::new(&command[0]).file_stem() == Some("cargo".as_ref());
+        let (toolchain, rest) = match words.as_deref().filter(|_| is_cargo) {
+            Some([bench, rest @ ..]) if bench == "bench" => (None, rest),
+            Some([first, bench, rest @ ..]) if first.starts_with('+') && bench == "bench" => {
+                (Some(first.clone()), rest)
+            }
+            _ => return Ok(None),
+        };
+        let arguments = CargoArguments::parse(rest);
+        let mut cargo = Command::new(&command[0]);
+        cargo.args(&toolchain);
+        let targets = cargo::build(cargo, &arguments).map_err(nothing_stored)?;
+        let mut criterions = (targets.iter()).filter(|target| target.harness == Harness::Criterion);
+        if let Some(cause) = criterions.find_map(|target| cargo::outdated_criterion(&target.folder))
+        {
+            return Err(nothing_stored(Error::input(cause)));
+        }
+        Ok(Some(Self {
+            toolchain,
+            arguments,
+            targets,
+        }))
+    }
+
+    /// Adds the compiler, profile and flags to the machine record.
+    pub(super) fn describe_build(&self, machine: &mut Machine) {
+        let mut rustc = Command::new(env::var_os("RUSTC").unwrap_or_else(|| "rustc".into()));
+        let version = rustc.args(&self.toolchain).arg("--version").output().ok();
+        machine.rustc = (version.filter(|output| output.status.success()))
+            .map(|output| String::from_utf8_lossy(&output.stdout).trim().into());
+        machine.profile = self.targets.first().and_then(BenchTarget::profile);
+        machine.flags = self.targets.first().and_then(BenchTarget::flags);
+    }
+
+    /// Whether its targets run the same without cargo, which can be set to give them variables or a runner.
+    fn runs_without_cargo(&self) -> bool {
+        let here = env::current_dir().unwrap_or_default();
+        let home = (env::var_os("CARGO_HOME").map(PathBuf::from))
+            .or_else(|| Some(env::home_dir()?.join(".cargo")));
+        let mut settings = (here
+            .ancestors()
+            .map(|folder| folder.join(".cargo"))
+            .chain(home))
+        .flat_map(|folder| ["config.toml", "config"].map(|name| folder.join(name)))
+        .filter_map(|file| fs::read_to_string(file).ok());
+        let is_runner = |name: &str| name.starts_with("CARGO_TARGET_") && name.ends_with("_RUNNER");
+        (self.targets.iter()).all(|target| target.harness == Harness::Criterion)
+            && !self.arguments.has("--config")
+            && !env::vars_os().any(|(name, _)| is_runner(&name.to_string_lossy()))
+            && !settings.any(|text| text.contains("[env") || text.contains("runner"))
+    }
+}
+
+pub(super) struct Apart {
+    targets: Vec<BenchTarget>,
+    /// The arguments for each target.
+    settings: Vec<Vec<String>>,
+    /// Each with the index of its target.
+    benchmarks: Vec<(usize, Selector)>,
+    /// Known after the first.
+    passes: Option<usize>,
+}
+
+impl Apart {
+    /// None where the benchmarks can't be run one at a time.
+    pub(super) fn plan(cargo: CargoBench, scratch: &mut Scratch) -> Option<Self> {
+        let (filter, given) = split_filter(&cargo.arguments.for_harness)?;
+        if !cargo.runs_without_cargo() {
+            return None;
+        }
+        let (mut settings, mut benchmarks) = (Vec::new(), Vec::new());
+        for (index, target) in cargo.targets.iter().enumerate() {
+            let (accepted, listed) = (0..2).find_map(|version| {
+                let arguments = with_short_runs(&given, version);
+                let all: Vec<&str> = arguments
+                    .iter()
+                    .chain(&filter)
+                    .map(String::as_str)
+                    .collect();
+                let listed = criterion::list(target, &all, &scratch.fresh()).ok()?;
+                Some((arguments, listed))
+            })?;
+            settings.push(accepted);
+            benchmarks.extend(listed.into_iter().map(|selector| (index, selector)));
+        }
+        benchmarks.sort_by_cached_key(|(_, selector)| size::natural_key(selector.text()));
+        (!benchmarks.is_empty()).then_some(Self {
+            targets: cargo.targets,
+            settings,
+            benchmarks,
+            passes: None,
+        })
+    }
+
+    pub(super) fn round(&mut self, scratch: &mut Scratch) -> Result<Round> {
+        let mut round = Round::default();
+        while round.passes.len() < self.passes.unwrap_or(1) {
+            let started = Instant::now();
+            self.pass(&scratch.fresh(), &mut round)?;
+            let allowed = TIME_A_ROUND.mul_f64(self.benchmarks.len() as f64);
+            let fitting = allowed.div_duration_f64(started.elapsed()).round() as usize;
+            self.passes.get_or_insert(fitting.clamp(1, MOST_PASSES));
+        }
+        Ok(round)
+    }
+
+    /// Runs every benchmark once, in an order drawn by lot.
+    fn pass(&self, folder: &Path, round: &mut Round) -> Result<()> {
+        let mut order: Vec<_> = self.benchmarks.iter().enumerate().collect();
+        fastrand::shuffle(&mut order);
+        for (place, &(index, ref selector)) in order {
+            let settings: Vec<&str> = self.settings[index].iter().map(String::as_str).collect();
+            // In a shared folder, one target's benchmark would overwrite another's of the same id.
+            let home = folder.join(place.to_string());
+            match criterion::run(&self.targets[index], selector, &settings, &home, None) {
+                Ok(()) => {}
+                Err(Fault::WroteNothing(cause)) => {
+                    round.silent.insert(selector.text().into(), cause);
+                }
+                Err(fault) => {
+                    let id = escape::excerpt(selector.text());
+                    return Err(Error::input(format!("`{id}` failed: {fault}")));
+                }
+            }
+        }
+        if !folder.exists() {
+            return Err(Error::input("no benchmark wrote results"));
+        }
+        round.passes.push(import::criterion_folder(folder)?);
+        fs::remove_dir_all(folder).map_err(|cause| Error::file(folder, cause))
+    }
+}
+
+/// Divides criterion's arguments into those that pick benchmarks and its settings, each with its
+/// value in the same word. None if there are others, whose effect we don't know.
+fn split_filter(arguments: &[String]) -> Option<(Vec<String>, Vec<String>)> {
+    let (mut filter, mut settings) = (Vec::new(), Vec::new());
+    let is_setting = |name: &str| SETTINGS.iter().any(|setting| setting.0 == name);
+    let mut words = arguments.iter();
+    while let Some(word) = words.next() {
+        match word.split_once('=') {
+            Some((name, _)) if is_setting(name) => settings.push(word.clone()),
+            _ if is_setting(word) => settings.push(format!("{word}={}", words.next()?)),
+            _ if word == "--exact" || !word.starts_with('-') => filter.push(word.clone()),
+            _ if word == "--noplot" => {}
+            _ => return None,
+        }
+    }
+    Some((filter, settings))
+}
+
+/// The user's settings, and for the rest ours from column `version` of [`SETTINGS`].
+fn with_short_runs(given: &[String], version: usize) -> Vec<String> {
+    let ours = (SETTINGS.iter())
+        .filter(|(name, _)| !given.iter().any(|setting| setting.starts_with(name)))
+        .map(|(name, values)| format!("{name}={}", values[version]));
+    (given.iter().cloned().chain(ours))
+        .chain(criterion::NO_ANALYSIS.map(String::from))
+        .collect()
+}

@@ -1,0 +1,186 @@
+//! Times an unchanged criterion benchmark, as briefly as its version and settings allow.
+
+use std::fs;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use super::Failure;
+use crate::harness::criterion::{self, Fault, Selector};
+use crate::harness::target::BenchTarget;
+use crate::import;
+use crate::results::model::Suite;
+use crate::versus::{Side, Sides};
+
+/// A short run that takes this much longer than listing did has slow calls, or a group's own settings.
+const SHORT_RUN: Duration = Duration::from_millis(300);
+/// A run is given up after this, and fifty times the old side's first.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+/// How criterion is told to be brief. Every version that takes one takes the later ones too.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Pace {
+    /// Ten samples in 10 ms, from 0.5.
+    Short,
+    /// Doubles the calls until 100 ms have passed, whatever times a group sets; from 0.4.
+    Quick,
+    WholeSeconds,
+}
+
+/// What listing a target's benchmarks showed of it.
+#[derive(Clone, Copy)]
+pub(in crate::versus) struct Manners {
+    pace: Pace,
+    startup: Duration,
+}
+
+pub(in crate::versus) struct Visit {
+    selector: Selector,
+    pace: Pace,
+    limit: Option<Duration>,
+}
+
+impl Pace {
+    fn arguments(self) -> Vec<&'static str> {
+        let own: &[&str] = match self {
+            Self::Short => &[
+                "--warm-up-time=0.003",
+                "--measurement-time=0.01",
+                "--sample-size=10",
+            ],
+            // The level is how far two samples may differ: the rounds average out the rest.
+            Self::Quick => &["--quick", "--significance-level=0.5"],
+            Self::WholeSeconds => &[
+                "--warm-up-time=1",
+                "--measurement-time=1",
+                "--sample-size=10",
+            ],
+        };
+        [own, &criterion::NO_ANALYSIS].concat()
+    }
+}
+
+impl Manners {
+    /// Asks a bench target for its benchmarks. The error is the cause.
+    pub(super) fn with_ids(
+        target: &BenchTarget,
+        scratch: &Path,
+    ) -> Result<(Vec<String>, Self), String> {
+        let list = |pace: Pace| {
+            let started = Instant::now();
+            let listed = criterion::list(target, &pace.arguments(), scratch)?;
+            Ok::<_, Fault>((listed, pace, started.elapsed()))
+        };
+        let (listed, pace, startup) = list(Pace::Short)
+            .or_else(|_| list(Pace::Quick))
+            .or_else(|_| list(Pace::WholeSeconds))
+            .map_err(|fault| fault.to_string())?;
+        let mut ids = Vec::new();
+        for selector in listed {
+            if let Selector::Id(id) = selector {
+                ids.push(id);
+                continue;
+            }
+            // Only its results have a long id in full.
+            let results = harvest(target, &selector, pace.max(Pace::Quick), None, scratch);
+            let results = results.map_err(|fault| fault.to_string())?;
+            ids.extend(results.measurements().map(|timed| timed.id.clone()));
+        }
+        Ok((ids, Self { pace, startup }))
+    }
+}
+
+impl Visit {
+    /// Tries the benchmark on each side that is given, and returns how to visit it and its times.
+    pub(super) fn prepare(
+        id: &str,
+        sides: Sides<Option<(&BenchTarget, Manners)>>,
+        scratch: &Path,
+    ) -> Result<(Self, Sides<Option<f64>>), Failure> {
+        let paces = [sides.old, sides.new].into_iter().flatten();
+        let mut visit = Self {
+            selector: Selector::Id(id.into()),
+            pace: paces
+                .map(|(_, manners)| manners.pace)
+                .fold(Pace::Short, Pace::max),
+            limit: None,
+        };
+        let mut attempt = |side| {
+            let Some((target, manners)) = *sides.get(side) else {
+                return Ok(None);
+            };
+            let started = Instant::now();
+            let time = visit.first_time(target, manners, scratch);
+            visit.limit.get_or_insert(PATIENCE + started.elapsed() * 50);
+            time.map(Some).map_err(|fault| Failure::new(side, fault))
+        };
+        // Where both fail, the working tree's failure is the one to mend.
+        let (old, new) = (attempt(Side::Old), attempt(Side::New)?);
+        Ok((visit, Sides { old: old?, new }))
+    }
+
+    /// Times both sides, one straight after the other, in an order drawn by lot.
+    pub(super) fn time_both(
+        &self,
+        targets: &Sides<BenchTarget>,
+        scratch: &Path,
+    ) -> Result<Sides<f64>, Failure> {
+        let time = |side| {
+            let time = self.time(targets.get(side), self.limit, scratch);
+            time.map_err(|fault| Failure::new(side, fault))
+        };
+        if fastrand::bool() {
+            let (old, new) = (time(Side::Old)?, time(Side::New)?);
+            Ok(Sides { old, new })
+        } else {
+            let (new, old) = (time(Side::New)?, time(Side::Old)?);
+            Ok(Sides { old, new })
+        }
+    }
+
+    /// Changes the pace where a short run turns out long.
+    fn first_time(
+        &mut self,
+        target: &BenchTarget,
+        manners: Manners,
+        scratch: &Path,
+    ) -> Result<f64, Fault> {
+        if self.pace == Pace::Short {
+            match self.time(target, Some(manners.startup * 2 + SHORT_RUN), scratch) {
+                Err(Fault::Overran) => self.pace = Pace::Quick,
+                ended => return ended,
+            }
+        }
+        self.time(target, self.limit, scratch)
+    }
+
+    fn time(
+        &self,
+        target: &BenchTarget,
+        limit: Option<Duration>,
+        scratch: &Path,
+    ) -> Result<f64, Fault> {
+        let results = harvest(target, &self.selector, self.pace, limit, scratch)?;
+        let failed = |cause: &str| Fault::Failed(cause.into());
+        let [only] = results.measurements().collect::<Vec<_>>()[..] else {
+            return Err(failed("several benchmarks have this id; rename them"));
+        };
+        let time = only.median().filter(|&time| time > 0.0);
+        time.ok_or_else(|| failed(only.outcome.reason().unwrap_or("it took no time")))
+    }
+}
+
+fn harvest(
+    target: &BenchTarget,
+    selector: &Selector,
+    pace: Pace,
+    limit: Option<Duration>,
+    scratch: &Path,
+) -> Result<Suite, Fault> {
+    let home = scratch.join(format!("{:x}", fastrand::u64(..)));
+    let results =
+        criterion::run(target, selector, &pace.arguments(), &home, limit).and_then(|()| {
+            import::criterion_folder(&home).map_err(|cause| Fault::Failed(cause.to_string()))
+        });
+    let _ = fs::remove_dir_all(&home);
+    results
+}
