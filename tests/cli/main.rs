@@ -3,6 +3,7 @@
 mod accept;
 mod build;
 mod build_folder;
+mod chart;
 mod check;
 mod compare;
 mod import;

@@ -227,6 +227,8 @@ fn code_is_shown_as_it_is_on_disk_and_marked_once_it_has_changed() {
         with(MERGE, "fn step() { wait() }"),
     ] {
         assert_eq!(reads(&changed, time), "100 ns stale and 103 ns");
+        let note = words(&expanded(&changed, time).0);
+        assert_has(&note, &["merge has changed", "Run cargo bench -- sample"]);
     }
 }
 
