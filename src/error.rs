@@ -101,6 +101,10 @@ impl Error {
         }
     }
 
+    pub(crate) fn is_faults(&self) -> bool {
+        matches!(self.cause, Cause::Faults(_))
+    }
+
     /// The faults that this error is made of, to be reported among others. Any other error stays one.
     pub(crate) fn into_faults(self) -> Result<Vec<Diagnostic>> {
         match self.cause {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
-use crate::store::Store;
+use crate::store::{ResultsKind, Store};
 
 pub(crate) struct Location {
     pub store: Store,
@@ -75,8 +75,23 @@ fn current_folder() -> Result<PathBuf> {
 }
 
 fn no_book(folder: &Path) -> Error {
-    let folder = folder.display();
+    let store = Store {
+        root: folder.into(),
+    };
+    let first_results = store.names().ok().and_then(|names| {
+        let name = names.first()?;
+        let kinds = [ResultsKind::Local, ResultsKind::Reference].into_iter();
+        (kinds.filter_map(|kind| store.path(kind, name).ok())).find(|path| path.is_file())
+    });
+    let way_out = match first_results
+        .as_deref()
+        .and_then(|path| path.strip_prefix(folder).ok())
+    {
+        Some(results) => format!("there, `benchbook init . --from {}`", results.display()),
+        None => "`benchbook init DIR`".into(),
+    };
     Error::input(format!(
-        "no notebook (book/book.toml) in {folder} or above it; `benchbook init DIR` makes one"
+        "no notebook (book/book.toml) in {} or above it; {way_out} makes one",
+        folder.display()
     ))
 }

@@ -167,3 +167,18 @@ fn a_path_is_printed_only_where_there_is_a_page() {
     folder.write("book/src/SUMMARY.md", "");
     folder.run("build").refuses(&["no front page"]);
 }
+
+#[test]
+fn a_crate_with_results_is_told_how_to_get_a_book_and_then_builds() {
+    let folder = Folder::new();
+    folder.write("Cargo.toml", "[package]\nname = \"demo\"\n");
+    folder.write("src/lib.rs", "");
+    let local = results(&[("slow", "8", 400.0), ("fast", "8", 100.0)]);
+    folder.write("results/local/demo.json", local.to_string());
+    let init = "init . --from results/local/demo.json";
+    folder.run_in("src", "build").refuses(&[init]);
+    folder.run(init).exits(0);
+    for command in ["build", "check", "check --local"] {
+        folder.run_in("src", command).exits(0);
+    }
+}

@@ -11,7 +11,7 @@ fn build_into(folder: &Folder, build_dir: &str) {
     );
 }
 
-/// Both commands refuse, and only the lock's folder changes.
+/// Each command refuses, and only the lock's folder changes.
 #[track_caller]
 fn assert_refused(folder: &Folder, cause: &str) {
     let contents = || {
@@ -20,7 +20,7 @@ fn assert_refused(folder: &Folder, cause: &str) {
         Vec::from_iter(files.map(|file| (fs::read(folder.path(&file)).ok(), file)))
     };
     let before = contents();
-    for command in ["build", "check"] {
+    for command in ["build", "check", "serve --port 0"] {
         folder.run(command).refuses(&["build folder", cause]);
     }
     assert!(before == contents());

@@ -2,6 +2,7 @@
 
 mod http;
 
+use std::path::PathBuf;
 use std::time::SystemTime;
 
 use clap::Args;
@@ -9,7 +10,7 @@ use clap::Args;
 use super::build;
 use crate::error::Result;
 use crate::location::Location;
-use crate::notebook::mdbook::Watched;
+use crate::notebook::mdbook::{Site, Watched};
 use crate::text::{output, say};
 use http::Preview;
 
@@ -32,7 +33,12 @@ impl Serve {
         let mut watched = Watched::default();
         watched.add([settings, location.store.results_folder()]);
 
-        let mut started = rebuild(&location, &mut watched, &preview);
+        let mut started = SystemTime::now();
+        match build::build_watching(&location, &mut watched) {
+            // Only slips in the book's text are worth starting for.
+            Err(error) if !error.is_faults() => return Err(error),
+            outcome => show(outcome, &preview),
+        }
         output::print(&format!("{}\n", preview.address))?;
         say!("watching for changes; Ctrl-C stops it");
         if self.open
@@ -43,20 +49,18 @@ impl Serve {
         loop {
             watched.wait_for_change(started);
             say!("building again");
-            started = rebuild(&location, &mut watched, &preview);
+            started = SystemTime::now();
+            show(build::build_watching(&location, &mut watched), &preview);
         }
     }
 }
 
-/// Shows the new book, or what is wrong with it, and returns when the build began.
-fn rebuild(location: &Location, watched: &mut Watched, preview: &Preview) -> SystemTime {
-    let started = SystemTime::now();
-    match build::build_watching(location, watched) {
+fn show(outcome: Result<(Site, PathBuf)>, preview: &Preview) {
+    match outcome {
         Ok((site, _)) => preview.show(site),
         Err(error) => {
             error.report();
             preview.show_error(&error);
         }
     }
-    started
 }
