@@ -39,8 +39,10 @@ pub(super) enum Kind {
     Function,
     /// A struct, enum or union.
     Type,
-    /// A trait, constant, static or type alias.
-    Other,
+    Trait,
+    Alias,
+    /// A constant or static.
+    Value,
     /// A `macro_rules!`.
     Macro,
     /// A macro's use in place of items, which may define anything.
@@ -54,9 +56,10 @@ pub(super) enum Kind {
         owner: Vec<String>,
         header: Range<usize>,
     },
-    /// A whole `impl Trait for Type`, with the type's tokens.
+    /// A whole `impl Trait for Type`, with the tokens of the type and of the trait.
     TraitImpl {
         owner: Vec<String>,
+        implemented: Vec<String>,
     },
     /// A function declared in another's body.
     Nested,

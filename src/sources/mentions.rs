@@ -56,8 +56,12 @@ impl Mentions {
                     path.push(plain(token(at + 2)));
                     at += 3;
                 }
-                let first_member = usize::from(before != [":", ":"]);
-                mentions.members.extend_from_slice(&path[first_member..]);
+                // As in `<T>::new` or `T::new`, but not `mem::replace`.
+                let first = path.first().filter(|_| before == [":", ":"]);
+                let later = path.windows(2).filter(|pair| may_be_type(&pair[0]));
+                mentions
+                    .members
+                    .extend(first.into_iter().chain(later.map(|pair| &pair[1])).cloned());
                 if token(at) == "!" {
                     mentions.macros.extend(path.last().cloned());
                 }
@@ -76,6 +80,14 @@ impl Mentions {
         }
         self.strings.push(string.into());
     }
+}
+
+/// Whether a name before `::` may be a type's: any but those of the standard library's usual modules.
+fn may_be_type(name: &str) -> bool {
+    ![
+        "std", "core", "mem", "iter", "ptr", "cmp", "fmt", "fs", "io", "super", "crate",
+    ]
+    .contains(&name)
 }
 
 pub(super) fn is_name(token: &str) -> bool {

@@ -12,6 +12,7 @@ mod index;
 mod item;
 mod listing;
 mod mentions;
+mod module_files;
 mod parse;
 mod rebase;
 mod repository;
@@ -24,7 +25,6 @@ mod trace;
 mod workspace;
 
 pub(crate) use changes::{Change, Changes, CurrentFiles};
-pub(crate) use listing::SourceText;
 pub(crate) use rebase::rebase;
 pub(crate) use repository::Repository;
 pub(crate) use workspace::{Origin, Site, Traced, Workspace};

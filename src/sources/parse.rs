@@ -47,10 +47,11 @@ impl SourceFile {
             }
             "trait" => {
                 self.add_members(declaration, std::slice::from_ref(&name), &name, modules);
-                (Kind::Other, name)
+                (Kind::Trait, name)
             }
             "struct" | "enum" | "union" => (Kind::Type, name),
-            "const" | "static" | "type" => (Kind::Other, name),
+            "const" | "static" => (Kind::Value, name),
+            "type" => (Kind::Alias, name),
             "macro_rules" => (Kind::Macro, name),
             _ => {
                 let called = bang.and_then(|bang| word(declaration.rest[..bang].last()?));
@@ -142,9 +143,16 @@ impl SourceFile {
             .unwrap_or_default();
         let owner = syntax::tokens(owner);
         self.add_members(declaration, &owner, &name, modules);
-        if after_for.is_some() {
+        if let Some(after_for) = after_for {
+            let implemented =
+                syntax::tokens(&header[after_generics.unwrap_or(0).min(after_for)..after_for]);
             let name = format!("impl {name}");
-            let item = self.item(Kind::TraitImpl { owner }, &name, declaration, modules);
+            let item = self.item(
+                Kind::TraitImpl { owner, implemented },
+                &name,
+                declaration,
+                modules,
+            );
             self.items.push(item);
         }
     }
@@ -169,7 +177,13 @@ impl SourceFile {
                 let header = syntax::range(header);
                 (Kind::Member { owner, header }, member.name())
             } else {
-                (Kind::TraitImpl { owner }, format!("{}!", member.keyword))
+                (
+                    Kind::TraitImpl {
+                        owner,
+                        implemented: Vec::new(),
+                    },
+                    format!("{}!", member.keyword),
+                )
             };
             let mut item = self.item(kind, &name, &member, modules);
             item.key = key_in(modules, &format!("{owner_name}::{name}"));

@@ -144,7 +144,12 @@ impl<'a> Resolver<'a> {
         for (id, item) in index.items_of(module).filter(|(_, item)| item.name == name) {
             match &item.kind {
                 Kind::Import(import) => found.extend(self.path(module, &import.path)),
-                Kind::Function | Kind::Type | Kind::Other | Kind::Macro => found.items.extend([id]),
+                Kind::Function
+                | Kind::Type
+                | Kind::Trait
+                | Kind::Alias
+                | Kind::Value
+                | Kind::Macro => found.items.extend([id]),
                 Kind::Module { .. } => {}
                 _ => continue,
             }

@@ -190,8 +190,13 @@ impl<'a> Trace<'a> {
                 let is_in_sight = self.in_sight.contains(&self.index.modules[id.module].krate);
                 types.is_empty() && is_in_sight || !types.is_disjoint(&self.reached)
             }
-            Kind::TraitImpl { owner } => {
+            Kind::TraitImpl { owner, implemented } => {
+                // It is of use only with its type, or else its trait, or else what else it names.
                 let mut causes = self.types(id.module, owner);
+                if causes.is_empty() {
+                    causes = self.named(id.module, implemented);
+                    causes.retain(|&id| matches!(self.index.item(id).kind, Kind::Trait));
+                }
                 if causes.is_empty() {
                     let header = item.tokens.split(|token| token == "{").next();
                     causes = self.named(id.module, header.unwrap_or_default());
@@ -205,16 +210,26 @@ impl<'a> Trace<'a> {
                     && sources().any(|source| {
                         let named = self.named(id.module, &index.item(source).tokens);
                         let mut reached = named.intersection(&self.reached);
-                        reached.any(|&id| matches!(index.item(id).kind, Kind::Type | Kind::Other))
+                        reached.any(|&id| {
+                            matches!(index.item(id).kind, Kind::Type | Kind::Trait | Kind::Alias)
+                        })
                     })
             }
             _ => false,
         }
     }
 
-    /// The program's own structs and enums among what some tokens name.
+    /// The program's own structs and enums among what some tokens name, through aliases too.
     pub(super) fn types(&mut self, module: ModuleId, tokens: &[String]) -> BTreeSet<ItemId> {
         let mut named = self.named(module, tokens);
+        let mut unread = Vec::from_iter(named.clone());
+        while let Some(id) = unread.pop() {
+            let item = self.index.item(id);
+            if matches!(item.kind, Kind::Alias) {
+                let meant = self.named(id.module, &item.tokens);
+                unread.extend(meant.into_iter().filter(|&id| named.insert(id)));
+            }
+        }
         named.retain(|&id| matches!(self.index.item(id).kind, Kind::Type));
         named
     }

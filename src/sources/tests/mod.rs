@@ -3,6 +3,7 @@
 mod listings;
 mod paths;
 mod staleness;
+mod tracing;
 
 use std::fs;
 use std::path::PathBuf;
