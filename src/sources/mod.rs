@@ -27,4 +27,4 @@ mod workspace;
 pub(crate) use changes::{Change, Changes, CurrentFiles};
 pub(crate) use rebase::rebase;
 pub(crate) use repository::Repository;
-pub(crate) use workspace::{Origin, Site, Traced, Workspace};
+pub(crate) use workspace::{Origin, Site, Workspace};

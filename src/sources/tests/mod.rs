@@ -10,7 +10,8 @@ use std::path::PathBuf;
 
 use tempfile::TempDir;
 
-use super::{CurrentFiles, Origin, Repository, Site, Traced, Workspace};
+use super::workspace::Traced;
+use super::{CurrentFiles, Origin, Repository, Site, Workspace};
 use crate::results::model::Implementation;
 use crate::results::watch::Watch;
 
