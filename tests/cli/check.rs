@@ -36,10 +36,7 @@ fn a_table_stays_in_its_definition_or_footnote() {
         folder.run("build").exits(0);
         let page = folder.read("book/html/page.html");
         let (_, after_table) = page.split_once("</table>").unwrap();
-        let (start, rest) = (
-            end.replace('/', "").replace('>', ""),
-            after_table.split_once(end),
-        );
+        let (start, rest) = (end.replace(['/', '>'], ""), after_table.split_once(end));
         assert!(
             rest.is_some_and(|(inside, _)| !inside.contains(&start)),
             "{chapter}"
