@@ -154,11 +154,11 @@ pub(super) fn time_detail(measurement: &Measurement) -> String {
     )
 }
 
-/// `3 allocations`.
-pub(super) fn allocations_text(measurement: &Measurement) -> Option<String> {
+/// `3 allocations`, or however `noun` shortens that.
+pub(super) fn allocations_text(measurement: &Measurement, noun: &str) -> Option<String> {
     Some(match measurement.allocations?.count {
-        1 => "1 allocation".into(),
-        count => format!("{} allocations", units::grouped(count)),
+        1 => format!("1 {noun}"),
+        count => format!("{} {noun}s", units::grouped(count)),
     })
 }
 

@@ -94,7 +94,8 @@ pub(super) fn picker(asked: &View, named: bool, root: &Path) -> Resolved<String>
         source::differences_key(hidden_unless(differences.is_some())),
         source::helpers(&view, &[], &repository)?,
     );
-    Ok(figure("bb-wide", &body, ""))
+    let has_code = listings.iter().any(Option::is_some);
+    Ok(figure(if has_code { "bb-wide" } else { "" }, &body, ""))
 }
 
 impl<'a> Cells<'a> {

@@ -5,6 +5,7 @@ mod claims;
 mod figures;
 mod machines;
 mod markdown;
+mod presentation;
 mod properties;
 mod relations;
 mod study;

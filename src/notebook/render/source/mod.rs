@@ -151,7 +151,7 @@ pub(super) fn cost(view: &View, measurement: Option<&Measurement>) -> String {
     let others = [
         measurement.throughput_text(),
         measurement.memory_text(),
-        allocations_text(measurement),
+        allocations_text(measurement, "allocation"),
     ];
     let others: String = (others.iter().flatten())
         .flat_map(|text| [", ", text])

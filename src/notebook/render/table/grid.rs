@@ -13,7 +13,7 @@ const LETTER: usize = 8;
 const SMALL_LETTER: usize = 6;
 const NAME_LETTER: usize = 7;
 const SWATCH: usize = 36;
-const MARK: usize = 70;
+const MARK: usize = 54;
 
 /// What a `<th>` or a `<td>` holds, and the width that it needs.
 #[derive(Clone, Default)]
@@ -21,6 +21,8 @@ pub(in crate::notebook::render) struct Cell {
     pub attributes: String,
     pub content: String,
     width: usize,
+    /// What it needs to have a ratio and its range on one line.
+    roomy_width: usize,
 }
 
 impl Cell {
@@ -30,6 +32,7 @@ impl Cell {
             attributes: if is_long { " class=\"bb-long\"" } else { "" }.into(),
             content: html(text),
             width: width(text, LETTER).min(LONGEST_UNBROKEN * LETTER),
+            roomy_width: 0,
         }
     }
 
@@ -39,6 +42,7 @@ impl Cell {
             attributes: String::new(),
             content: labelled(style, name),
             width: SWATCH + name.width().min(LONGEST_UNBROKEN) * NAME_LETTER,
+            roomy_width: 0,
         }
     }
 
@@ -46,6 +50,18 @@ impl Cell {
     pub(super) fn note(&mut self, text: &str) {
         self.content += &format!("<small>{}</small>", html(text));
         self.width = self.width.max(width(text, SMALL_LETTER));
+    }
+
+    /// Adds a ratio and its range in small type: on one line if the table has room, else on two.
+    pub(super) fn ratio(&mut self, ratio: &str, range: &str) {
+        self.content += &format!(
+            "<small>{} <span>{}</span></small>",
+            html(ratio),
+            html(range)
+        );
+        let [ratio, range] = [ratio, range].map(|text| width(text, SMALL_LETTER));
+        self.width = self.width.max(ratio).max(range);
+        self.roomy_width = ratio + SMALL_LETTER + range;
     }
 
     /// Adds marks, which are HTML, on lines of their own.
@@ -72,14 +88,18 @@ pub(in crate::notebook::render) fn tables(rows: &[Vec<Cell>]) -> String {
     let Some((head, body)) = rows.split_first() else {
         return String::new();
     };
-    let widest = |column: usize| rows.iter().map(|row| row[column].width).max();
-    let widths: Vec<usize> = (0..head.len())
-        .map(|column| PADDING + widest(column).unwrap_or(0))
-        .collect();
     let columns: Vec<usize> = (1..head.len()).collect();
-    let fits = |part: &[usize]| widths[0] + part.iter().map(|&n| widths[n]).sum::<usize>() <= ROOM;
+    let fits = |length: usize, width: fn(&Cell) -> usize| {
+        let widest =
+            |&n: &usize| PADDING + rows.iter().map(|row| width(&row[n])).fold(0, usize::max);
+        let mut parts = columns.chunks(length);
+        parts.all(|part| [0].iter().chain(part).map(widest).sum::<usize>() <= ROOM)
+    };
     let mut lengths = (1..=columns.len()).map(|parts| columns.len().div_ceil(parts));
-    let length = lengths.find(|&length| columns.chunks(length).all(fits));
+    let length = lengths
+        .find(|&length| fits(length, |cell| cell.width))
+        .unwrap_or(1);
+    let is_roomy = fits(length, |cell| cell.width.max(cell.roomy_width) + PADDING);
 
     let part = |part: &[usize]| {
         let headings = [0].iter().chain(part);
@@ -93,7 +113,9 @@ pub(in crate::notebook::render) fn tables(rows: &[Vec<Cell>]) -> String {
         };
         table(&headings, body.iter().filter(has_content).map(row))
     };
-    columns.chunks(length.unwrap_or(1)).map(part).collect()
+    let parts: String = columns.chunks(length).map(part).collect();
+    let class = if is_roomy { "bb-roomy" } else { "bb-tight" };
+    format!("<div class=\"{class}\">{parts}</div>")
 }
 
 #[cfg(test)]

@@ -203,13 +203,15 @@ fn grid_cell(view: &View, ranked: &Ranked) -> Cell {
                 ""
             };
             let (ratio, range) = brief(comparison);
-            cell.note(&format!("{tie}{ratio}"));
-            if comparison.ratio.interval.is_some() {
-                cell.note(&format!("({range})"));
+            let ratio = format!("{tie}{ratio}");
+            match comparison.ratio.interval {
+                Some(_) => cell.ratio(&ratio, &format!("({range})")),
+                None => cell.note(&ratio),
             }
         }
     }
-    let others = [measurement.throughput_text(), allocations_text(measurement)];
+    let allocations = allocations_text(measurement, "alloc");
+    let others = [measurement.throughput_text(), allocations];
     for text in others.iter().flatten() {
         cell.note(text);
     }
