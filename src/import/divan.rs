@@ -43,25 +43,38 @@ pub(super) fn read(text: &str) -> Parsed<Option<Suite>> {
         let first = cells.remove(0);
         let cells: Vec<&str> = cells.into_iter().map(str::trim).collect();
 
-        if let Some(target) = first.strip_suffix("fastest").filter(|_| cells == HEADINGS) {
-            table
-                .as_ref()
-                .map_or(Ok(()), Table::check_whole)
-                .map_err(at_line)?;
-            table = Some(Table::new(target.trim()));
-        } else if let Some(table) = &mut table {
-            if let Some((indent, branch)) = first.split_once("─ ") {
-                let outcome = table.branch(indent, branch, &cells).map_err(at_line)?;
-                if let Some(outcome) = outcome {
+        let is_timed = matches!(cells[..], [_, median, _, _, _] if nanoseconds(median).is_ok());
+        let heading = first.strip_suffix("fastest").filter(|_| cells == HEADINGS);
+        match (heading, &mut table, first.split_once("─ ")) {
+            (Some(target), earlier, _) => {
+                let earlier = earlier.replace(Table::new(target.trim()));
+                earlier
+                    .map_or(Ok(()), |table| table.check_whole())
+                    .map_err(at_line)?;
+            }
+            (_, Some(table), Some((indent, branch))) if table.check_whole().is_err() => {
+                if let Some(outcome) = table.branch(indent, branch, &cells).map_err(at_line)? {
                     rows.push(Row::new(&table.path.join("::"), outcome));
                     paths.push(table.path.clone());
                     fault::check_count(rows.len())?;
                 }
-            } else if let (Some(row), [_, median, ..], true) =
-                (rows.last_mut(), &cells[..], table.at_leaf)
-            {
-                table.note(row, first.trim_start_matches([' ', '│']), median);
             }
+            (.., Some(_)) if is_timed => {
+                return Err(at_line(
+                    "this row of divan's has no heading above it".into(),
+                ));
+            }
+            (_, Some(_), None) if is_timed => {
+                return Err(at_line(
+                    "other output breaks this row of divan's; keep benchmarks from printing".into(),
+                ));
+            }
+            (_, Some(table), None) if table.at_leaf => {
+                if let (Some(row), [_, median, ..]) = (rows.last_mut(), &cells[..]) {
+                    table.note(row, first.trim_start_matches([' ', '│']), median);
+                }
+            }
+            _ => {}
         }
     }
     let Some(table) = table else { return Ok(None) };

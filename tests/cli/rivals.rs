@@ -234,7 +234,7 @@ fn a_chapter_has_the_sources_that_its_notebook_can_reach() {
     for (notebook, has_sources) in [("crate", true), ("crate/notes", true), ("elsewhere", false)] {
         let made = folder
             .run(&format!(
-                "init {notebook} --from crate/results/local/mine.json"
+                "init {notebook} --from crate/results/local/mine.json --name mine"
             ))
             .exits(0);
         assert_eq!(made.err.contains("can't reach"), !has_sources);

@@ -101,3 +101,17 @@ fn other_harnesses_in_the_same_log_are_read_too() {
     let logged = divan.replace('\n', "\n2030-01-02T03:04:05.6789012Z ");
     assert_eq!(read(&logged), read(&divan));
 }
+
+#[test]
+fn no_row_is_lost_to_other_output() {
+    let text = sample();
+    assert_refused(&text.replacen("fastest", "", 1), "no heading");
+    assert_refused(
+        &text.replace("parse_config ", "parse_config hello\n"),
+        "keep benchmarks from printing",
+    );
+    assert_eq!(
+        read(&format!("│   ├── clap v4\n{text}│   └── serde v1\n")),
+        read(&text)
+    );
+}

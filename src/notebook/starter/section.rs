@@ -18,8 +18,8 @@ struct Section<'a> {
     main: &'a [Ranked<'a>],
     /// The words that select the main input.
     at: String,
-    /// The first implementation, which is a study's baseline, and the fastest of the others.
-    pair: Option<(&'a Measurement, &'a Measurement)>,
+    /// The last input of a sweep that has a race, where slow rivals may have stopped. Else `main`.
+    largest: &'a [Ranked<'a>],
 }
 
 pub(super) fn section(group: &Group, shows_code: bool) -> String {
@@ -30,16 +30,13 @@ pub(super) fn section(group: &Group, shows_code: bool) -> String {
     if group.unrelated {
         return "\nThese are separate benchmarks, so they aren't ranked.\n\n{{#table}}\n".into();
     }
-    let time = |m: &Measurement| m.median().unwrap_or_default();
-    let challenger = timed(main)
-        .skip(1)
-        .min_by(|a, b| time(a).total_cmp(&time(b)));
+    let raced = by_input(&ranking).filter(|rivals| group.is_sweep() && timed(rivals).count() > 1);
     let section = Section {
         group,
         ranking: &ranking,
         main,
         at: at(group, &main[0].measurement.input).unwrap_or_default(),
-        pair: timed(main).next().zip(challenger),
+        largest: raced.last().unwrap_or(main),
     };
 
     let mut blocks = [
@@ -65,13 +62,13 @@ pub(super) fn section(group: &Group, shows_code: bool) -> String {
 }
 
 impl Section<'_> {
-    /// On the main input, and on the first, where the order is most likely to be another.
+    /// On the main input, and at both ends, where the order is most likely to be another.
     fn verdicts(&self) -> Vec<String> {
         let first = by_input(self.ranking)
-            .find(|rivals| timed(rivals).count() > 1 && rivals[0].measurement.input != "0")
-            .filter(|&first| !std::ptr::eq(first, self.main));
-        let telling = [self.main].into_iter().chain(first);
-        telling
+            .find(|rivals| timed(rivals).count() > 1 && rivals[0].measurement.input != "0");
+        let mut telling = Vec::from_iter(first.into_iter().chain([self.main, self.largest]));
+        telling.dedup_by(|a, b| std::ptr::eq(*a, *b));
+        (telling.into_iter())
             .filter_map(|rivals| verdict(self.group, rivals))
             .collect()
     }
@@ -119,15 +116,17 @@ impl Section<'_> {
     }
 
     fn memory(&self) -> Vec<String> {
-        let mut blocks = Vec::from_iter(self.pair.and_then(|(a, b)| allocations(self.group, a, b)));
-        let peaks: Vec<u64> = timed(self.main).filter_map(|m| m.peak_bytes).collect();
+        let sentence = pair(self.largest).and_then(|(a, b)| allocations(self.group, a, b));
+        let mut blocks = Vec::from_iter(sentence);
+        let peaks: Vec<u64> = timed(self.largest).filter_map(|m| m.peak_bytes).collect();
         if peaks.len() > 1 && peaks.iter().any(|&peak| peak >= MEMORY_RESOLUTION) {
             blocks.push(self.chart(" memory"));
         }
         // Only a table of one input has columns for memory.
-        let is_recorded = !peaks.is_empty() || timed(self.main).any(|m| m.allocations.is_some());
-        if is_recorded && !self.at.is_empty() {
-            blocks.push(format!("{{{{#table{}}}}}", self.at));
+        let is_recorded = !peaks.is_empty() || timed(self.largest).any(|m| m.allocations.is_some());
+        let at = at(self.group, &self.largest[0].measurement.input).unwrap_or_default();
+        if is_recorded && !at.is_empty() {
+            blocks.push(format!("{{{{#table{at}}}}}"));
         }
         blocks
     }
@@ -142,9 +141,18 @@ impl Section<'_> {
     }
 
     fn names(&self) -> Option<String> {
-        let (a, b) = self.pair?;
+        let (a, b) = pair(self.main)?;
         Some(format!("{}, {}", quote(&a.name)?, quote(&b.name)?))
     }
+}
+
+/// The first implementation, which is a study's baseline, and the fastest of the others.
+fn pair<'a>(rivals: &'a [Ranked]) -> Option<(&'a Measurement, &'a Measurement)> {
+    let time = |m: &Measurement| m.median().unwrap_or_default();
+    let mut timed = timed(rivals);
+    timed
+        .next()
+        .zip(timed.min_by(|a, b| time(a).total_cmp(&time(b))))
 }
 
 fn by_input<'a>(ranking: &'a [Ranked<'a>]) -> impl Iterator<Item = &'a [Ranked<'a>]> {
