@@ -45,7 +45,7 @@ pub(crate) fn build(mut cargo: Command, arguments: &CargoArguments) -> Result<Ve
         cargo.arg("--target-dir").arg(folder);
     }
     let messages = output(&mut cargo)?;
-    (messages.lines())
+    let mut targets: Vec<BenchTarget> = (messages.lines())
         .filter_map(|line| serde_json::from_str::<Artifact>(line).ok())
         .filter(|artifact| artifact.target.kind == ["bench"])
         .map(|artifact| {
@@ -58,7 +58,10 @@ pub(crate) fn build(mut cargo: Command, arguments: &CargoArguments) -> Result<Ve
                 program: artifact.executable,
             })
         })
-        .collect()
+        .collect::<Result<_>>()?;
+    // Cargo names them as they are finished.
+    targets.sort_by(|a, b| (&a.package, &a.name).cmp(&(&b.package, &b.name)));
+    Ok(targets)
 }
 
 /// The standard output of a cargo command that succeeds.

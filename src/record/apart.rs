@@ -1,5 +1,6 @@
 //! A round as short runs of one benchmark at a time, where the command is a plain `cargo bench`.
 
+use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -14,7 +15,7 @@ use crate::harness::cargo;
 use crate::harness::criterion::{self, Fault, Selector};
 use crate::harness::target::{BenchTarget, Harness};
 use crate::import;
-use crate::results::model::Machine;
+use crate::results::model::{Machine, Suite};
 use crate::results::size;
 use crate::text::escape;
 
@@ -170,8 +171,28 @@ impl Apart {
         if !folder.exists() {
             return Err(Error::input("no benchmark wrote results"));
         }
-        round.passes.push(import::criterion_folder(folder)?);
+        let mut suite = import::criterion_folder(folder)?;
+        self.name_targets(&mut suite, folder);
+        round.passes.push(suite);
         fs::remove_dir_all(folder).map_err(|cause| Error::file(folder, cause))
+    }
+
+    /// Notes each benchmark's target. The importer numbers equal ids in the order of their folders.
+    fn name_targets(&self, suite: &mut Suite, folder: &Path) {
+        let mut targets = HashMap::new();
+        for (place, (index, selector)) in self.benchmarks.iter().enumerate() {
+            let id = selector.text();
+            let numbered = (2..).map(|number| format!("{id} ({number})"));
+            let mut names = std::iter::once(id.to_owned()).chain(numbered);
+            if folder.join(place.to_string()).exists()
+                && let Some(free) = names.find(|name| !targets.contains_key(name))
+            {
+                targets.insert(free, self.targets[*index].name.clone());
+            }
+        }
+        for measurement in (suite.groups.iter_mut()).flat_map(|group| &mut group.measurements) {
+            measurement.target = targets.remove(&measurement.id);
+        }
     }
 }
 

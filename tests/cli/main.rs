@@ -9,9 +9,13 @@ mod compare;
 mod import;
 #[cfg(unix)]
 mod measure;
+#[cfg(unix)]
+mod mock_crate;
 mod names;
 mod preprocess;
 mod readme;
+#[cfg(unix)]
+mod record;
 mod rivals;
 mod serve;
 mod show;
@@ -20,3 +24,5 @@ mod support;
 #[cfg(unix)]
 mod time;
 mod tutorial;
+#[cfg(unix)]
+mod versus;

@@ -200,6 +200,7 @@ fn plain_cargo_bench_runs_each_benchmark_apart_in_a_drawn_order() {
     assert!(runs.iter().all(|run| run.contains(" true ")), "{log}");
     assert!(runs.chunks(5).collect::<HashSet<_>>().len() > 1, "{log}");
     let stored: Value = serde_json::from_str(&folder.read(&local)).unwrap();
+    assert_has(&stored.to_string(), &[r#""target":"two""#]);
     let machine = &stored["runs"][0]["machine"];
     assert_has(machine["rustc"].as_str().unwrap(), &["rustc 1."]);
     assert_eq!(machine["profile"], "release, opt-level 3");
