@@ -4,7 +4,8 @@
 use super::render::source;
 use crate::chart;
 
-const STYLESHEETS: [&str; 4] = [
+const STYLESHEETS: [&str; 5] = [
+    include_str!("../../book/theme/legible.css"),
     include_str!("../../book/theme/benchbook.css"),
     include_str!("../../book/theme/tables.css"),
     include_str!("../../book/theme/listings.css"),

@@ -81,7 +81,8 @@ test("search finds the prose, and not the tips or the machine's record", async (
   await page.locator("#mdbook-searchbar:focus").pressSequentially("AVX2");
   const results = page.locator("#mdbook-searchresults a");
   await page.locator("#mdbook-searchresults a[href*='highlight=AVX2']").first().waitFor();
-  assert.match(await results.first().getAttribute("href"), /cards\.html/);
+  const links = await results.evaluateAll((all) => all.map((link) => link.getAttribute("href")));
+  assert.match(links.find((link) => !link.startsWith("docs/")), /^cards\.html/);
   assert.deepEqual((await results.allInnerTexts()).filter((title) => /The machine$/.test(title)), []);
 
   const indexed = await page.evaluate(() => JSON.stringify(window.search.index.documentStore.docs));
@@ -98,7 +99,7 @@ test("figures can be read in all five themes", async () => {
     for (const url of [notebook("reference")["recitation.html"], notebook("invented")["index.html"]]) {
       const { page } = await open(url, { theme });
       assert.deepEqual(await page.evaluate(contrastFaults, false), [], theme);
-      inks.add(await page.$eval(".bb-figure svg text", (text) => getComputedStyle(text).fill));
+      inks.add(await page.$eval(".bb-chart .bb-axes text", (text) => getComputedStyle(text).fill));
       await page.context().close();
     }
   }

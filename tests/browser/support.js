@@ -26,6 +26,8 @@ export async function open(url, { theme, ...options } = {}) {
   browser ??= await launch();
   const context = await browser.newContext({ ...LAPTOP, ...options });
   if (theme) await context.addInitScript((name) => localStorage.setItem("mdbook-theme", name), theme);
+  // The print page would open the browser's dialogue.
+  await context.addInitScript(() => (window.print = () => {}));
   const page = await context.newPage();
   const faults = [];
   page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
