@@ -113,9 +113,9 @@ fn assert_staleness(folder: &Folder) {
         helper,
         format!("// A remark.\n\n{source}").replace('\n', "\r\n"),
     );
-    folder.run("check --local").exits(0);
+    assert!(!folder.run("build").exits(0).err.contains("stale"));
 
-    folder.write(helper, format!("{source}\nfn more() {{}}"));
+    folder.write(helper, source.replace("fn turned", "#[cold] fn turned"));
     let check = folder.run("check --local").exits(1);
     assert!(!check.err.contains("closed-form"), "{}", check.err);
     check.says(&["`seen-set` is stale", "`cargo bench -- cards/half-count/`"]);

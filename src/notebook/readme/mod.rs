@@ -1,5 +1,6 @@
 //! The README's headline table and chart, generated from the reference results.
 
+mod first_layout;
 mod markers;
 mod saved;
 
@@ -20,12 +21,14 @@ struct Outdated {
     /// From the notebook's root.
     name: String,
     wanted: Vec<u8>,
+    /// Whether only its layout is outdated, and none of its figures.
+    is_true: bool,
 }
 
 /// Writes the files that differ from what the results give, and returns their paths.
 pub(crate) fn update(store: &Store, results: &BookResults) -> Result<Vec<PathBuf>> {
     let mut written = Vec::new();
-    for Outdated { name, wanted } in outdated(results)? {
+    for Outdated { name, wanted, .. } in outdated(results)? {
         let path = store.root.join(name);
         // What a README links to has shown its markers. A chart's link could lead to anything.
         let is_chart = |path: &Path| path.extension().is_some_and(|extension| extension == "svg");
@@ -45,7 +48,11 @@ pub(crate) fn faults(results: &BookResults) -> Result<Vec<Diagnostic>> {
         "the headline differs from the reference results; `benchbook accept` writes it again";
     let differs = |file: Outdated| Diagnostic::in_file(file.name, cause);
     match outdated(results) {
-        Ok(files) => Ok(files.into_iter().map(differs).collect()),
+        Ok(files) => Ok(files
+            .into_iter()
+            .filter(|file| !file.is_true)
+            .map(differs)
+            .collect()),
         Err(error) => error.into_faults(),
     }
 }
@@ -57,7 +64,7 @@ fn outdated(results: &BookResults) -> Result<Vec<Outdated>> {
         let at = |line, cause| Error::faults(Kind::Input, vec![Diagnostic::at(&name, line, cause)]);
         let readme = SavedText::read(&results.root.join(&name))?;
         let blocks = markers::blocks(&readme.text).map_err(|(line, cause)| at(line, cause))?;
-        let (mut text, mut copied) = (String::new(), 0);
+        let (mut text, mut copied, mut is_all_true) = (String::new(), 0, true);
         for block in blocks {
             let (table, chart) = headline::for_readme(results, &readme.meaning(block.words))
                 .map_err(|cause| at(block.line, cause))?;
@@ -69,18 +76,25 @@ fn outdated(results: &BookResults) -> Result<Vec<Outdated>> {
             let wanted = format!(
                 "\n\n{table}\n![Bar chart of the times in the table above]({chart_name})\n\n"
             );
-            if !same_lines(&readme.meaning(&readme.text[block.span.clone()]), &wanted) {
+            let written = readme.meaning(&readme.text[block.span.clone()]);
+            let drawn = SavedText::read(&results.root.join(&chart_name))
+                .map(|drawn| drawn.text)
+                .unwrap_or_default();
+            let is_true =
+                first_layout::is_true(results, &readme.meaning(block.words), &written, &drawn);
+            if !same_lines(&written, &wanted) {
+                is_all_true &= is_true;
                 text.extend([
                     &readme.text[copied..block.span.start],
                     &readme.spelling(&wanted),
                 ]);
                 copied = block.span.end;
             }
-            let drawn = SavedText::read(&results.root.join(&chart_name));
-            if !drawn.is_ok_and(|drawn| same_lines(&drawn.text, &chart)) {
+            if !same_lines(&drawn, &chart) {
                 outdated.push(Outdated {
                     name: chart_name,
                     wanted: chart.into(),
+                    is_true,
                 });
             }
         }
@@ -88,6 +102,7 @@ fn outdated(results: &BookResults) -> Result<Vec<Outdated>> {
             outdated.push(Outdated {
                 name,
                 wanted: readme.encode(&(text + &readme.text[copied..])),
+                is_true: is_all_true,
             });
         }
     }
