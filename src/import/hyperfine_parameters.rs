@@ -31,7 +31,28 @@ pub(super) fn place(rows: &mut [Row], parameters: &[Parameters]) {
             row.axis = Some("command".into());
         }
     }
+    if parameters.iter().all(BTreeMap::is_empty) {
+        place_written_out_grid(rows);
+    }
     rows::separate_axes(rows);
+}
+
+/// Where each of several commands is given each of the same last words, those are the inputs.
+fn place_written_out_grid(rows: &mut [Row]) {
+    let cells = rows.iter().map(|row| row.measurement.id.rsplit_once(' '));
+    let Some(cells) = cells.collect::<Option<HashSet<_>>>() else {
+        return;
+    };
+    let (commands, inputs): (HashSet<_>, HashSet<_>) = cells.iter().copied().unzip();
+    if commands.len() < 2 || inputs.len() < 2 || commands.len() * inputs.len() != cells.len() {
+        return;
+    }
+    for row in rows {
+        let id = row.measurement.id.clone();
+        if let Some((command, input)) = id.rsplit_once(' ') {
+            row.place("", command, input);
+        }
+    }
 }
 
 /// Of the parameters in `inputs`, the weightiest is the input and the others tell groups apart.

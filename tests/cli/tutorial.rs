@@ -46,7 +46,7 @@ fn the_guide_works_on_a_crate_with_groups_and_bare_functions() {
         "benches/mine.rs",
         include_str!("../fixtures/criterion-crate/mine.rs"),
     );
-    let mut here = folder.path("");
+    let (mut here, mut has_recorded) = (folder.path(""), false);
     for line in guide_lines("sh") {
         let line = line
             .replace(" --open", "")
@@ -60,7 +60,7 @@ fn the_guide_works_on_a_crate_with_groups_and_bare_functions() {
             "benchbook" => Command::new(PROGRAM),
             program => Command::new(program),
         };
-        if line == "benchbook check" {
+        if line == "benchbook check" && !has_recorded {
             let chapter = folder.read("notes/book/src/mine.md");
             folder.write(
                 "notes/book/src/mine.md",
@@ -80,10 +80,11 @@ fn the_guide_works_on_a_crate_with_groups_and_bare_functions() {
                 .output()
                 .unwrap(),
         );
-        // On a busy machine a claim may be left undecided, but every name must resolve.
-        let is_undecided =
-            words[1] == "check" && ran.code == Some(1) && ran.err.contains("inconclusive");
-        assert!(ran.code == Some(0) || is_undecided, "{line}\n{}", ran.err);
+        // On a busy machine a claim may fail on new results, but every name must resolve.
+        let is_verdict = |line: &str| line.contains("inconclusive") || line.contains("refuted");
+        let is_unlucky = has_recorded && ran.code == Some(1) && ran.err.lines().any(is_verdict);
+        has_recorded |= words[1] == "record";
+        assert!(ran.code == Some(0) || is_unlucky, "{line}\n{}", ran.err);
     }
 
     let page = folder.page("notes/book/html/mine.html");

@@ -152,6 +152,15 @@ fn a_fixed_argument_is_named_with_its_function() {
 
 #[test]
 fn tools_run_against_inputs() {
+    let written_out = ["gzip a", "xz -9 a", "gzip b", "xz -9 b"];
+    assert_eq!(
+        layout(&hyperfine(&written_out, &[])),
+        [": gzip | xz -9 @ a | b"]
+    );
+    assert_eq!(
+        layout(&hyperfine(&written_out[..3], &[])),
+        [": gzip a | xz -9 a | gzip b"]
+    );
     let files = ("f", "a.txt,b.txt");
     let expected = [": gzip {f} | xz {f} @ a.txt | b.txt"];
     assert_eq!(
