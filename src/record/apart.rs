@@ -19,7 +19,7 @@ use crate::results::model::{Machine, Suite};
 use crate::results::size;
 use crate::text::escape;
 
-/// Criterion's settings, with ours for a short run and for versions before 0.5, which count whole seconds.
+/// Criterion's settings, with ours for a short run and for versions before 0.4, which count whole seconds.
 const SETTINGS: [(&str, [&str; 2]); 3] = [
     ("--warm-up-time", ["0.02", "1"]),
     ("--measurement-time", ["0.08", "1"]),

@@ -146,8 +146,10 @@ fn manifest(arguments: &CargoArguments) -> Result<PathBuf> {
 
 /// Makes our folder ready, once no other run is using it.
 fn claim(own: &Path) -> io::Result<File> {
+    // Git sees nothing new, even of a target folder that the project doesn't ignore.
+    let new_target = own.parent().filter(|target| !target.exists());
     fs::create_dir_all(own)?;
-    fs::write(own.join(".gitignore"), "*\n")?;
+    fs::write(new_target.unwrap_or(own).join(".gitignore"), "*\n")?;
     let lock = File::create(own.join("running"))?;
     if let Err(TryLockError::WouldBlock) = lock.try_lock() {
         say!("another benchbook versus is running here; waiting for it to finish");

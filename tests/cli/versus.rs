@@ -173,6 +173,7 @@ fn a_workspace_is_matched_by_package_and_target_with_features_on_both_sides() {
 #[test]
 fn an_interrupted_run_leaves_nothing_changed_and_the_next_one_works() {
     let folder = project(&[("a", 1.0)]);
+    std::fs::remove_file(folder.path("app/.gitignore")).unwrap();
     edit(&folder, &[("a", -2.0)]);
     let before = state(&folder);
     let mut command = command_in(&folder, "app", "versus old");
@@ -187,6 +188,8 @@ fn an_interrupted_run_leaves_nothing_changed_and_the_next_one_works() {
         .exits(0);
     child.wait().unwrap();
     assert_eq!(state(&folder), before);
+    let untracked = folder.shell("git -C app ls-files --others --exclude-standard");
+    assert_eq!(untracked.exits(0).out, "");
     edit(&folder, &[("a", 1.0)]);
     versus(&folder, "old --fail-slower 5").exits(0);
 }
@@ -242,4 +245,22 @@ fn criterion_itself_is_driven_past_long_ids_and_a_groups_settings() {
         ["a (b): same", &long, "own/settings: slower"]
     );
     assert!(!folder.path("app/target/criterion").exists());
+}
+
+#[test]
+fn the_old_side_has_its_own_submodules() {
+    let folder = project(&[]);
+    let git = "git -c user.name=test -c user.email=test@example.com -c commit.gpgsign=false";
+    let harness = folder.read("app/benches/main.rs");
+    let shared = harness.replace("= &[];", "= include!(\"../inner/times\");");
+    folder.write("app/benches/main.rs", shared);
+    folder.write("app/inner/times", "&[(\"a\", 1.0)]");
+    let script = format!("cd app/inner && git init -q && git add -A && {git} commit -qm inner");
+    folder.shell(&script).exits(0);
+    commit(&folder);
+    folder.write("app/inner/times", "&[(\"a\", 2.0)]");
+    let before = state(&folder);
+    let ran = versus(&folder, "old --format json").exits(0);
+    assert_eq!(verdicts(&ran), ["a: slower"]);
+    assert_eq!(state(&folder), before);
 }

@@ -8,7 +8,7 @@ use super::Failure;
 use crate::harness::criterion::{self, Fault, Selector};
 use crate::harness::target::BenchTarget;
 use crate::import;
-use crate::results::model::Suite;
+use crate::results::model::{Suite, Timing};
 use crate::versus::{Side, Sides};
 
 /// A short run that takes this much longer than listing did has slow calls, or a group's own settings.
@@ -19,10 +19,11 @@ const PATIENCE: Duration = Duration::from_secs(60);
 /// How criterion is told to be brief. Every version that takes one takes the later ones too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Pace {
-    /// Ten samples in 10 ms, from 0.5.
+    /// Ten samples in 10 ms.
     Short,
-    /// Doubles the calls until 100 ms have passed, whatever times a group sets; from 0.4.
+    /// Doubles the calls until 100 ms have passed, whatever times a group sets.
     Quick,
+    /// All that versions before 0.4 take.
     WholeSeconds,
 }
 
@@ -71,7 +72,6 @@ impl Manners {
             Ok::<_, Fault>((listed, pace, started.elapsed()))
         };
         let (listed, pace, startup) = list(Pace::Short)
-            .or_else(|_| list(Pace::Quick))
             .or_else(|_| list(Pace::WholeSeconds))
             .map_err(|fault| fault.to_string())?;
         let mut ids = Vec::new();
@@ -164,7 +164,13 @@ impl Visit {
         let [only] = results.measurements().collect::<Vec<_>>()[..] else {
             return Err(failed("several benchmarks have this id; rename them"));
         };
-        let time = only.median().filter(|&time| time > 0.0);
+        // Disturbances only add time, so the interval's low end, the second of ten samples, is
+        // steadier than the median. Two quick samples have no such order statistic.
+        let interval = only.timing().and_then(Timing::interval);
+        let low = interval
+            .filter(|_| self.pace != Pace::Quick)
+            .map(|interval| interval.low);
+        let time = low.or(only.median()).filter(|&time| time > 0.0);
         time.ok_or_else(|| failed(only.outcome.reason().unwrap_or("it took no time")))
     }
 }
