@@ -266,10 +266,13 @@ fn sentence(view: &View, pair: [(usize, Option<&Measurement>); 2]) -> String {
             slow.name
         )
     };
-    let memory = fast
-        .memory_text()
-        .zip(slow.memory_text())
-        .map(|(a, b)| format!(" Memory: {a} against {b}."));
+    let memory = fast.memory_text().zip(slow.memory_text()).map(|(a, b)| {
+        if a == b {
+            format!(" Memory: {a} each.")
+        } else {
+            format!(" Memory: {a} against {b}.")
+        }
+    });
     let basis = match comparison.basis {
         Basis::Paired => "",
         Basis::SeparateRuns => ", from separate runs",

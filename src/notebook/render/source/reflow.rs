@@ -159,6 +159,7 @@ impl Fitter<'_> {
         let mut ways = vec![
             value.take(1).map(|mark| cut(mark.end, hang)).collect(),
             before(&[" || ", " && "]),
+            Vec::from_iter(calls.last().copied()),
             calls.iter().copied().skip(1).collect(),
             calls,
         ];
