@@ -23,8 +23,8 @@ use sequential::{MOST_ROUNDS, Rule};
 /// The change that is looked for where no gate is set.
 const USUAL_PERCENT: f64 = 5.0;
 /// Undecided benchmarks are measured for this long in all, or for the sum of their shares.
-const LEAST_BUDGET: Duration = Duration::from_secs(40);
-const BUDGET_A_BENCHMARK: Duration = Duration::from_secs(5);
+const LEAST_BUDGET: Duration = Duration::from_secs(48);
+const BUDGET_A_BENCHMARK: Duration = Duration::from_secs(6);
 
 /// One of a thing for the revision, and one for the working tree.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
