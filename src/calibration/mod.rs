@@ -64,8 +64,11 @@ enum Method {
     Bias(u32),
 }
 
-pub(crate) fn serve_if_asked() {
-    workloads::studies().serve_if_asked();
+/// `paces` are those that a calibration gives its workers.
+pub(crate) fn serve_if_asked(paces: &[f64]) {
+    if !paces.is_empty() {
+        workloads::studies(paces).serve_if_asked();
+    }
 }
 
 /// Stores the suite `calibration`, in which each input is one pair. A quick run has one of each kind.
@@ -103,7 +106,14 @@ pub(crate) fn measure(store: &Store, quick: bool) -> Result<()> {
 }
 
 fn trials(quick: bool) -> Result<Vec<Trial>> {
-    let (executable, mut verified, mut trials) = (Executable::this(), HashMap::new(), Vec::new());
+    let mut executable = Executable::this();
+    executable.arguments.push("--paces".into());
+    executable.arguments.extend(
+        workloads::paces()
+            .iter()
+            .map(|pace| pace.to_string().into()),
+    );
+    let (mut verified, mut trials) = (HashMap::new(), Vec::new());
     let mut add = |group: &str, labels: Vec<String>, ids: &[String], method| -> Result<()> {
         for id in ids {
             if !verified.contains_key(id) {

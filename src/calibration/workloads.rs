@@ -4,29 +4,40 @@ use std::collections::HashMap;
 use std::fmt::Write;
 use std::hash::{BuildHasherDefault, DefaultHasher};
 use std::hint::black_box;
+use std::time::Instant;
 
-use crate::implementation;
 use crate::study::{Studies, Study};
+use crate::{implementation, stats};
 
 /// A slowdown is planted by doing one more unit of work for each percent.
 const UNITS: u64 = 100;
 const SHORT: [&str; 3] = ["formatting", "sorting", "hashing"];
-/// Each reads a table that fits another level of the cache: a name, its bytes, and about how many
-/// nanoseconds a read takes.
-const READERS: [(&str, usize, u64); 3] = [
-    ("level-1", 4 << 10, 3),
-    ("level-2", 256 << 10, 6),
-    ("level-3", 8 << 20, 25),
+/// Each reads a table that fits another level of the cache: a name, and its bytes.
+const READERS: [(&str, usize); 3] = [
+    ("level-1", 4 << 10),
+    ("level-2", 256 << 10),
+    ("level-3", 4 << 20),
 ];
-const LENGTHS: [(&str, u64); 3] = [
-    ("short", 200_000),
-    ("medium", 5_000_000),
-    ("long", 250_000_000),
-];
-/// So many reads of the largest table take about half a second.
-const LONG_UNIT: u64 = 200_000;
+/// A name, and nanoseconds.
+const LENGTHS: [(&str, f64); 3] = [("short", 2e5), ("medium", 4e6), ("long", 25e7)];
+const LONG_CALL: f64 = 5e8;
 
-pub(super) fn studies() -> Studies {
+/// The nanoseconds that one read of each table takes here, so that calls last as long on any machine.
+pub(super) fn paces() -> Vec<f64> {
+    let pace = |(_, bytes)| {
+        let reads = Reads::new(bytes, 500_000);
+        let time = |_| {
+            let started = Instant::now();
+            black_box(reading(black_box(&reads)));
+            started.elapsed().as_nanos() as f64 / reads.count as f64
+        };
+        stats::median(&Vec::from_iter((0..9).map(time)))
+    };
+    READERS.map(pace).into()
+}
+
+pub(super) fn studies(paces: &[f64]) -> Studies {
+    let long_unit = (LONG_CALL / paces[2]) as u64 / UNITS;
     let short = Study::new("short")
         .sizes("units", UNITS..=UNITS + 20)
         .inputs("", |units| units)
@@ -36,13 +47,13 @@ pub(super) fn studies() -> Studies {
         .add(implementation!(hashing));
     let long = Study::new("long")
         .sizes("units", UNITS..=UNITS + 20)
-        .inputs("", |units| Reads::new(READERS[2].1, units * LONG_UNIT))
+        .inputs("", move |units| Reads::new(READERS[2].1, units * long_unit))
         .add(implementation!(reading));
     let mut readers = Study::new("readers").add(implementation!(reading));
     for (length, nanoseconds) in LENGTHS {
-        for (level, bytes, pace) in READERS {
+        for ((level, bytes), &pace) in READERS.into_iter().zip(paces) {
             readers = readers.input(format!("{length} {level}"), move || {
-                Reads::new(bytes, nanoseconds / pace)
+                Reads::new(bytes, (nanoseconds / pace) as u64)
             });
         }
     }
@@ -66,7 +77,7 @@ pub(super) fn relocated_pair() -> [String; 2] {
 /// For each length of call, the labels and ids of a light rival and of two that are hungry for cache.
 pub(super) fn unlike_rivals() -> [[(String, String); 3]; 3] {
     LENGTHS.map(|(length, _)| {
-        READERS.map(|(level, ..)| {
+        READERS.map(|(level, _)| {
             (
                 format!("{length} {level}"),
                 format!("readers/reading/{length} {level}"),

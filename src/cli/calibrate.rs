@@ -13,11 +13,13 @@ pub(super) struct Calibrate {
     /// Only try each experiment once, which proves nothing
     #[arg(long)]
     quick: bool,
+    #[arg(long, hide = true, num_args = 3)]
+    paces: Vec<f64>,
 }
 
 impl Calibrate {
     pub(super) fn run(self) -> Result<()> {
-        calibration::serve_if_asked();
+        calibration::serve_if_asked(&self.paces);
         let location = Location::here()?;
         location.book()?;
         calibration::measure(&location.store, self.quick)?;

@@ -138,9 +138,17 @@ pub(crate) fn are_cold(rivals: &[Case]) -> bool {
     rivals.iter().all(|case| case.probe.warm > LONGEST_WARMED)
 }
 
+fn sampling(rivals: &[Case]) -> Sampling {
+    let sampled = rivals
+        .iter()
+        .map(|case| &case.probe)
+        .filter(|probe| probe.is_sampled());
+    Sampling::in_turns(sampled.map(|probe| probe.warm).max().unwrap_or_default())
+}
+
 /// About how long a visit takes.
 pub(crate) fn cost(rivals: &[Case]) -> Duration {
-    let (sampling, cold) = (Sampling::TURNS, are_cold(rivals));
+    let (sampling, cold) = (sampling(rivals), are_cold(rivals));
     let time = |probe: &Probe| match probe.is_sampled() {
         true => (sampling.length + probe.warm) * (sampling.samples + 1),
         false if cold => probe.cold,
@@ -158,20 +166,19 @@ pub(crate) fn visit(rivals: &[Case], manner: Manner) -> Result<Vec<f64>> {
         Manner::InTurns if crate::memory::can_hold(together) => rivals.len().max(1),
         _ => 1,
     };
-    let (core, cold) = (turns::draw_core(), are_cold(rivals));
+    let core = turns::draw_core();
+    let setting = Setting {
+        core,
+        cold: are_cold(rivals),
+        sampling: sampling(rivals),
+        has_company: at_once > 1,
+    };
     let mut times = vec![0.0; rivals.len()];
     for company in order.chunks(at_once) {
         let (tether, scratch) = (tether()?, scratch()?);
         let start = |&index: &usize| {
             let folder = scratch.path().join(index.to_string());
-            Runner::start(
-                &rivals[index],
-                cold,
-                company.len() > 1,
-                core,
-                &folder,
-                &tether,
-            )
+            Runner::start(&rivals[index], setting, &folder, &tether)
         };
         let mut runners: Vec<Runner> = company.iter().map(start).collect::<Result<_>>()?;
         runners.iter_mut().try_for_each(Runner::await_readiness)?;
@@ -196,6 +203,15 @@ fn scratch() -> Result<tempfile::TempDir> {
         .map_err(|cause| Error::file(&std::env::temp_dir(), cause))
 }
 
+/// What the rivals of one visit have in common.
+#[derive(Clone, Copy)]
+struct Setting {
+    core: Option<usize>,
+    cold: bool,
+    sampling: Sampling,
+    has_company: bool,
+}
+
 struct Runner {
     remote: Remote,
     pace: Pace,
@@ -203,15 +219,14 @@ struct Runner {
 }
 
 impl Runner {
-    fn start(
-        case: &Case,
-        cold: bool,
-        has_company: bool,
-        core: Option<usize>,
-        folder: &Path,
-        tether: &Tether,
-    ) -> Result<Self> {
-        let (probe, sampling) = (&case.probe, Sampling::TURNS);
+    fn start(case: &Case, setting: Setting, folder: &Path, tether: &Tether) -> Result<Self> {
+        let Setting {
+            core,
+            cold,
+            sampling,
+            has_company,
+        } = setting;
+        let probe = &case.probe;
         let own_core = core.filter(|_| !probe.uses_cores && !probe.waits);
         let (task, pace) = if probe.is_sampled() {
             let task = Task::Sample {

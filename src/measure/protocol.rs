@@ -4,6 +4,7 @@
 //! keeps workers out of the public commands. It replies in lines of JSON, and waits for a line
 //! before each turn.
 
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -82,12 +83,21 @@ pub(super) enum Reply {
 }
 
 impl Sampling {
-    pub(crate) const TURNS: Self = Self {
-        warm_up: Duration::from_millis(1),
-        // The fewest that criterion takes.
-        samples: 10,
-        length: Duration::from_millis(1),
-    };
+    /// criterion takes no fewer than ten. Beyond the most, turns would be too short for the caches.
+    pub(super) const SAMPLES: RangeInclusive<u32> = 10..=32;
+    const TOTAL: Duration = Duration::from_millis(10);
+
+    /// For rivals in turns, which all take as many samples as the slowest has time for. The shorter
+    /// the turns, the less the machine changes within a lap.
+    pub(super) fn in_turns(slowest: Duration) -> Self {
+        let fitting = Self::TOTAL.div_duration_f64(slowest) as u32;
+        let samples = fitting.clamp(*Self::SAMPLES.start(), *Self::SAMPLES.end());
+        Self {
+            warm_up: Duration::from_micros(500),
+            samples,
+            length: Self::TOTAL / samples,
+        }
+    }
 }
 
 /// A time with the interval that criterion's console would print for it.

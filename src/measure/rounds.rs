@@ -47,10 +47,11 @@ impl Budget {
             false => "whole, on any core".into(),
         };
         format!(
-            "{} to {} rounds spread over the run, in fresh processes that take turns by lot: the median of {} criterion samples, or for a call over {} ms one call, {long_calls}",
+            "{} to {} rounds spread over the run, in fresh processes that take turns by lot: the median of {} to {} criterion samples, or for a call over {} ms one call, {long_calls}",
             self.rounds.start(),
             self.rounds.end(),
-            Sampling::TURNS.samples,
+            Sampling::SAMPLES.start(),
+            Sampling::SAMPLES.end(),
             LONGEST_SAMPLED.as_millis()
         )
     }

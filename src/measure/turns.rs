@@ -51,22 +51,36 @@ pub(super) fn take_turns<C: Contestant>(
     contestants: &mut [C],
 ) -> Result<Vec<f64>, (usize, C::Fault)> {
     let mut taken = vec![0; contestants.len()];
-    let mut times = vec![0.0; contestants.len()];
+    let mut samples = vec![Vec::new(); contestants.len()];
     let mut queue: Vec<(f64, usize)> = (contestants.iter().zip(0..))
         .map(|(contestant, index)| (contestant.pace().moment(0), index))
         .collect();
     loop {
         queue.sort_by(|a, b| b.0.total_cmp(&a.0));
         let Some((_, index)) = queue.pop() else {
-            return Ok(times);
+            return Ok(times(&samples));
         };
         let contestant = &mut contestants[index];
         taken[index] += 1;
         match contestant.take_turn().map_err(|fault| (index, fault))? {
-            Some(samples) => times[index] = stats::median(&samples),
+            Some(own) => samples[index] = own,
             None => queue.push((contestant.pace().moment(taken[index]), index)),
         }
     }
+}
+
+/// Those with equally many samples have run the same laps.
+fn times(samples: &[Vec<f64>]) -> Vec<f64> {
+    let mut times = vec![0.0; samples.len()];
+    let mut order: Vec<usize> = (0..samples.len()).collect();
+    order.sort_by_key(|&index| samples[index].len());
+    for rivals in order.chunk_by(|&a, &b| samples[a].len() == samples[b].len()) {
+        let laps: Vec<&[f64]> = rivals.iter().map(|&index| &*samples[index]).collect();
+        for (&index, time) in rivals.iter().zip(stats::lap_medians(&laps)) {
+            times[index] = time;
+        }
+    }
+    times
 }
 
 impl Pace {
@@ -107,7 +121,7 @@ mod tests {
         fn take_turn(&mut self) -> Result<Option<Vec<f64>>, ()> {
             self.log.borrow_mut().push(self.name);
             self.turns_left -= 1;
-            Ok((self.turns_left == 0).then(|| vec![0.0, self.name.into(), 99.0]))
+            Ok((self.turns_left == 0).then(|| vec![self.name.into(); 3]))
         }
     }
 
@@ -122,7 +136,11 @@ mod tests {
                 log: &log,
             }
         });
-        assert_eq!(take_turns(&mut contestants), Ok(vec![1.0, 2.0]));
+        let times = take_turns(&mut contestants).unwrap();
+        assert!(
+            (times[0] - 1.0).abs() + (times[1] - 2.0).abs() < 1e-9,
+            "{times:?}"
+        );
         log.into_inner()
     }
 

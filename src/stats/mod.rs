@@ -2,6 +2,7 @@
 
 mod estimate;
 pub(crate) mod growth;
+mod laps;
 mod ratio;
 #[cfg(test)]
 mod tests;
@@ -9,4 +10,5 @@ mod tests;
 pub(crate) use estimate::{
     Interval, geometric_mean, mean_interval, median, median_interval, rounds_interval,
 };
+pub(crate) use laps::lap_medians;
 pub(crate) use ratio::Ratio;

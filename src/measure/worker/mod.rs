@@ -111,7 +111,7 @@ fn work(subject: &mut dyn Subject, task: Task, channel: &Channel) -> Reply {
                     .filter(|_| by_own_time)
                     .map_or(spent.wall, |usage| usage.own_time);
                 channel.send(&Reply::Timed {
-                    samples: vec![time.as_nanos() as f64],
+                    samples: vec![time.as_nanos().max(1) as f64],
                     criterions_interval: None,
                 });
                 channel.wait();
