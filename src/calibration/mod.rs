@@ -152,11 +152,11 @@ fn trials(quick: bool) -> Result<Vec<Trial>> {
         }
     }
     for (percent, count) in LONG_TRIALS {
-        for (_, label) in numbered(count) {
+        for (trial, label) in numbered(count) {
             add(
                 &format!("long-{}", name(percent)),
                 label,
-                &workloads::long_pair(percent),
+                &workloads::long_pair(trial, percent),
                 Method::Turns(LONG_TIME),
             )?;
         }
@@ -177,7 +177,7 @@ fn trials(quick: bool) -> Result<Vec<Trial>> {
             Method::Criterion,
         )?;
     }
-    for (rivals, visits) in workloads::unlike_rivals().into_iter().zip([60, 30, 20]) {
+    for (rivals, visits) in workloads::unlike_rivals().into_iter().zip([60, 40, 24]) {
         let (labels, ids): (Vec<_>, Vec<_>) = rivals.into_iter().unzip();
         add("bias", labels, &ids, Method::Bias(visits))?;
     }

@@ -21,23 +21,24 @@ const READERS: [(&str, usize); 3] = [
 /// A name, and nanoseconds.
 const LENGTHS: [(&str, f64); 3] = [("short", 2e5), ("medium", 4e6), ("long", 25e7)];
 const LONG_CALL: f64 = 5e8;
+/// The tables of long calls: one that a core has to itself, and one that no cache holds.
+const LONG_READERS: [(&str, usize); 2] = [("cached", 256 << 10), ("uncached", 64 << 20)];
 
 /// The nanoseconds that one read of each table takes here, so that calls last as long on any machine.
 pub(super) fn paces() -> Vec<f64> {
     let pace = |(_, bytes)| {
-        let reads = Reads::new(bytes, 500_000);
+        let reads = Reads::new(bytes, 2_000_000);
         let time = |_| {
             let started = Instant::now();
             black_box(reading(black_box(&reads)));
             started.elapsed().as_nanos() as f64 / reads.count as f64
         };
-        stats::median(&Vec::from_iter((0..9).map(time)))
+        stats::median(&Vec::from_iter((0..7).map(time)))
     };
-    READERS.map(pace).into()
+    READERS.into_iter().chain(LONG_READERS).map(pace).collect()
 }
 
 pub(super) fn studies(paces: &[f64]) -> Studies {
-    let long_unit = (LONG_CALL / paces[2]) as u64 / UNITS;
     let short = Study::new("short")
         .sizes("units", UNITS..=UNITS + 20)
         .inputs("", |units| units)
@@ -45,10 +46,13 @@ pub(super) fn studies(paces: &[f64]) -> Studies {
         .add(implementation!(sorting::<0>).named("sorting"))
         .add(implementation!(sorting::<1>).named("sorting-elsewhere"))
         .add(implementation!(hashing));
-    let long = Study::new("long")
+    let mut long = Study::new("long")
         .sizes("units", UNITS..=UNITS + 20)
-        .inputs("", move |units| Reads::new(READERS[2].1, units * long_unit))
         .add(implementation!(reading));
+    for ((kind, bytes), pace) in LONG_READERS.into_iter().zip(&paces[READERS.len()..]) {
+        let unit = (LONG_CALL / pace) as u64 / UNITS;
+        long = long.inputs(kind, move |units| Reads::new(bytes, units * unit));
+    }
     let mut readers = Study::new("readers").add(implementation!(reading));
     for (length, nanoseconds) in LENGTHS {
         for ((level, bytes), &pace) in READERS.into_iter().zip(paces) {
@@ -65,8 +69,9 @@ pub(super) fn short_pair(trial: usize, percent: u64) -> [String; 2] {
     [0, percent].map(|extra| format!("short/{}/{}", SHORT[trial % SHORT.len()], UNITS + extra))
 }
 
-pub(super) fn long_pair(percent: u64) -> [String; 2] {
-    [0, percent].map(|extra| format!("long/reading/{}", UNITS + extra))
+pub(super) fn long_pair(trial: usize, percent: u64) -> [String; 2] {
+    let (kind, _) = LONG_READERS[trial % LONG_READERS.len()];
+    [0, percent].map(|extra| format!("long/{kind}/reading/{}", UNITS + extra))
 }
 
 /// One source, compiled at two addresses.

@@ -13,7 +13,7 @@ pub(super) struct Calibrate {
     /// Only try each experiment once, which proves nothing
     #[arg(long)]
     quick: bool,
-    #[arg(long, hide = true, num_args = 3)]
+    #[arg(long, hide = true, num_args = 5)]
     paces: Vec<f64>,
 }
 

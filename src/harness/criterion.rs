@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::fmt;
 use std::path::Path;
+use std::process::Command;
 use std::time::Duration;
 
 use super::process::{self, Keep};
@@ -78,15 +79,20 @@ pub(crate) fn timeless_benchmark(line: &str) -> Option<&str> {
     Some(rest.rsplit_once(" took zero time")?.0)
 }
 
+pub(crate) fn command(target: &BenchTarget, arguments: &[&str], home: &Path) -> Command {
+    let mut command = target.command();
+    command.arg("--bench").args(arguments);
+    command.env("CRITERION_HOME", home);
+    command
+}
+
 fn start(
     target: &BenchTarget,
     arguments: &[&str],
     home: &Path,
     limit: Option<Duration>,
 ) -> Result<String, Fault> {
-    let mut command = target.command();
-    command.arg("--bench").args(arguments);
-    command.env("CRITERION_HOME", home);
+    let mut command = command(target, arguments, home);
     let ended = process::run(&mut command, Keep::Everything, limit)
         .map_err(|cause| Fault::Failed(format!("it can't be started: {cause}")))?;
     let status = ended.status.ok_or(Fault::Overran)?;
@@ -133,7 +139,7 @@ impl Selector {
     }
 
     /// A filter for every version: `--exact` came late.
-    fn regex(&self) -> String {
+    pub(crate) fn regex(&self) -> String {
         let mut regex = String::from("^");
         for c in self.text().chars() {
             if r"\.+*?()|[]{}^$".contains(c) {

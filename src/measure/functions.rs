@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::counts::Counter;
 use super::os::Pinned;
 use super::probe::{LONGEST_WARMED, Probe};
-use super::protocol::{CriterionEstimate, JOB_VARIABLE, Job, Reply, Sampling, Task};
+use super::protocol::{CriterionEstimate, JOB_VARIABLE, Job, Reply, Sampling, Task, WarmUp};
 use super::remote::{Executable, Remote};
 use super::tether::Tether;
 use super::turns::{self, Contestant, Manner, Pace, SLICE};
@@ -84,7 +84,7 @@ impl Case {
         let (tether, scratch) = (tether()?, scratch()?);
         let task = Task::Sample {
             core: None,
-            expected: Duration::MAX,
+            rewarm: false,
             sampling,
             folder: scratch.path().into(),
         };
@@ -150,7 +150,7 @@ fn sampling(rivals: &[Case]) -> Sampling {
 pub(crate) fn cost(rivals: &[Case]) -> Duration {
     let (sampling, cold) = (sampling(rivals), are_cold(rivals));
     let time = |probe: &Probe| match probe.is_sampled() {
-        true => (sampling.length + probe.warm) * (sampling.samples + 1),
+        true => (sampling.length.max(probe.warm) + probe.warm) * (sampling.samples + 1),
         false if cold => probe.cold,
         false => probe.cold + probe.warm,
     };
@@ -231,7 +231,7 @@ impl Runner {
         let (task, pace) = if probe.is_sampled() {
             let task = Task::Sample {
                 core: own_core,
-                expected: probe.warm,
+                rewarm: true,
                 sampling,
                 folder: folder.into(),
             };
@@ -239,7 +239,11 @@ impl Runner {
         } else {
             let task = Task::Call {
                 core: own_core,
-                warm_up: !cold,
+                warm_up: match probe.warm {
+                    _ if cold => WarmUp::Never,
+                    length if length <= SLICE => WarmUp::InItsTurn,
+                    _ => WarmUp::BeforeItsTurn,
+                },
                 by_own_time: probe.can_be_sliced(),
                 verified: probe.answer.clone(),
                 witness: case.witness.clone(),

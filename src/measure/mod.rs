@@ -14,6 +14,8 @@ pub(crate) mod protocol;
 pub(crate) mod remote;
 pub(crate) mod rounds;
 pub(crate) mod schedule;
+#[cfg(feature = "notebook")]
+pub(crate) mod sharing;
 pub(crate) mod tether;
 pub(crate) mod turns;
 pub(crate) mod worker;

@@ -34,20 +34,30 @@ pub(super) enum Task {
     /// Gives criterion a turn to warm up, and one for each sample.
     Sample {
         core: Option<usize>,
-        expected: Duration,
+        /// Whether an untimed call comes before each sample.
+        rewarm: bool,
         sampling: Sampling,
         folder: PathBuf,
     },
     /// Times one call, and checks its answer in a turn of its own.
     Call {
         core: Option<usize>,
-        warm_up: bool,
+        warm_up: WarmUp,
         by_own_time: bool,
         verified: Answer,
         witness: Option<String>,
     },
     /// Makes one call for valgrind to count.
     Count,
+}
+
+/// When a call that is timed alone gets an untimed one before it.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(super) enum WarmUp {
+    Never,
+    BeforeItsTurn,
+    /// This also fetches what the rivals pushed out of the caches.
+    InItsTurn,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

@@ -6,7 +6,7 @@ use super::os;
 use crate::stats;
 
 /// How long a long call runs before it is stopped. Shorter turns would cost it its caches.
-pub(super) const SLICE: Duration = Duration::from_millis(50);
+pub(super) const SLICE: Duration = Duration::from_millis(40);
 
 /// One side of a visit, whose time goes on only in its turns.
 pub(super) trait Contestant {

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use super::os::{self, Usage};
 use super::probe::{Answer, Probe};
-use super::protocol::{JOB_VARIABLE, Job, Reply, Task};
+use super::protocol::{JOB_VARIABLE, Job, Reply, Task, WarmUp};
 use super::{allocations, counts};
 use channel::Channel;
 
@@ -84,12 +84,12 @@ fn work(subject: &mut dyn Subject, task: Task, channel: &Channel) -> Reply {
         }
         Task::Sample {
             core,
-            expected,
+            rewarm,
             sampling,
             folder,
         } => {
             os::system().pin(core.as_slice());
-            sampler::sample(subject, expected, sampling, &folder, channel)
+            sampler::sample(subject, rewarm, sampling, &folder, channel)
                 .unwrap_or_else(Reply::Broken)
         }
         Task::Call {
@@ -99,12 +99,18 @@ fn work(subject: &mut dyn Subject, task: Task, channel: &Channel) -> Reply {
             verified,
             witness,
         } => {
-            if warm_up {
+            if warm_up == WarmUp::BeforeItsTurn {
+                subject.time(1);
+            }
+            os::system().pin(core.as_slice());
+            if warm_up == WarmUp::InItsTurn {
+                channel.await_turn();
                 subject.time(1);
             }
             subject.call(&mut |call| {
-                os::system().pin(core.as_slice());
-                channel.await_turn();
+                if warm_up != WarmUp::InItsTurn {
+                    channel.await_turn();
+                }
                 let spent = Spent::on(call);
                 let time = spent
                     .usage

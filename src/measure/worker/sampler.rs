@@ -14,8 +14,6 @@ use crate::measure::protocol::{Reply, Sampling};
 
 /// The fewest that criterion takes without a warning.
 const RESAMPLES: usize = 1001;
-/// A shorter call is made once before each sample, to fetch what the rivals pushed out of the caches.
-const LONGEST_REWARMED: Duration = Duration::from_millis(2);
 const NAME: &str = "sample";
 
 #[derive(Deserialize)]
@@ -43,7 +41,7 @@ struct Bounds {
 /// `folder` is new, and criterion's alone. The error is the cause.
 pub(super) fn sample(
     subject: &mut dyn Subject,
-    expected: Duration,
+    rewarms: bool,
     sampling: Sampling,
     folder: &Path,
     channel: &Channel,
@@ -55,8 +53,9 @@ pub(super) fn sample(
         .measurement_time(sampling.length * sampling.samples)
         .sample_size(sampling.samples as usize)
         .nresamples(RESAMPLES);
+    // Fetches what the rivals pushed out of the caches.
     let rewarm = |subject: &mut dyn Subject| {
-        if expected < LONGEST_REWARMED {
+        if rewarms {
             subject.time(1);
         }
     };

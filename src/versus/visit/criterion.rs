@@ -5,6 +5,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::Failure;
+use super::shared_core::Sharing;
 use crate::harness::criterion::{self, Fault, Selector};
 use crate::harness::target::BenchTarget;
 use crate::import;
@@ -38,6 +39,8 @@ pub(in crate::versus) struct Visit {
     selector: Selector,
     pace: Pace,
     limit: Option<Duration>,
+    /// None where the sides run one after the other.
+    sharing: Option<Sharing>,
 }
 
 impl Pace {
@@ -57,6 +60,20 @@ impl Pace {
             ],
         };
         [own, &criterion::NO_ANALYSIS].concat()
+    }
+
+    /// On a shared core, a run must span many slots.
+    fn shared_arguments(self) -> Option<Vec<&'static str>> {
+        let short = [
+            "--warm-up-time=0.008",
+            "--measurement-time=0.04",
+            "--sample-size=10",
+        ];
+        match self {
+            Self::Short => Some([&short[..], &criterion::NO_ANALYSIS].concat()),
+            Self::Quick => Some(self.arguments()),
+            Self::WholeSeconds => None,
+        }
     }
 }
 
@@ -103,6 +120,7 @@ impl Visit {
                 .map(|(_, manners)| manners.pace)
                 .fold(Pace::Short, Pace::max),
             limit: None,
+            sharing: None,
         };
         let mut attempt = |side| {
             let Some((target, manners)) = *sides.get(side) else {
@@ -115,15 +133,39 @@ impl Visit {
         };
         // Where both fail, the working tree's failure is the one to mend.
         let (old, new) = (attempt(Side::Old), attempt(Side::New)?);
-        Ok((visit, Sides { old: old?, new }))
+        let old = old?;
+        if let (Some((old_target, _)), Some((new_target, _)), Some(call)) =
+            (sides.old, sides.new, old)
+        {
+            let arguments = visit.pace.shared_arguments();
+            visit.sharing = arguments.and_then(|arguments| {
+                Sharing::of(
+                    &visit.selector,
+                    arguments,
+                    [old_target, new_target],
+                    call,
+                    scratch,
+                )
+            });
+        }
+        Ok((visit, Sides { old, new }))
     }
 
-    /// Times both sides, one straight after the other, in an order drawn by lot.
+    /// Times both sides on a shared core, or else one straight after the other, in an order drawn by
+    /// lot. That also tells what went wrong on the shared core, if anything did.
     pub(super) fn time_both(
         &self,
         targets: &Sides<BenchTarget>,
         scratch: &Path,
     ) -> Result<Sides<f64>, Failure> {
+        let limit = self.limit.unwrap_or(PATIENCE);
+        if let Some(times) = self
+            .sharing
+            .as_ref()
+            .and_then(|sharing| sharing.time_both(targets, limit, scratch))
+        {
+            return Ok(times);
+        }
         let time = |side| {
             let time = self.time(targets.get(side), self.limit, scratch);
             time.map_err(|fault| Failure::new(side, fault))

@@ -1,6 +1,7 @@
 //! Times one benchmark once on each side, in the way of its harness.
 
 mod criterion;
+mod shared_core;
 mod study;
 
 use std::fmt::Display;
