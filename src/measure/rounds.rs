@@ -22,8 +22,8 @@ pub(crate) struct Budget {
 
 impl Budget {
     pub(crate) const FULL: Self = Self {
-        rounds: 4..=30,
-        time: Duration::from_secs(240),
+        rounds: 3..=30,
+        time: Duration::from_secs(270),
     };
     pub(crate) const QUICK: Self = Self {
         rounds: 3..=6,

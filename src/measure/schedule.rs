@@ -47,7 +47,11 @@ pub(crate) fn spread(
         .collect();
     let mut progress = Progress::new();
     loop {
-        let left = allot(&mut states, budget.saturating_sub(started.elapsed()));
+        let left = allot(
+            &mut states,
+            budget.saturating_sub(started.elapsed()),
+            budget / 100,
+        );
         let due = states
             .iter_mut()
             .enumerate()
@@ -66,7 +70,7 @@ pub(crate) fn spread(
 
 /// Gives every booking the same time, within its bounds, so that the rest takes `time`. Returns how
 /// long it will take.
-fn allot(states: &mut [State], time: Duration) -> Duration {
+fn allot(states: &mut [State], time: Duration, least_share: Duration) -> Duration {
     let needed = |states: &[State], share: f64| -> f64 {
         let time_for = |state: &State| {
             f64::from(state.visits_in(share).saturating_sub(state.done))
@@ -89,7 +93,8 @@ fn allot(states: &mut [State], time: Duration) -> Duration {
                 &mut low
             } = middle;
         }
-        share = low;
+        // Dear rivals' fewest visits mustn't starve the cheap ones.
+        share = low.max(least_share.as_secs_f64());
     }
     for state in &mut *states {
         state.target = state.visits_in(share);
@@ -130,11 +135,27 @@ mod tests {
             target: 0,
             lot: 0.0,
         });
-        let left = allot(&mut states, Duration::from_secs(270));
+        let left = allot(&mut states, Duration::from_secs(270), Duration::ZERO);
         assert_eq!(
             (states.map(|state| state.target), left.as_secs()),
             ([30, 10, 4], 270)
         );
+    }
+
+    #[test]
+    fn cheap_rivals_keep_a_share_when_dear_ones_take_all_the_time() {
+        let mut states = [1, 50].map(|seconds| State {
+            booking: booking(seconds, 4..=30),
+            done: 0,
+            target: 0,
+            lot: 0.0,
+        });
+        allot(
+            &mut states,
+            Duration::from_secs(100),
+            Duration::from_secs(12),
+        );
+        assert_eq!(states.map(|state| state.target), [12, 4]);
     }
 
     #[test]
