@@ -14,18 +14,43 @@ pub(in crate::notebook) fn tables(scopes: &[Scope]) -> String {
             ResultsKind::Local => "<th scope=\"col\" colspan=\"2\">Your machine</th>",
             ResultsKind::Reference => "<th scope=\"col\" colspan=\"2\">Reference machine</th>",
         };
-        for run in &scope.stored.suite.runs {
-            let rows = facts(run).into_iter().map(|(label, fact)| {
-                let fact = unsearched(&fact);
-                format!(
-                    "<th scope=\"row\">{}</th><td class=\"bb-words\">{fact}</td>",
-                    unsearched(label)
-                )
-            });
+        let suite = &scope.stored.suite;
+        let (timing, counting): (Vec<&Run>, Vec<&Run>) = (suite.runs.iter())
+            .partition(|&run| suite.timing_runs().any(|timed| std::ptr::eq(timed, run)));
+        let mut counted: Vec<_> = counting.into_iter().map(counts_origin).collect();
+        for run in timing {
+            let rows = facts(run)
+                .into_iter()
+                .chain(counted.drain(..))
+                .map(|(label, fact)| {
+                    let fact = unsearched(&fact);
+                    format!(
+                        "<th scope=\"row\">{}</th><td class=\"bb-words\">{fact}</td>",
+                        unsearched(label)
+                    )
+                });
             tables += &figure("bb-table", &table(head, rows), "");
         }
     }
     tables
+}
+
+/// The machine and method of a run that only counted explain no figure, so it gets one row.
+fn counts_origin(run: &Run) -> (&'static str, String) {
+    let compiler = run
+        .machine
+        .as_ref()
+        .and_then(|machine| machine.rustc.as_deref());
+    let parts = [
+        Some("from an earlier run"),
+        run.day(),
+        run.commit.as_deref(),
+        compiler,
+    ];
+    (
+        "Counts",
+        Vec::from_iter(parts.into_iter().flatten()).join(", "),
+    )
 }
 
 fn facts(run: &Run) -> Vec<(&'static str, String)> {
