@@ -17,7 +17,7 @@ pub(crate) fn open(path: &Path) -> Result<Vec<Suite>> {
     open_saved(path, Saved::LatestLeft)
 }
 
-/// Like [`open`], with what to read from a criterion folder where `path` names no baseline.
+/// Like [`open()`], with what to read from a criterion folder where `path` names no baseline.
 pub(crate) fn open_saved(path: &Path, saved: Saved) -> Result<Vec<Suite>> {
     if let Some((folder, baseline)) = split_baseline(path) {
         return Ok(vec![Suite {
@@ -38,7 +38,7 @@ pub(crate) fn open_saved(path: &Path, saved: Saved) -> Result<Vec<Suite>> {
     files.iter().map(|file| open_file(file)).collect()
 }
 
-/// The files that [`open`] reads from a folder, one a suite. None in a criterion folder or a file.
+/// The files that [`open()`] reads from a folder, one a suite. None in a criterion folder or a file.
 pub(crate) fn results_files(path: &Path) -> Result<Vec<PathBuf>> {
     let mut files = json_files(path)?;
     if files.is_empty() {
@@ -69,7 +69,7 @@ fn split_baseline(path: &Path) -> Option<(&Path, &str)> {
         .find(|(folder, baseline)| folder.is_dir() && !baseline.is_empty())
 }
 
-/// Like [`open`], for commands that store what they read under one name.
+/// Like [`open()`], for commands that store what they read under one name.
 pub(crate) fn open_one(path: &Path) -> Result<Suite> {
     match <[Suite; 1]>::try_from(open(path)?) {
         Ok([suite]) => Ok(suite),

@@ -1,6 +1,6 @@
 // Loads the page again after each build, at the same place.
 (() => {
-  const { build, ask } = document.currentScript.dataset;
+  const { build, ask = "" } = document.currentScript?.dataset ?? {};
   const key = `benchbook-scroll:${location.pathname}`;
   const PAUSE_MS = 200;
 
@@ -18,7 +18,7 @@
     if (latest === build) {
       setTimeout(look, PAUSE_MS);
     } else {
-      sessionStorage.setItem(key, scrollY);
+      sessionStorage.setItem(key, String(scrollY));
       location.reload();
     }
   }
