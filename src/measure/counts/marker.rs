@@ -16,13 +16,13 @@ pub(super) const IS_SUPPORTED: bool = cfg!(any(target_arch = "x86_64", target_ar
 
 /// Marks the call that is counted, with all that other threads do meanwhile. Outside valgrind it
 /// only makes the call.
-pub(crate) fn around<T>(call: impl FnOnce() -> T) -> T {
+pub(crate) fn around(call: &mut dyn FnMut()) {
     #[cfg(target_os = "linux")]
     black_box(fixed_getrandom as unsafe extern "C" fn(_, _, _) -> _);
     request(START_INSTRUMENTATION);
-    let answer = black_box(black_box(call)());
+    // Valgrind drops the straight code before a request, so the call must never be inlined.
+    black_box(call)();
     request(STOP_INSTRUMENTATION);
-    answer
 }
 
 /// Runs the instructions that valgrind takes for a request, and that a real processor ignores.

@@ -128,10 +128,12 @@ fn run(workload: &str) {
     let walk = || lines.iter().for_each(|line| _ = black_box(line[0]));
     walk();
     match workload {
-        "nothing" => around(|| ()),
-        "walk" => around(walk),
-        "threads" => around(|| std::thread::scope(|scope| _ = [(); 2].map(|()| scope.spawn(walk)))),
-        "set" => _ = around(|| (0..100).collect::<HashSet<u32>>()),
+        "nothing" => around(&mut || ()),
+        "walk" => around(&mut { walk }),
+        "threads" => {
+            around(&mut || std::thread::scope(|scope| _ = [(); 2].map(|()| scope.spawn(walk))))
+        }
+        "set" => around(&mut || _ = black_box((0..100).collect::<HashSet<u32>>())),
         "hang" => std::thread::sleep(AMPLE),
         _ => panic!("no such workload"),
     }

@@ -133,7 +133,7 @@ fn work(subject: &mut dyn Subject, task: Task, channel: &Channel) -> Reply {
         }
         Task::Count => {
             subject.time(1);
-            subject.call(&mut |call| counts::around(call));
+            subject.call(&mut counts::around);
             Reply::Checked
         }
     }
