@@ -126,6 +126,8 @@ const AMPLE: Duration = Duration::from_secs(600);
 fn run(workload: &str) {
     let lines = vec![[1u8; 64]; LINES];
     let walk = || lines.iter().for_each(|line| _ = black_box(line[0]));
+    // Lets the test harness's own thread fall asleep, or its work would be counted too.
+    std::thread::sleep(Duration::from_secs(1));
     walk();
     match workload {
         "nothing" => around(&mut || ()),

@@ -68,6 +68,8 @@ impl Counter {
             .args(arguments)
             .envs(environment.iter().map(|(name, value)| (name, value)))
             .env(&*marker::FIXED_SEEDS.to_string_lossy(), "1")
+            // A backtrace would push a panic's message out of the lines that are reported.
+            .env("RUST_BACKTRACE", "0")
             .env("GLIBC_TUNABLES", tunables.join(":"))
             .stdin(Stdio::null())
             .stdout(Stdio::null())
