@@ -61,8 +61,6 @@ mod bench_target;
 #[cfg(feature = "study")]
 mod diagnostic;
 #[cfg(feature = "study")]
-mod import;
-#[cfg(feature = "study")]
 mod location;
 #[cfg(feature = "study")]
 mod measure;
@@ -70,6 +68,8 @@ mod measure;
 mod report;
 #[cfg(feature = "study")]
 mod results;
+#[cfg(feature = "study")]
+mod scratch;
 #[cfg(feature = "study")]
 mod sources;
 #[cfg(feature = "study")]
@@ -91,6 +91,8 @@ mod cli;
 mod figures;
 #[cfg(feature = "notebook")]
 mod harness;
+#[cfg(feature = "notebook")]
+mod import;
 #[cfg(feature = "notebook")]
 mod notebook;
 #[cfg(feature = "notebook")]

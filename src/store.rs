@@ -6,9 +6,11 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
-use crate::import::{self, open};
-use crate::results::file;
+#[cfg(feature = "notebook")]
+use crate::import::open::open_file;
 use crate::results::model::Suite;
+use crate::results::{disk, file};
+use crate::scratch::Scratch;
 use crate::text::{decode, escape, say, units};
 
 /// How the name of a file starts while it is being written.
@@ -49,9 +51,9 @@ impl Store {
 
     /// The suites of either kind.
     pub(crate) fn names(&self) -> Result<BTreeSet<String>> {
-        let mut files = open::json_files(&self.folder(ResultsKind::Reference))?;
-        files.extend(open::json_files(&self.folder(ResultsKind::Local))?);
-        Ok(files.iter().map(|file| open::stem(file)).collect())
+        let mut files = disk::json_files(&self.folder(ResultsKind::Reference))?;
+        files.extend(disk::json_files(&self.folder(ResultsKind::Local))?);
+        Ok(files.iter().map(|file| disk::stem(file)).collect())
     }
 
     pub(crate) fn load(&self, kind: ResultsKind, name: &str) -> Result<Option<Suite>> {
@@ -60,7 +62,7 @@ impl Store {
     }
 
     pub(crate) fn load_all(&self, kind: ResultsKind) -> Result<BTreeMap<String, Suite>> {
-        let files = open::json_files(&self.folder(kind))?;
+        let files = disk::json_files(&self.folder(kind))?;
         files
             .iter()
             .map(|path| read(path).map(|suite| (suite.name.clone(), suite)))
@@ -72,7 +74,7 @@ impl Store {
         // A reference may be kept elsewhere. Any other link is replaced, and its target left alone.
         let is_linked_reference = kind == ResultsKind::Reference
             && path.is_symlink()
-            && decode::read_file(&path, import::FILE_LIMIT).is_ok_and(|text| file::is_ours(&text));
+            && decode::read_file(&path, disk::FILE_LIMIT).is_ok_and(|text| file::is_ours(&text));
         let contents = file::print(suite);
         if is_linked_reference {
             self.write_through(&path, contents.as_bytes())?;
@@ -175,9 +177,20 @@ impl Store {
 /// Directives and commands know a stored suite by its file's name.
 fn read(path: &Path) -> Result<Suite> {
     Ok(Suite {
-        name: open::stem(path),
-        ..open::open_file(path)?
+        name: disk::stem(path),
+        ..open_file(path)?
     })
+}
+
+/// A study reads only what it stored, and needn't compile the readers of other tools' formats.
+#[cfg(not(feature = "notebook"))]
+fn open_file(path: &Path) -> Result<Suite> {
+    let text = decode::read_file(path, disk::FILE_LIMIT)?;
+    let parsed = disk::check_merged(&text).and_then(|()| match file::is_ours(&text) {
+        true => file::parse(&text),
+        false => Err("it is not one of benchbook's results files; move it away".into()),
+    });
+    parsed.map_err(|cause| Error::file(path, cause))
 }
 
 /// A suite's name becomes a file name, so it must not be able to choose a folder.
@@ -227,18 +240,14 @@ pub(crate) fn write_atomically(path: &Path, contents: &[u8]) -> Result<()> {
 
 fn replace(path: &Path, contents: &[u8], drafts: &Path) -> io::Result<()> {
     fs::create_dir_all(folder_of(path))?;
-    // Made by hand for ordinary permissions: a temporary file's own are private.
-    let mut draft = tempfile::Builder::new()
-        .prefix(DRAFT)
-        .make_in(drafts, |path| File::create_new(path))?;
+    let (draft, mut file) = Scratch::file(drafts, DRAFT)?;
     if let Some(old) = path.symlink_metadata().ok().filter(fs::Metadata::is_file) {
         // Some file systems have no permissions to set.
-        let _ = draft.as_file().set_permissions(old.permissions());
+        let _ = file.set_permissions(old.permissions());
     }
-    draft.as_file_mut().write_all(contents)?;
-    draft.as_file().sync_all()?;
-    draft.persist(path)?;
-    Ok(())
+    file.write_all(contents)?;
+    file.sync_all()?;
+    fs::rename(draft.path(), path)
 }
 
 fn folder_of(path: &Path) -> &Path {

@@ -30,8 +30,8 @@ const SHORT_TRIALS: [(u64, usize); 7] =
 const LONG_TRIALS: [(u64, usize); 2] = [(0, 4), (5, 10)];
 const RELOCATED_TRIALS: usize = 6;
 const CRITERION_TRIALS: usize = 18;
-/// The most visits to a short pair, which then has had about a second.
-const SHORT_VISITS: u32 = 30;
+/// For short, medium and long calls. A time that depends on a shared cache varies severalfold.
+const BIAS_VISITS: [u32; 3] = [240, 120, 80];
 const SHORT_TIME: Duration = Duration::from_secs(1);
 const LONG_TIME: Duration = Duration::from_secs(10);
 /// criterion on its own: its usual number of samples, in half a pair's time.
@@ -177,7 +177,7 @@ fn trials(quick: bool) -> Result<Vec<Trial>> {
             Method::Criterion,
         )?;
     }
-    for (rivals, visits) in workloads::unlike_rivals().into_iter().zip([60, 40, 24]) {
+    for (rivals, visits) in workloads::unlike_rivals().into_iter().zip(BIAS_VISITS) {
         let (labels, ids): (Vec<_>, Vec<_>) = rivals.into_iter().unzip();
         add("bias", labels, &ids, Method::Bias(visits))?;
     }
@@ -188,7 +188,7 @@ impl Trial {
     fn booking(&self, quick: bool) -> Booking {
         let cost = functions::cost(&self.cases);
         let (cost, visits, time) = match self.method {
-            Method::Turns(time) => (cost, SHORT_VISITS, time),
+            Method::Turns(time) => (cost, *Budget::FULL.rounds.end(), time),
             Method::Criterion => (SHORT_TIME, 1, Duration::MAX),
             Method::Bias(visits) => (2 * cost, visits, Duration::MAX),
         };
@@ -209,6 +209,7 @@ impl Trial {
             Method::Criterion => {
                 for case in &self.cases {
                     let (median, interval) = case.sample_alone(ALONE)?;
+                    let interval = Some(interval);
                     self.alone.push(Timing::OneRun { median, interval });
                 }
             }

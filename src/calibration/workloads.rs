@@ -23,6 +23,8 @@ const LENGTHS: [(&str, f64); 3] = [("short", 2e5), ("medium", 4e6), ("long", 25e
 const LONG_CALL: f64 = 5e8;
 /// The tables of long calls: one that a core has to itself, and one that no cache holds.
 const LONG_READERS: [(&str, usize); 2] = [("cached", 256 << 10), ("uncached", 64 << 20)];
+/// A long call on the uncached table, which pushes its rivals' data out of every cache.
+const EVICTOR: &str = "long memory";
 
 /// The nanoseconds that one read of each table takes here, so that calls last as long on any machine.
 pub(super) fn paces() -> Vec<f64> {
@@ -61,6 +63,10 @@ pub(super) fn studies(paces: &[f64]) -> Studies {
             });
         }
     }
+    let ((_, bytes), pace) = (LONG_READERS[1], paces[paces.len() - 1]);
+    readers = readers.input(EVICTOR, move || {
+        Reads::new(bytes, (LENGTHS[2].1 / pace) as u64)
+    });
     Studies::new().add(short).add(long).add(readers)
 }
 
@@ -79,15 +85,13 @@ pub(super) fn relocated_pair() -> [String; 2] {
     ["sorting", "sorting-elsewhere"].map(|name| format!("short/{name}/{UNITS}"))
 }
 
-/// For each length of call, the labels and ids of a light rival and of two that are hungry for cache.
-pub(super) fn unlike_rivals() -> [[(String, String); 3]; 3] {
+/// For each length of call, the labels and ids of a light rival and of those that are hungry for cache.
+pub(super) fn unlike_rivals() -> [Vec<(String, String)>; 3] {
     LENGTHS.map(|(length, _)| {
-        READERS.map(|(level, _)| {
-            (
-                format!("{length} {level}"),
-                format!("readers/reading/{length} {level}"),
-            )
-        })
+        let labels = READERS.map(|(level, _)| format!("{length} {level}"));
+        let evictor = EVICTOR.starts_with(length).then(|| EVICTOR.into());
+        let with_id = |label: String| (label.clone(), format!("readers/reading/{label}"));
+        labels.into_iter().chain(evictor).map(with_id).collect()
     })
 }
 

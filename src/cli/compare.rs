@@ -8,6 +8,7 @@ use super::gate::{self, GateOptions};
 use crate::error::Result;
 use crate::import::{Saved, open};
 use crate::report::changes::{self, Gate, Source};
+use crate::results::disk;
 
 /// Compare two of anything that `show` reads, matching benchmarks by file, bench target and id
 #[derive(Args)]
@@ -44,7 +45,7 @@ fn sources(path: &Path, saved: Saved) -> Result<Vec<Source>> {
     let suites = open::open_saved(path, saved)?;
     let mut files = open::results_files(path)?.into_iter();
     let source = |suite| Source {
-        file: open::stem(files.next().as_deref().unwrap_or(path)),
+        file: disk::stem(files.next().as_deref().unwrap_or(path)),
         suite,
     };
     Ok(suites.into_iter().map(source).collect())

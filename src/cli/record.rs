@@ -7,10 +7,11 @@ use clap::Args;
 use super::pattern::RememberedPatternArgs;
 use crate::error::{Error, Result};
 use crate::location::Location;
-use crate::record::{RECORDING, record};
+use crate::record::record;
 use crate::report;
 use crate::results::model::Suite;
 use crate::store::ResultsKind;
+use crate::study::session::RECORDING;
 use crate::text::{escape, output, say, units};
 
 /// Run your own criterion benchmarks in rounds, and store the results in results/local

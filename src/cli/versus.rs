@@ -1,11 +1,14 @@
 //! `benchbook versus`.
 
+use std::time::Duration;
+
 use clap::Args;
 
 use super::gate::{self, GateOptions};
 use crate::error::{Error, Result};
 use crate::harness::arguments::CargoArguments;
 use crate::report::changes::Gate;
+use crate::study::options::seconds;
 use crate::text::escape;
 use crate::versus;
 
@@ -18,6 +21,9 @@ pub(super) struct Versus {
     filter: Option<String>,
     #[command(flatten)]
     options: GateOptions,
+    /// The longest that one call in a study may take
+    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = seconds)]
+    time_limit: Duration,
     /// For `cargo bench` on both sides, such as `--workspace` or `--features simd`
     #[arg(last = true)]
     cargo_arguments: Vec<String>,
@@ -34,7 +40,8 @@ impl Versus {
         }
         let filter = self.filter.unwrap_or_default();
         let asked = self.options.fail_slower;
-        let (changes, percent) = versus::measure(&self.revision, &filter, asked, &arguments)?;
+        let (changes, percent) =
+            versus::measure(&self.revision, &filter, asked, self.time_limit, &arguments)?;
         let gate = Gate {
             percent,
             strict: true,

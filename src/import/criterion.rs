@@ -7,10 +7,11 @@ use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::Value;
 
 use super::criterion_walk::{self as walk, ESTIMATES, IDENTITY, Record, SAMPLE};
-use super::fault::{self, FILE_LIMIT};
+use super::fault;
 use super::rows::{self, Row};
 use super::{json, rivals};
 use crate::error::{Error, Result};
+use crate::results::disk::{FILE_LIMIT, check_merged};
 use crate::results::model::{Outcome, Run, Suite, Throughput};
 use crate::results::size;
 use crate::stats::Interval;
@@ -127,6 +128,14 @@ pub(super) fn criterion_saved(path: &Path, saved: Saved) -> Result<Suite> {
     let mut rows = rows.into_iter().collect::<Result<Vec<_>>>()?;
     rivals::among_criterion_ids(&mut rows);
     rows::suite(run, rows).map_err(|cause| Error::file(path, cause))
+}
+
+/// The nanoseconds a call over all samples of the one benchmark in a folder, if it has a time.
+pub(crate) fn criterion_mean(path: &Path) -> Option<f64> {
+    let records = walk::records(path, None).ok()?;
+    let Sample { iters, times } = read(records.first()?, SAMPLE).ok()?;
+    let total: f64 = times.into_iter().sum::<Option<f64>>()?;
+    Some(total / iters.iter().sum::<f64>()).filter(|time| time.is_normal())
 }
 
 fn no_baseline(path: &Path, name: &str) -> Error {
@@ -252,7 +261,7 @@ fn read<T: DeserializeOwned>(record: &Record, file: &str) -> Result<T> {
         let cause = "it is empty, as criterion leaves it when the disk is full or the run is stopped; run the benchmark again";
         return Err(Error::file(&path, cause));
     }
-    (fault::check_merged(&text).and_then(|()| json::parse(&text)))
+    (check_merged(&text).and_then(|()| json::parse(&text)))
         .map_err(|cause| Error::file(&path, cause))
 }
 

@@ -9,9 +9,6 @@ pub(crate) const FORMATS: &str = "benchbook reads its own results, criterion fol
     cargo-criterion's JSON messages, divan's table, hyperfine JSON (1.x and 2), \
     Google Benchmark JSON and libtest's `bench:` text";
 
-/// The most bytes in one file.
-pub(crate) const FILE_LIMIT: u64 = 256_000_000;
-
 /// The most benchmarks in one file or folder.
 pub(super) const BENCHMARK_LIMIT: usize = 200_000;
 
@@ -27,17 +24,6 @@ pub(super) fn not_a_time(unit: &str) -> String {
     format!(
         "it is measured in {unit}, and benchbook reads only times; run the benchmarks with criterion's default, the wall clock"
     )
-}
-
-/// Refuses text that git has left with both sides of a merge in it.
-pub(super) fn check_merged(text: &str) -> Parsed<()> {
-    match (text.lines().zip(1usize..)).find(|(line, _)| line.starts_with("<<<<<<< ")) {
-        Some((_, line)) => Err(format!(
-            "it has an unresolved merge conflict at line {line}; keep one side whole, \
-             with `git checkout --ours` or `--theirs`, or measure again"
-        )),
-        None => Ok(()),
-    }
 }
 
 pub(super) fn check_count(benchmarks: usize) -> Parsed<()> {

@@ -7,6 +7,7 @@ use super::criterion::{Saved, criterion_saved};
 use super::fault;
 use crate::error::{Error, Result};
 use crate::import;
+use crate::results::disk::{FILE_LIMIT, check_merged, json_files, stem};
 use crate::results::file;
 use crate::results::model::Suite;
 use crate::text::decode;
@@ -84,17 +85,15 @@ pub(crate) fn open_one(path: &Path) -> Result<Suite> {
 }
 
 pub(crate) fn open_file(path: &Path) -> Result<Suite> {
-    let text = decode::read_file(path, import::FILE_LIMIT).map_err(|cause| {
+    let text = decode::read_file(path, FILE_LIMIT).map_err(|cause| {
         // A file that can be opened, and isn't text, is in no format that we know.
         let is_readable = fs::File::open(path).and_then(|file| file.metadata());
         match is_readable {
-            Ok(file) if file.len() <= import::FILE_LIMIT => {
-                Error::input(fault::with_formats(cause))
-            }
+            Ok(file) if file.len() <= FILE_LIMIT => Error::input(fault::with_formats(cause)),
             _ => cause,
         }
     })?;
-    fault::check_merged(&text).map_err(|cause| Error::file(path, cause))?;
+    check_merged(&text).map_err(|cause| Error::file(path, cause))?;
     if file::is_ours(&text) {
         return file::parse(&text).map_err(|cause| Error::file(path, cause));
     }
@@ -102,39 +101,4 @@ pub(crate) fn open_file(path: &Path) -> Result<Suite> {
         name: stem(path),
         ..import::text(&text, path)?
     })
-}
-
-/// In name order, without hidden ones; none where the folder doesn't exist.
-pub(crate) fn json_files(folder: &Path) -> Result<Vec<PathBuf>> {
-    if !folder.is_dir() {
-        return Ok(Vec::new());
-    }
-    let entries =
-        fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-    let mut files: Vec<PathBuf> = entries.map_err(|cause| Error::file(folder, cause))?;
-    files.retain(|file| {
-        file.extension()
-            .is_some_and(|extension| extension == "json")
-            && file.is_file()
-            && !stem(file).starts_with('.')
-    });
-    files.sort();
-    Ok(files)
-}
-
-/// A file's name without its extension, or a folder's whole name.
-pub(crate) fn stem(path: &Path) -> String {
-    let named = if path.file_stem().is_some() {
-        Some(path.to_owned())
-    } else {
-        path.canonicalize().ok()
-    };
-    named
-        .as_deref()
-        .and_then(if path.is_dir() {
-            Path::file_name
-        } else {
-            Path::file_stem
-        })
-        .map_or("results".into(), |stem| stem.to_string_lossy().into_owned())
 }

@@ -3,9 +3,10 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::open::{open_one, stem};
+use super::open::open_one;
 use super::rows::{self, Row};
 use crate::error::{Error, Result};
+use crate::results::disk::stem;
 use crate::results::model::{Group, Run, Suite};
 use crate::text::escape::excerpt;
 

@@ -1,22 +1,22 @@
 //! Measures the cases of studies, each in a worker process of its own.
 
-use std::path::Path;
 use std::time::Duration;
 
 use super::counts::Counter;
 use super::os::Pinned;
 use super::probe::{LONGEST_WARMED, Probe};
-use super::protocol::{CriterionEstimate, JOB_VARIABLE, Job, Reply, Sampling, Task, WarmUp};
+use super::protocol::{JOB_VARIABLE, Job, Reply, Sampling, Task, WarmUp};
 use super::remote::{Executable, Remote};
 use super::tether::Tether;
 use super::turns::{self, Contestant, Manner, Pace, SLICE};
 use crate::error::{Error, Result};
 use crate::results::counts::Counts;
-use crate::stats::{self, Interval};
+use crate::scratch::Scratch;
+use crate::stats::Interval;
 use crate::text::escape;
 
-/// Starting a worker, and criterion's own arithmetic and files.
-const OVERHEAD: Duration = Duration::from_millis(6);
+/// Starting a worker, and ending it.
+const OVERHEAD: Duration = Duration::from_millis(3);
 /// How many times the time limit a call may take under valgrind.
 const VALGRINDS_PATIENCE: u32 = 10;
 
@@ -79,29 +79,30 @@ impl Case {
         Ok(case)
     }
 
-    /// Leaves it to criterion alone, for as long as `sampling` says.
-    pub(crate) fn sample_alone(&self, sampling: Sampling) -> Result<CriterionEstimate> {
-        let (tether, scratch) = (tether()?, scratch()?);
-        let task = Task::Sample {
-            core: None,
-            rewarm: false,
-            sampling,
-            folder: scratch.path().into(),
+    /// Leaves it to criterion alone, for as long as `sampling` says. Returns the time and the interval
+    /// that criterion's console would print.
+    pub(crate) fn sample_alone(&self, sampling: Sampling) -> Result<(f64, Interval)> {
+        let scratch = Scratch::folder(&std::env::temp_dir(), "benchbook-")
+            .map_err(|cause| Error::file(&std::env::temp_dir(), cause))?;
+        let (tether, folder) = (tether()?, scratch.path().into());
+        let mut remote = self.start(Task::SampleAlone { sampling, folder }, None, &tether)?;
+        let reply = remote.reply()?;
+        let estimate = || {
+            let Reply::Estimated(text) = &reply else {
+                return None;
+            };
+            let estimates: serde_json::Value = serde_json::from_str(text).ok()?;
+            let (mean, bounds) = (
+                &estimates["mean"],
+                &estimates["mean"]["confidence_interval"],
+            );
+            let (low, high) = (
+                bounds["lower_bound"].as_f64()?,
+                bounds["upper_bound"].as_f64()?,
+            );
+            Some((mean["point_estimate"].as_f64()?, Interval { low, high }))
         };
-        let mut remote = self.start(task, None, &tether)?;
-        loop {
-            match remote.reply()? {
-                Reply::Waiting => remote.go(),
-                Reply::Timed {
-                    samples,
-                    criterions_interval,
-                } => {
-                    let interval = criterions_interval.map(|[low, high]| Interval { low, high });
-                    return Ok((stats::median(&samples), interval));
-                }
-                other => return Err(remote.unexpected(&other)),
-            }
-        }
+        estimate().ok_or_else(|| remote.unexpected(&reply))
     }
 
     /// Counts one call under valgrind. `counter` holds this case's executable.
@@ -175,11 +176,8 @@ pub(crate) fn visit(rivals: &[Case], manner: Manner) -> Result<Vec<f64>> {
     };
     let mut times = vec![0.0; rivals.len()];
     for company in order.chunks(at_once) {
-        let (tether, scratch) = (tether()?, scratch()?);
-        let start = |&index: &usize| {
-            let folder = scratch.path().join(index.to_string());
-            Runner::start(&rivals[index], setting, &folder, &tether)
-        };
+        let tether = tether()?;
+        let start = |&index: &usize| Runner::start(&rivals[index], setting, &tether);
         let mut runners: Vec<Runner> = company.iter().map(start).collect::<Result<_>>()?;
         runners.iter_mut().try_for_each(Runner::await_readiness)?;
         let pinned = Pinned::to(core.as_slice());
@@ -198,11 +196,6 @@ fn tether() -> Result<Tether> {
     Tether::new().map_err(|cause| Error::input(format!("cannot start a process: {cause}")))
 }
 
-fn scratch() -> Result<tempfile::TempDir> {
-    tempfile::TempDir::with_prefix("benchbook-")
-        .map_err(|cause| Error::file(&std::env::temp_dir(), cause))
-}
-
 /// What the rivals of one visit have in common.
 #[derive(Clone, Copy)]
 struct Setting {
@@ -219,7 +212,7 @@ struct Runner {
 }
 
 impl Runner {
-    fn start(case: &Case, setting: Setting, folder: &Path, tether: &Tether) -> Result<Self> {
+    fn start(case: &Case, setting: Setting, tether: &Tether) -> Result<Self> {
         let Setting {
             core,
             cold,
@@ -231,9 +224,7 @@ impl Runner {
         let (task, pace) = if probe.is_sampled() {
             let task = Task::Sample {
                 core: own_core,
-                rewarm: true,
                 sampling,
-                folder: folder.into(),
             };
             (task, Pace::Samples(sampling.samples))
         } else {
@@ -301,7 +292,7 @@ impl Contestant for Runner {
 
     fn take_turn(&mut self) -> Result<Option<Vec<f64>>> {
         if self.is_stopped {
-            self.remote.set_stopped(false);
+            self.remote.resume();
         } else {
             self.remote.go();
         }
@@ -311,9 +302,9 @@ impl Contestant for Runner {
         };
         self.is_stopped = reply.is_none();
         match reply {
-            None => self.remote.set_stopped(true),
+            None => self.remote.stop(),
             Some(Reply::Waiting) => {}
-            Some(Reply::Timed { samples, .. }) => return Ok(Some(samples)),
+            Some(Reply::Timed(samples)) => return Ok(Some(samples)),
             Some(other) => return Err(self.remote.unexpected(&other)),
         }
         Ok(None)

@@ -3,9 +3,9 @@
 use std::fs;
 use std::path::Path;
 use std::process::{Command, Stdio};
+use std::time::SystemTime;
 
-use sysinfo::{CpuRefreshKind, RefreshKind, System};
-
+use super::os::names;
 use crate::results::model::{Cache, Machine, Run};
 
 /// A run of this program's own benchmarks, starting now.
@@ -28,7 +28,7 @@ pub(crate) fn own_run(root: &Path, method: String) -> Run {
 pub(crate) fn run(folder: &Path, method: String) -> Run {
     Run {
         tool: format!("benchbook {} with criterion", env!("CARGO_PKG_VERSION")),
-        date: Some(format!("{:.3}", jiff::Timestamp::now())),
+        date: Some(humantime::format_rfc3339_millis(SystemTime::now()).to_string()),
         commit: commit(folder),
         method,
         machine: Some(hardware()),
@@ -60,17 +60,11 @@ fn commit(folder: &Path) -> Option<String> {
 }
 
 fn hardware() -> Machine {
-    let system =
-        System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()));
     let modes =
         fs::read_to_string("/sys/kernel/mm/transparent_hugepage/enabled").unwrap_or_default();
-    let os = System::long_os_version().unwrap_or_else(|| std::env::consts::OS.into());
+    let os = names::system().unwrap_or_else(|| std::env::consts::OS.into());
     Machine {
-        cpu: system
-            .cpus()
-            .first()
-            .map(|cpu| cpu.brand().trim().to_owned())
-            .filter(|brand| !brand.is_empty()),
+        cpu: names::processor().filter(|name| !name.is_empty()),
         cores: std::thread::available_parallelism()
             .ok()
             .and_then(|cores| cores.get().try_into().ok()),

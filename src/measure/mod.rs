@@ -9,7 +9,7 @@ mod os;
 pub(crate) mod probe;
 #[cfg(feature = "notebook")]
 pub(crate) mod programs;
-mod progress;
+pub(crate) mod progress;
 pub(crate) mod protocol;
 pub(crate) mod remote;
 pub(crate) mod rounds;

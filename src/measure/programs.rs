@@ -1,13 +1,13 @@
 //! Measures whole programs.
 
 use std::io;
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use super::os::{self, Exit, Pinned};
 use super::probe::{Answer, AnswerWriter, Probe};
-use super::tether::Tether;
+use super::tether::{Tether, Tethered};
 use super::turns::{self, Contestant, Pace, SLICE};
 use crate::text::units;
 
@@ -188,7 +188,7 @@ impl Contestant for Runner<'_> {
         let (program, is_sliced) = (self.program, matches!(self.pace(), Pace::Sliced(_)));
         let mut run = match self.run.take() {
             Some(run) => {
-                os::system().set_stopped(&run.child, false);
+                turns::resume(&run.child);
                 run
             }
             None => {
@@ -218,7 +218,7 @@ impl Contestant for Runner<'_> {
 
 /// One process.
 struct Run {
-    child: Child,
+    child: Tethered,
     started: Instant,
     waited: Duration,
     output: Option<JoinHandle<Answer>>,
@@ -265,13 +265,6 @@ impl Run {
             ))),
             exit => Ok(exit),
         }
-    }
-}
-
-impl Drop for Run {
-    fn drop(&mut self) {
-        let _ = self.child.kill();
-        let _ = self.child.wait();
     }
 }
 

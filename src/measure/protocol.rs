@@ -11,7 +11,6 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::probe::{Answer, Probe};
-use crate::stats::Interval;
 
 pub(super) const JOB_VARIABLE: &str = "BENCHBOOK_JOB";
 /// Tells a reply from whatever the program printed before it became a worker.
@@ -34,11 +33,10 @@ pub(super) enum Task {
     /// Gives criterion a turn to warm up, and one for each sample.
     Sample {
         core: Option<usize>,
-        /// Whether an untimed call comes before each sample.
-        rewarm: bool,
         sampling: Sampling,
-        folder: PathBuf,
     },
+    /// Leaves it to criterion, which writes into `folder`.
+    SampleAlone { sampling: Sampling, folder: PathBuf },
     /// Times one call, and checks its answer in a turn of its own.
     Call {
         core: Option<usize>,
@@ -76,10 +74,10 @@ pub(super) enum Reply {
     /// It waits for its next turn.
     Waiting,
     Probed(Probe),
-    Timed {
-        samples: Vec<f64>,
-        criterions_interval: Option<[f64; 2]>,
-    },
+    /// Samples, in nanoseconds a call.
+    Timed(Vec<f64>),
+    /// The text of criterion's `estimates.json`.
+    Estimated(String),
     Checked,
     /// Its answer differs from that of `witness`, or without one from the known answer.
     Wrong {
@@ -93,22 +91,22 @@ pub(super) enum Reply {
 }
 
 impl Sampling {
-    /// criterion takes no fewer than ten. Beyond the most, turns would be too short for the caches.
-    pub(super) const SAMPLES: RangeInclusive<u32> = 10..=32;
-    const TOTAL: Duration = Duration::from_millis(10);
+    /// criterion takes no fewer than ten.
+    pub(super) const SAMPLES: RangeInclusive<u32> = 10..=64;
+    /// A shorter turn would be mostly the switch to it.
+    const SHORTEST: Duration = Duration::from_micros(100);
+    const LONGEST: Duration = Duration::from_millis(1);
 
     /// For rivals in turns, which all take as many samples as the slowest has time for. The shorter
     /// the turns, the less the machine changes within a lap.
     pub(super) fn in_turns(slowest: Duration) -> Self {
-        let fitting = Self::TOTAL.div_duration_f64(slowest) as u32;
-        let samples = fitting.clamp(*Self::SAMPLES.start(), *Self::SAMPLES.end());
+        let (fewest, most) = Self::SAMPLES.into_inner();
+        let fitting = (Self::SHORTEST * most).div_duration_f64(slowest) as u32;
         Self {
             warm_up: Duration::from_micros(500),
-            samples,
-            length: Self::TOTAL / samples,
+            samples: fitting.clamp(fewest, most),
+            // criterion rounds up to whole calls, so the slowest makes one.
+            length: (slowest / 2).clamp(Self::SHORTEST, Self::LONGEST),
         }
     }
 }
-
-/// A time with the interval that criterion's console would print for it.
-pub(crate) type CriterionEstimate = (f64, Option<Interval>);

@@ -3,14 +3,15 @@
 use std::ffi::OsString;
 use std::io::{self, BufRead, BufReader, Write};
 use std::path::PathBuf;
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use super::os;
 use super::protocol::{JOB_VARIABLE, Job, REPLY_MARK, Reply};
-use super::tether::Tether;
+use super::tether::{Tether, Tethered};
+use super::turns;
 use crate::error::{Error, Result};
 use crate::text::{escape, units};
 
@@ -50,7 +51,7 @@ impl Executable {
 pub(super) struct Remote {
     /// What messages call it.
     name: String,
-    child: Child,
+    child: Tethered,
     replies: Receiver<Reply>,
     /// The longest that one stage or turn may take.
     limit: Duration,
@@ -70,7 +71,7 @@ impl Remote {
         tether: &Tether,
     ) -> Result<Self> {
         let name = escape::terminal(name);
-        let start = || -> io::Result<(Child, Receiver<Reply>)> {
+        let start = || -> io::Result<(Tethered, Receiver<Reply>)> {
             let mut command = executable.command()?;
             command
                 .env(JOB_VARIABLE, serde_json::to_string(job)?)
@@ -87,9 +88,8 @@ impl Remote {
                 // Waking another core for each turn would let this one fall idle.
                 os::system().pin(core.as_slice());
                 for line in output.split(b'\n').map_while(io::Result::ok) {
-                    let reply = line
-                        .strip_prefix(REPLY_MARK.as_bytes())
-                        .map(serde_json::from_slice);
+                    let line = String::from_utf8_lossy(&line);
+                    let reply = line.strip_prefix(REPLY_MARK).map(serde_json::from_str);
                     if let Some(reply) = reply {
                         let _ = sender
                             .send(reply.unwrap_or_else(|cause| Reply::Broken(cause.to_string())));
@@ -118,8 +118,12 @@ impl Remote {
         }
     }
 
-    pub(super) fn set_stopped(&self, stopped: bool) {
-        os::system().set_stopped(&self.child, stopped);
+    pub(super) fn stop(&self) {
+        os::system().set_stopped(&self.child, true);
+    }
+
+    pub(super) fn resume(&self) {
+        turns::resume(&self.child);
     }
 
     pub(super) fn reply(&mut self) -> Result<Reply> {
@@ -213,12 +217,5 @@ impl Remote {
             "{} was still {} after {limit}, and was ended; if it needs longer, raise --time-limit",
             self.name, self.stage
         ))
-    }
-}
-
-impl Drop for Remote {
-    fn drop(&mut self) {
-        let _ = self.child.kill();
-        let _ = self.child.wait();
     }
 }

@@ -22,7 +22,7 @@ pub(crate) struct Budget {
 
 impl Budget {
     pub(crate) const FULL: Self = Self {
-        rounds: 3..=30,
+        rounds: 3..=48,
         time: Duration::from_secs(270),
     };
     pub(crate) const QUICK: Self = Self {

@@ -7,7 +7,7 @@
 use std::ops::RangeInclusive;
 use std::time::{Duration, Instant};
 
-use super::progress::Progress;
+use super::progress::{Progress, time_left};
 use crate::error::Result;
 
 /// Rivals that are visited together.
@@ -45,7 +45,7 @@ pub(crate) fn spread(
             lot: fastrand::f64(),
         })
         .collect();
-    let mut progress = Progress::new();
+    let mut progress = Progress::new("timing");
     loop {
         let left = allot(
             &mut states,
@@ -59,7 +59,11 @@ pub(crate) fn spread(
         let Some((index, state)) = due.min_by(|a, b| a.1.moment().total_cmp(&b.1.moment())) else {
             return Ok(());
         };
-        progress.show(&state.booking.title, left);
+        let done = started.elapsed().div_duration_f64(started.elapsed() + left);
+        progress.show(
+            done,
+            &format!("{}: {}", time_left(left), state.booking.title),
+        );
         let began = Instant::now();
         visit(index)?;
         state.booking.cost = (state.booking.cost * state.done + began.elapsed()) / (state.done + 1);

@@ -3,12 +3,12 @@
 //! Each then meets the same machine as the other, and reads twice its true time.
 
 use std::io;
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use super::os::{self, Pinned};
-use super::tether::Tether;
+use super::tether::{Tether, Tethered};
 use super::turns;
 
 /// Runs the program once, to see whether it works on one thread without waiting.
@@ -16,9 +16,9 @@ pub(crate) fn can_share(command: &mut Command, limit: Duration) -> bool {
     let judge = |command: &mut Command| -> io::Result<bool> {
         let tether = Tether::new()?;
         let started = Instant::now();
-        let mut run = Running(tether.spawn(silent(command))?);
+        let mut run = tether.spawn(silent(command))?;
         let exit = os::system()
-            .wait(&mut run.0, limit)?
+            .wait(&mut run, limit)?
             .filter(|exit| exit.status.success());
         // A harness has a few short-lived threads and waits of its own.
         Ok(exit.is_some_and(|exit| {
@@ -39,24 +39,28 @@ pub(crate) fn share_core(
     limit: Duration,
 ) -> io::Result<bool> {
     let (tether, core, started) = (Tether::new()?, turns::draw_core(), Instant::now());
-    let (mut runs, mut ended) = ([None, None], [false; 2]);
+    let mut runs: [Option<Tethered>; 2] = [None, None];
+    let (mut ended, mut given) = ([false; 2], [Duration::ZERO; 2]);
     for side in turns::drawn_order(2).into_iter().cycle() {
         match &runs[side] {
-            Some(Running(child)) if !ended[side] => os::system().set_stopped(child, false),
+            Some(child) if !ended[side] => os::system().set_stopped(child, false),
             Some(_) => {}
             None => {
                 // Only the child stays on that core: from another, our signals are punctual.
                 let _pinned = Pinned::to(core.as_slice());
-                runs[side] = Some(Running(tether.spawn(silent(&mut commands[side]))?));
+                runs[side] = Some(tether.spawn(silent(&mut commands[side]))?);
             }
         }
-        thread::sleep(slot);
-        let Running(child) = runs[side].as_mut().expect("it has been started");
+        // Sleeps overrun, so each slot makes up for the last ones.
+        let (began, due) = (Instant::now(), given[1 - side] + slot / 2);
+        thread::sleep(due.saturating_sub(given[side]).max(slot / 4));
+        let child = runs[side].as_mut().expect("it has been started");
         match child.try_wait()? {
             Some(status) if !status.success() => break,
             Some(_) => ended[side] = true,
             None => os::system().set_stopped(child, true),
         }
+        given[side] += began.elapsed();
         if ended == [true; 2] || started.elapsed() > limit {
             break;
         }
@@ -69,15 +73,6 @@ fn silent(command: &mut Command) -> &mut Command {
         .stdin(Stdio::null())
         .stdout(Stdio::null())
         .stderr(Stdio::null())
-}
-
-struct Running(Child);
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
-    }
 }
 
 #[cfg(all(test, target_os = "linux"))]

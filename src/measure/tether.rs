@@ -1,6 +1,7 @@
 //! Child processes that can't outlive us, however we end.
 
 use std::io;
+use std::ops::{Deref, DerefMut};
 use std::process::{Child, Command};
 
 /// A process group that is killed, grandchildren and stopped members included, when this is dropped
@@ -36,12 +37,12 @@ impl Tether {
         Ok(Self { leader: None })
     }
 
-    pub(crate) fn spawn(&self, command: &mut Command) -> io::Result<Child> {
+    pub(crate) fn spawn(&self, command: &mut Command) -> io::Result<Tethered> {
         #[cfg(unix)]
         if let Some(leader) = &self.leader {
             std::os::unix::process::CommandExt::process_group(command, leader.id() as i32);
         }
-        command.spawn()
+        command.spawn().map(Tethered)
     }
 }
 
@@ -51,5 +52,29 @@ impl Drop for Tether {
             // Waiting closes its standard input first.
             let _ = leader.wait();
         }
+    }
+}
+
+/// A member of the group, which is killed and reaped when this is dropped.
+pub(crate) struct Tethered(Child);
+
+impl Deref for Tethered {
+    type Target = Child;
+
+    fn deref(&self) -> &Child {
+        &self.0
+    }
+}
+
+impl DerefMut for Tethered {
+    fn deref_mut(&mut self) -> &mut Child {
+        &mut self.0
+    }
+}
+
+impl Drop for Tethered {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
     }
 }

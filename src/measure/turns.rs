@@ -1,5 +1,7 @@
 //! Rivals take turns on one core, so that they meet the same machine.
 
+use std::collections::HashSet;
+use std::process::Child;
 use std::time::Duration;
 
 use super::os;
@@ -39,6 +41,12 @@ pub(super) fn draw_core() -> Option<usize> {
     fastrand::choice(os::system().cores())
 }
 
+/// Lets a stopped process go on, on the caller's core. It isn't charged for fetching its data back.
+pub(super) fn resume(child: &Child) {
+    os::system().fetch_into_caches(child);
+    os::system().set_stopped(child, false);
+}
+
 /// `0..count`, in an order drawn by lot.
 pub(super) fn drawn_order(count: usize) -> Vec<usize> {
     let mut order: Vec<usize> = (0..count).collect();
@@ -56,10 +64,11 @@ pub(super) fn take_turns<C: Contestant>(
         .map(|(contestant, index)| (contestant.pace().moment(0), index))
         .collect();
     loop {
-        queue.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let Some((_, index)) = queue.pop() else {
+        let Some(first) = (0..queue.len()).min_by(|&a, &b| queue[a].0.total_cmp(&queue[b].0))
+        else {
             return Ok(times(&samples));
         };
+        let (_, index) = queue.swap_remove(first);
         let contestant = &mut contestants[index];
         taken[index] += 1;
         match contestant.take_turn().map_err(|fault| (index, fault))? {
@@ -72,9 +81,9 @@ pub(super) fn take_turns<C: Contestant>(
 /// Those with equally many samples have run the same laps.
 fn times(samples: &[Vec<f64>]) -> Vec<f64> {
     let mut times = vec![0.0; samples.len()];
-    let mut order: Vec<usize> = (0..samples.len()).collect();
-    order.sort_by_key(|&index| samples[index].len());
-    for rivals in order.chunk_by(|&a, &b| samples[a].len() == samples[b].len()) {
+    for count in HashSet::<usize>::from_iter(samples.iter().map(Vec::len)) {
+        let rivals =
+            Vec::from_iter((0..samples.len()).filter(|&index| samples[index].len() == count));
         let laps: Vec<&[f64]> = rivals.iter().map(|&index| &*samples[index]).collect();
         for (&index, time) in rivals.iter().zip(stats::lap_medians(&laps)) {
             times[index] = time;

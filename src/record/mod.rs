@@ -9,19 +9,15 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use indicatif::HumanDuration;
 use tempfile::TempDir;
 
 use crate::error::{Error, Result};
-use crate::measure::machine;
+use crate::measure::{machine, progress};
 use crate::results::model::Suite;
 use crate::store::{ResultsKind, Store};
 use crate::text::say;
 use apart::{Apart, CargoBench};
 use rounds::Round;
-
-/// Set for the command. benchbook's own measuring refuses under it, as it would wait for our lock.
-pub(crate) const RECORDING: &str = "BENCHBOOK_RECORDING";
 
 /// Measures `rounds` rounds of `command`. The caller holds the store's lock for measuring.
 ///
@@ -60,8 +56,8 @@ pub(crate) fn record(
         if round == 1 {
             divide(&mut rounds::combine(&done).map_err(nothing_stored)?)?;
         }
-        let left = HumanDuration(started.elapsed() * (rounds - round));
-        time_left = format!(", about {left} left");
+        let left = progress::time_left(started.elapsed() * (rounds - round));
+        time_left = format!(", {left}");
     }
 
     // The command line isn't kept: it may name a home folder.

@@ -46,7 +46,7 @@ fn run(command: &[OsString], home: &Path) -> io::Result<(ExitStatus, Vec<String>
         Command::new(&command[0])
             .args(&command[1..])
             .env("CRITERION_HOME", home)
-            .env(super::RECORDING, "1")
+            .env(crate::study::session::RECORDING, "1")
             .stdin(if io::stdin().is_terminal() {
                 Stdio::null()
             } else {

@@ -1,7 +1,10 @@
 //! Results as text for the terminal and for other programs.
 
+#[cfg(feature = "notebook")]
 pub(crate) mod changes;
+#[cfg(feature = "notebook")]
 pub(crate) mod rows;
+#[cfg(feature = "notebook")]
 pub(crate) mod suite;
 pub(crate) mod summary;
 pub(crate) mod table;

@@ -5,8 +5,8 @@
 use std::fmt::Write;
 use std::io::{self, BufRead};
 
+use hmac_sha256::Hash as Sha256;
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
-use sha2::{Digest, Sha256};
 
 /// The digest of whole files' tokens, in the order given.
 pub(crate) fn of<'a>(sources: impl IntoIterator<Item = &'a str>) -> String {

@@ -96,6 +96,12 @@ impl Suite {
             for (measurement, old) in group.measurements.iter_mut().zip(&old_group.measurements) {
                 *measurement = match newer.get(&cell(old_group, old)) {
                     Some(&new) => Measurement {
+                        id: if new.is_of_target_of(old) {
+                            &old.id
+                        } else {
+                            &new.id
+                        }
+                        .clone(),
                         name: old.name.clone(),
                         input: old.input.clone(),
                         ..new.clone()
@@ -145,7 +151,25 @@ impl Suite {
         })
     }
 
-    /// Where `other` has each of these benchmarks: in the same cell, or else under the same id.
+    /// Where `other` has those benchmarks that name their bench target. Equal ids are numbered by
+    /// their order, so a run of fewer targets gives them other cells.
+    fn counterparts_by_target<'a, 'b>(&'a self, other: &'b Suite) -> HashMap<Cell<'a>, Cell<'b>> {
+        let theirs: HashMap<_, Cell> = (other.cells())
+            .filter_map(|(cell, measurement)| Some((measurement.in_target()?, cell)))
+            .collect();
+        let found: HashMap<Cell, Cell> = (self.cells())
+            .filter_map(|(cell, measurement)| Some((cell, *theirs.get(&measurement.in_target()?)?)))
+            .collect();
+        let taken: HashSet<&Cell> = found.values().collect();
+        let is_displaced = |(cell, _)| taken.contains(&cell) && !found.contains_key(&cell);
+        if taken.len() < found.len() || self.cells().any(is_displaced) {
+            return HashMap::new();
+        }
+        found
+    }
+
+    /// Where `other` has each of these benchmarks: under its target and id, in the same cell, or else
+    /// under the same id.
     fn counterparts_in<'a, 'b>(&'a self, other: &'b Suite) -> HashMap<Cell<'a>, Cell<'b>> {
         let ours: HashSet<Cell> = self.cells().map(|(cell, _)| cell).collect();
         let mut unmatched: HashMap<&str, Cell> = (other.cells())
@@ -154,9 +178,10 @@ impl Suite {
             .collect();
         let by_cell: HashMap<Cell, Cell<'b>> =
             other.cells().map(|(cell, _)| (cell, cell)).collect();
+        let by_target = self.counterparts_by_target(other);
         self.cells()
             .filter_map(|(cell, measurement)| {
-                let same = by_cell.get(&cell).copied();
+                let same = by_target.get(&cell).or(by_cell.get(&cell)).copied();
                 Some((cell, same.or_else(|| unmatched.remove(&*measurement.id))?))
             })
             .collect()
@@ -236,6 +261,23 @@ impl Group {
 }
 
 impl Measurement {
+    /// Its bench target, and its id without the number that tells it from another target's.
+    fn in_target(&self) -> Option<(&str, &str)> {
+        let numbered = self
+            .id
+            .strip_suffix(')')
+            .and_then(|id| id.rsplit_once(" ("));
+        let plain = numbered.filter(|(_, number)| number.parse::<u32>().is_ok());
+        Some((
+            self.target.as_deref()?,
+            plain.map_or(&self.id, |(id, _)| id),
+        ))
+    }
+
+    fn is_of_target_of(&self, other: &Self) -> bool {
+        self.target.is_some() && self.in_target() == other.in_target()
+    }
+
     /// A copy for a suite in which run `n` has the index `runs[n]`.
     fn renumbered(&self, runs: &[usize]) -> Self {
         Self {

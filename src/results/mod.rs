@@ -5,6 +5,7 @@ pub(crate) mod comparison;
 pub(crate) mod counts;
 pub(crate) mod describe;
 pub(crate) mod digest;
+pub(crate) mod disk;
 pub(crate) mod file;
 mod measurement_record;
 mod merge;

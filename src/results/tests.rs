@@ -5,7 +5,6 @@ use std::fs;
 use super::comparison::{Basis, Comparison};
 use super::file::{parse, print};
 use super::model::{Measurement, Outcome, Suite, Throughput, Timing};
-use crate::import::open::open;
 use crate::stats::Interval;
 use crate::store::{ResultsKind, Store};
 
@@ -19,10 +18,13 @@ fn find<'a>(suite: &'a Suite, id: &str) -> &'a Measurement {
 /// As the commands read a file of these bytes.
 fn open_bytes(bytes: &[u8]) -> Result<Suite, String> {
     let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("saved.json");
-    fs::write(&path, bytes).unwrap();
-    let suites = open(&path).map_err(|error| error.to_string());
-    suites.map(|mut suites| suites.remove(0))
+    let store = Store {
+        root: folder.path().into(),
+    };
+    store.start_local().unwrap();
+    fs::write(store.path(ResultsKind::Local, "sample").unwrap(), bytes).unwrap();
+    let suite = store.load(ResultsKind::Local, "sample");
+    suite.map(Option::unwrap).map_err(|error| error.to_string())
 }
 
 #[test]
@@ -148,12 +150,13 @@ fn a_file_reads_the_same_however_it_was_saved() {
 }
 
 #[test]
+#[cfg(feature = "notebook")]
 fn a_file_cut_at_any_byte_is_refused_by_name() {
     for length in 0..VERSION_1.trim_end().len() {
         let message = open_bytes(&VERSION_1.as_bytes()[..length]).unwrap_err();
         let cause = if length == 0 { "empty" } else { "cut" };
         assert!(
-            message.contains("saved.json") && message.contains(cause),
+            message.contains("sample.json") && message.contains(cause),
             "{length}: {message}"
         );
     }
@@ -221,6 +224,34 @@ fn kept_measurements_stay_with_their_run_and_are_never_paired_with_new_ones() {
         Basis::SeparateRuns
     );
     assert_eq!(find(&later, "sort/bubble/1000").outcome.status(), "failed");
+}
+
+#[test]
+fn a_run_of_one_target_replaces_that_targets_row_of_a_shared_id() {
+    let suite = |rows: &[(&str, &str, f64)]| {
+        let mut suite = parse(VERSION_1).unwrap();
+        suite.groups.truncate(1);
+        let row = |&(id, target, median): &(&str, &str, f64)| Measurement {
+            target: Some(target.into()),
+            outcome: Outcome::Timed(Timing::OneRun {
+                median,
+                interval: None,
+            }),
+            ..Measurement::new(
+                id.into(),
+                id.into(),
+                "10".into(),
+                Outcome::Failed(id.into()),
+            )
+        };
+        suite.groups[0].measurements = rows.iter().map(row).collect();
+        suite
+    };
+    let earlier = suite(&[("parse", "json", 1.0), ("parse (2)", "yaml", 2.0)]);
+    let mut merged = suite(&[("parse", "yaml", 3.0)]).widened_to(&earlier);
+    merged.fill_gaps_from(&earlier);
+    let times = ["parse", "parse (2)"].map(|id| find(&merged, id).median());
+    assert_eq!(times, [Some(1.0), Some(3.0)]);
 }
 
 #[test]

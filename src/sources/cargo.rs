@@ -160,5 +160,6 @@ fn metadata(folder: &Path) -> Result<Metadata, String> {
         let errors = String::from_utf8_lossy(&output.stderr);
         return Err(errors.lines().next().unwrap_or("cargo failed").into());
     }
-    serde_json::from_slice(&output.stdout).map_err(|cause| cause.to_string())
+    serde_json::from_str(&String::from_utf8_lossy(&output.stdout))
+        .map_err(|cause| cause.to_string())
 }

@@ -1,6 +1,6 @@
 //! The crates, modules and items among which code is traced.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 
 use super::cargo::Packages;
@@ -34,7 +34,7 @@ pub(super) struct Crate {
     pub name: String,
     pub root: ModuleId,
     /// By the names that its code uses.
-    pub dependencies: BTreeMap<String, CrateId>,
+    pub dependencies: HashMap<String, CrateId>,
     /// Its package's, where a bench target runs.
     pub folder: PathBuf,
     pub build_script: Option<PathBuf>,

@@ -1,6 +1,6 @@
 //! All the code that some code may run, found by following the names that it mentions.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::imports::Import;
 use super::index::{CrateId, FileId, Index, ItemId, ModuleId};
@@ -139,13 +139,14 @@ impl<'a> Trace<'a> {
         let mut expanded = BTreeSet::new();
         let mut unread = vec![mentions];
         while let Some(mentions) = unread.pop() {
-            for path in BTreeSet::from_iter(mentions.paths) {
-                let found = self.resolver.in_body(user.module, imports, &path);
+            let mut followed = HashSet::new();
+            for path in mentions.paths.iter().filter(|&path| followed.insert(path)) {
+                let found = self.resolver.in_body(user.module, imports, path);
                 self.follow(found);
             }
             self.members.extend(mentions.members);
             // A macro's names mean what they do where it is used.
-            for name in BTreeSet::from_iter(mentions.macros) {
+            for name in mentions.macros {
                 for &id in self.index.macros.get(&name).into_iter().flatten() {
                     if self.is_linked(id) && expanded.insert(id) {
                         self.reach([id]);

@@ -1,7 +1,6 @@
 //! The middle of one sample, and how far off it may be.
 
-use statrs::distribution::{Binomial, ContinuousCDF, DiscreteCDF, StudentsT};
-use statrs::statistics::Statistics;
+use distrs::StudentsT;
 
 /// The chance, on each side, that an interval misses.
 const TAIL: f64 = 0.025;
@@ -43,27 +42,35 @@ pub(crate) fn median(values: &[f64]) -> f64 {
 
 /// The geometric mean, which is zero if any value is.
 pub(crate) fn geometric_mean(values: &[f64]) -> f64 {
-    logarithms(values).map_or(0.0, |logs| logs.mean().exp())
+    logarithms(values).map_or(0.0, |logs| mean(&logs).exp())
 }
 
 /// The median's interval from order statistics, which assumes no distribution. Those need six
 /// samples; for two to five it is the t-interval of the logarithms.
 pub(crate) fn median_interval(samples: &[f64]) -> Option<Interval> {
-    let n = samples.len();
-    if n < 6 {
-        return rounds_interval(samples);
-    }
-    let below = Binomial::new(0.5, n as u64).ok()?;
-    // The rank lies about √n below the middle, so start just above it and walk down.
-    let start = (n / 2 + 1).saturating_sub((n as f64).sqrt().mul_add(0.9, -1.0) as usize);
-    let rank = (0..=start)
-        .rev()
-        .find(|&rank| below.cdf(rank as u64) <= TAIL)?;
-    let sorted = sorted(samples);
+    ranked_interval(samples, TAIL).or_else(|| rounds_interval(samples))
+}
+
+/// The median's interval from order statistics, which misses on each side with the chance `tail`.
+/// None if there are too few samples for that.
+pub(crate) fn ranked_interval(samples: &[f64], tail: f64) -> Option<Interval> {
+    let (outside, sorted) = (samples_outside(samples.len(), tail)?, sorted(samples));
     Some(Interval {
-        low: sorted[rank],
-        high: sorted[n - 1 - rank],
+        low: sorted[outside],
+        high: sorted[sorted.len() - 1 - outside],
     })
+}
+
+/// How many of `count` samples lie beyond each end of [`ranked_interval`].
+pub(crate) fn samples_outside(count: usize, tail: f64) -> Option<usize> {
+    // The chance of just so many heads in `count` tosses, as a logarithm since it starts at 2^-count.
+    let (mut log_chance, mut at_most) = (count as f64 * 0.5f64.ln(), 0.0);
+    let is_rare = |&heads: &usize| {
+        at_most += log_chance.exp();
+        log_chance += ((count - heads) as f64 / (heads + 1) as f64).ln();
+        at_most <= tail
+    };
+    (0..count / 2).take_while(is_rare).last()
 }
 
 /// The t-interval of the logarithms, which is how ratios of rounds are judged too.
@@ -80,14 +87,38 @@ pub(crate) fn mean_interval(centre: f64, standard_deviation: f64, count: u64) ->
 
 pub(super) fn geometric_mean_interval(logarithms: &[f64]) -> Option<Interval> {
     let n = logarithms.len() as f64;
-    let margin = critical_t(n - 1.0)? * (logarithms.variance() / n).sqrt();
-    Interval::around(logarithms.mean().exp(), margin)
+    let margin = critical_t(n - 1.0)? * (variance(logarithms) / n).sqrt();
+    Interval::around(mean(logarithms).exp(), margin)
 }
 
 pub(super) fn critical_t(degrees_of_freedom: f64) -> Option<f64> {
-    // The quantile has settled long before this, and the library's search slows down beyond it.
-    let distribution = StudentsT::new(0.0, 1.0, degrees_of_freedom.clamp(0.0, 1e4)).ok()?;
-    Some(distribution.inverse_cdf(1.0 - TAIL))
+    let freedom = Some(degrees_of_freedom).filter(|&freedom| freedom >= 1.0)?;
+    let rough = StudentsT::ppf(1.0 - TAIL, freedom);
+    if freedom >= 4.0 || freedom.fract() == 0.0 {
+        return Some(rough);
+    }
+    // Between the first whole numbers, where Welch's freedom may lie, that is up to a tenth off.
+    let newtons_step = |t: f64, _| {
+        const STRIPS: u32 = 400;
+        let width = t / f64::from(STRIPS);
+        let height = |strip| StudentsT::pdf((f64::from(strip) + 0.5) * width, freedom);
+        let area = (0..STRIPS).map(height).sum::<f64>() * width;
+        t + (0.5 - TAIL - area) / StudentsT::pdf(t, freedom)
+    };
+    Some((0..3).fold(rough, newtons_step))
+}
+
+pub(super) fn mean(values: &[f64]) -> f64 {
+    // From the first value, so that equal values have exactly their own mean and no variance.
+    let first = values.first().copied().unwrap_or(f64::NAN);
+    first + values.iter().map(|value| value - first).sum::<f64>() / values.len() as f64
+}
+
+/// The sample variance. NaN for fewer than two values.
+pub(super) fn variance(values: &[f64]) -> f64 {
+    let mean = mean(values);
+    let squares = values.iter().map(|value| (value - mean).powi(2));
+    squares.sum::<f64>() / values.len().saturating_sub(1) as f64
 }
 
 /// None where a time is zero, which has no ratio to anything.

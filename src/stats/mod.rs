@@ -8,7 +8,8 @@ mod ratio;
 mod tests;
 
 pub(crate) use estimate::{
-    Interval, geometric_mean, mean_interval, median, median_interval, rounds_interval,
+    Interval, geometric_mean, mean_interval, median, median_interval, ranked_interval,
+    rounds_interval, samples_outside,
 };
 pub(crate) use laps::lap_medians;
 pub(crate) use ratio::Ratio;

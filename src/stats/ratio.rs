@@ -1,8 +1,6 @@
 //! One time over another.
 
-use statrs::statistics::Statistics;
-
-use super::estimate::{Interval, critical_t, geometric_mean_interval, logarithms};
+use super::estimate::{Interval, critical_t, geometric_mean_interval, logarithms, mean, variance};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Ratio {
@@ -17,7 +15,7 @@ impl Ratio {
     pub(crate) fn paired(above: &[f64], below: &[f64]) -> Option<Self> {
         let ratios: Vec<f64> = above.iter().zip(below).map(|(a, b)| a / b).collect();
         let logs = logarithms(&ratios)?;
-        Self::new(logs.iter().mean().exp(), geometric_mean_interval(&logs))
+        Self::new(mean(&logs).exp(), geometric_mean_interval(&logs))
     }
 
     /// Rounds of separate runs: the `quotient` of their two times, with Welch's t-interval of the logarithms.
@@ -58,11 +56,11 @@ impl Ratio {
 
 fn welch(above: &[f64], below: &[f64]) -> Option<Interval> {
     let (n, m) = (above.len() as f64, below.len() as f64);
-    let (a, b) = (above.variance() / n, below.variance() / m);
+    let (a, b) = (variance(above) / n, variance(below) / m);
     let margin = if a + b == 0.0 {
         0.0
     } else {
         critical_t((a + b).powi(2) / (a * a / (n - 1.0) + b * b / (m - 1.0)))? * (a + b).sqrt()
     };
-    Interval::around((above.mean() - below.mean()).exp(), margin)
+    Interval::around((mean(above) - mean(below)).exp(), margin)
 }

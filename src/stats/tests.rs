@@ -152,3 +152,29 @@ fn a_crossover_spans_the_sizes_that_are_tied() {
         [(1, 3)]
     );
 }
+
+#[test]
+fn quantiles_agree_with_another_library() {
+    use statrs::distribution::{Binomial, ContinuousCDF, DiscreteCDF, StudentsT};
+
+    for tenths in (10..400).chain([2_000, 50_000]) {
+        let freedom = f64::from(tenths) / 10.0;
+        let theirs = StudentsT::new(0.0, 1.0, freedom)
+            .unwrap()
+            .inverse_cdf(0.975);
+        let ours = super::estimate::critical_t(freedom).unwrap();
+        assert!(
+            (ours / theirs - 1.0).abs() < 1e-3,
+            "{freedom}: {ours}, not {theirs}"
+        );
+    }
+    for count in (1..300).chain([5_000, 100_000]) {
+        let heads = Binomial::new(0.5, count as u64).unwrap();
+        for tail in [0.025, 0.0004] {
+            let theirs = (0..count / 2)
+                .rev()
+                .find(|&rank| heads.cdf(rank as u64) <= tail);
+            assert_eq!(super::samples_outside(count, tail), theirs, "{count}");
+        }
+    }
+}

@@ -1,12 +1,13 @@
 //! Adds valgrind's counts to the cases that are short enough for it.
 
+use std::sync::Mutex;
+use std::thread;
 use std::time::Duration;
-
-use rayon::prelude::*;
 
 use super::grid::{Cell, Grid};
 use crate::error::Result;
 use crate::measure::counts::Counter;
+use crate::measure::progress::Progress;
 use crate::results::model::Outcome;
 use crate::text::{say, units};
 
@@ -36,16 +37,32 @@ pub(super) fn count(grids: &mut [Grid], counter: &Counter) -> Result<()> {
         );
         say!("note: {long} with calls over {limit} ms would take it too long, and get no counts");
     }
-    let progress = indicatif::ProgressBar::new(short.len() as u64);
-    let counted = short.into_par_iter().with_max_len(1).try_for_each(|cell| {
-        cell.counts = cell
-            .case
-            .as_ref()
-            .map(|case| case.count(counter))
-            .transpose()?;
-        progress.inc(1);
+    let total = short.len();
+    let queue = Mutex::new((short.into_iter(), Progress::after_a_line("counting")));
+    let lock = || {
+        queue
+            .lock()
+            .expect("nothing panics while it holds the queue")
+    };
+    let next = || {
+        let (cells, progress) = &mut *lock();
+        let left = cells.len();
+        progress.show(1.0 - left as f64 / total as f64, &format!("{left} to go"));
+        cells.next()
+    };
+    let work = || {
+        while let Some(cell) = next() {
+            let counts = cell.case.as_ref().map(|case| case.count(counter));
+            // After a failure the other threads find nothing more to do.
+            cell.counts = counts
+                .transpose()
+                .inspect_err(|_| lock().0.by_ref().for_each(drop))?;
+        }
         Ok(())
-    });
-    progress.finish_and_clear();
-    counted
+    };
+    thread::scope(|scope| {
+        let cores = thread::available_parallelism().map_or(1, usize::from);
+        let mut threads = Vec::from_iter((0..cores).map(|_| scope.spawn(work))).into_iter();
+        threads.try_for_each(|thread| thread.join().expect("counting doesn't panic"))
+    })
 }

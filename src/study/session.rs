@@ -11,11 +11,15 @@ use crate::error::{Error, Result};
 use crate::measure::counts::Counter;
 use crate::measure::functions::Case;
 use crate::measure::machine;
+use crate::measure::progress::Progress;
 use crate::measure::remote::Executable;
 use crate::measure::rounds::{self, Budget};
 use crate::results::model::{Control, Outcome, Run, Suite, Timing};
 use crate::store::{ResultsKind, Store};
 use crate::text::{escape, say, units};
+
+/// Set for the command that `record` runs. Measuring refuses under it, as it would wait for the lock.
+pub(crate) const RECORDING: &str = "BENCHBOOK_RECORDING";
 
 const LONGEST_IN_A_QUICK_RUN: Duration = Duration::from_millis(300);
 /// The case that is nearest to this is entered twice, to show the run's noise.
@@ -95,18 +99,18 @@ impl<'a> Session<'a> {
         };
         let executable = Executable::this();
         for grid in &mut self.grids {
+            let (due, mut done) = (grid.due().count(), 0.0);
+            let answers = units::plural(due, "answer");
             say!(
-                "{}: verifying {} and measuring memory",
-                grid.plan.name,
-                units::plural(grid.due().count(), "answer")
+                "{}: verifying {answers} and measuring memory",
+                grid.plan.name
             );
-            let status = indicatif::ProgressBar::new_spinner();
-            let verified = verify::verify(grid, longest, |id, witness| {
-                status.set_message(escape::terminal(id));
+            let mut progress = Progress::after_a_line("verifying");
+            verify::verify(grid, longest, |id, witness| {
+                progress.show(done / due as f64, id);
+                done += 1.0;
                 Case::verify(&executable, id, witness, self.options.time_limit)
-            });
-            status.finish_and_clear();
-            verified?;
+            })?;
         }
         Ok(())
     }
@@ -153,7 +157,7 @@ impl<'a> Session<'a> {
 
 /// The right to measure in one notebook. Two runs at once would slow each other, so the second waits.
 pub(crate) fn lock(store: &Store) -> Result<std::fs::File> {
-    if std::env::var_os("BENCHBOOK_RECORDING").is_some() {
+    if std::env::var_os(RECORDING).is_some() {
         return Err(Error::input(
             "`benchbook record` is running this command, which would wait for it for ever; \
              studies and benchbook's own benchmarks run in rounds already, so run them directly",

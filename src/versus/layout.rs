@@ -9,6 +9,7 @@ use std::process::Command;
 use std::{env, fs, io, thread};
 
 use super::Sides;
+use super::order::{self, Function};
 use crate::error::{Error, Result};
 use crate::harness::process::{self, Keep};
 use crate::harness::target::BenchTarget;
@@ -47,9 +48,9 @@ pub(super) fn wrapper(folder: &Path) -> io::Result<Option<PathBuf>> {
     Ok(Some(path))
 }
 
-#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Layouts {
-    Shuffled,
+    /// With the functions of each target.
+    Shuffled(Vec<Sides<Vec<Function>>>),
     /// Only lld can shuffle.
     AsBuilt,
 }
@@ -57,62 +58,74 @@ pub(super) enum Layouts {
 impl Layouts {
     /// Shuffled if every one of the targets can be.
     pub(super) fn of(targets: &[Sides<BenchTarget>]) -> Self {
-        match Self::Shuffled.draw(targets, &(0..targets.len()).collect()) {
-            Ok(_) => Self::Shuffled,
-            Err(_) => Self::AsBuilt,
-        }
+        // The program as it was built may have been stripped of its symbols.
+        let functions = |target: &BenchTarget| order::functions(&relink(target, "", 1).ok()?);
+        let both = |sides: &Sides<BenchTarget>| {
+            let (old, new) = (functions(&sides.old)?, functions(&sides.new)?);
+            Some(Sides { old, new })
+        };
+        let found: Option<_> = targets.iter().map(both).collect();
+        found.map_or(Self::AsBuilt, Self::Shuffled)
     }
 
     /// How far two builds of the same code may be apart. Shuffling moves neither data nor the
     /// instructions within a function.
-    pub(super) fn margin_percent(self) -> f64 {
+    pub(super) fn margin_percent(&self) -> f64 {
         match self {
-            Self::Shuffled => 2.0,
+            Self::Shuffled(_) => 2.0,
             Self::AsBuilt => 5.0,
         }
     }
 
-    pub(super) fn phrase(self) -> &'static str {
+    pub(super) fn phrase(&self) -> &'static str {
         match self {
-            Self::Shuffled => ", each with its own link order",
+            Self::Shuffled(_) => ", each with its own link order",
             Self::AsBuilt => " with one link order",
         }
     }
 
     /// The targets for one round, of which those at the `needed` indices have a new layout.
     pub(super) fn draw(
-        self,
+        &self,
         targets: &[Sides<BenchTarget>],
         needed: &BTreeSet<usize>,
     ) -> Result<Vec<Sides<BenchTarget>>> {
         let mut drawn = targets.to_vec();
-        if self == Self::AsBuilt {
+        let Self::Shuffled(functions) = self else {
             return Ok(drawn);
-        }
+        };
         for &index in needed {
-            // One seed gives like code a like order, which takes noise out of the ratio. lld reads 0 as any.
+            // lld reads 0 as any.
             let seed = fastrand::u32(1..=i32::MAX as u32);
-            let Sides { old, new } = &mut drawn[index];
-            thread::scope(|scope| {
-                let other = scope.spawn(|| relink(old, seed));
-                relink(new, seed).and(other.join().expect("linking doesn't panic"))
-            })?;
+            let (order, Sides { old, new }) =
+                (order::draw(&functions[index], seed), &mut drawn[index]);
+            let programs = thread::scope(|scope| {
+                let other = scope.spawn(|| relink(old, &order.old, seed));
+                let own = relink(new, &order.new, seed);
+                (other.join().expect("linking doesn't panic"), own)
+            });
+            (old.program, new.program) = (programs.0?, programs.1?);
         }
         Ok(drawn)
     }
 }
 
-/// Links a shuffled copy beside the program, which may look for files from there, and points `target` at it.
-fn relink(target: &mut BenchTarget, seed: u32) -> Result<()> {
-    let (note, copy) = (
-        target.program.with_extension("link"),
-        target.program.with_extension("shuffled"),
-    );
+/// Links a copy beside the program, which may look for files from there. It starts with the symbols
+/// in `order`, and `seed` shuffles the rest.
+fn relink(target: &BenchTarget, order: &str, seed: u32) -> Result<PathBuf> {
+    let [note, list, copy] =
+        ["link", "order", "shuffled"].map(|end| target.program.with_extension(end));
+    fs::write(&list, order).map_err(|cause| Error::file(&list, cause))?;
     let line = fs::read_to_string(&note).map_err(|cause| Error::file(&note, cause))?;
     let mut linker =
         linker(&line, &copy).ok_or_else(|| Error::file(&note, "it is no link command"))?;
     linker.args([
         &format!("-Wl,--shuffle-sections=.text*={seed}"),
+        "-Xlinker",
+        &format!("--symbol-ordering-file={}", list.display()),
+        "-Wl,--no-warn-symbol-ordering",
+        // The code starts on a page of its own, however much data comes before it.
+        "-Wl,-z,separate-code",
         "-Wl,--strip-debug",
     ]);
     let ended = process::run(&mut linker, Keep::Everything, None)
@@ -121,8 +134,7 @@ fn relink(target: &mut BenchTarget, seed: u32) -> Result<()> {
         let cause = escape::excerpt(&ended.output);
         return Err(Error::file(&copy, format!("cannot link it: {cause}")));
     }
-    target.program = copy;
-    Ok(())
+    Ok(copy)
 }
 
 /// Reads rustc's `NAME="value" "cc" "argument"…`, with `output` in place of its own.
@@ -139,6 +151,7 @@ fn linker(line: &str, output: &Path) -> Option<Command> {
         .envs(variables)
         .args(&arguments[..=flag])
         .arg(output);
-    command.args(arguments.get(flag + 2..)?);
+    let rest = arguments.get(flag + 2..)?.iter();
+    command.args(rest.filter(|word| *word != "-Wl,--strip-all"));
     Some(command)
 }

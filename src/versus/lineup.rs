@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
+use std::time::Duration;
 
 use super::build::Builds;
 use super::contest::{self, Contest};
@@ -30,11 +31,11 @@ struct Entrant<'a> {
 
 impl Lineup {
     /// Lists the benchmarks whose id contains `filter`, and tries each once.
-    pub(super) fn of(builds: &Builds, filter: &str) -> Result<Self> {
+    pub(super) fn of(builds: &Builds, filter: &str, time_limit: Duration) -> Result<Self> {
         let mut lineup = Self::default();
         let mut entrants = Vec::new();
         for (name, targets) in lineup.pair_targets(&builds.targets)? {
-            match Entrant::ask(&name, targets, &builds.scratch) {
+            match Entrant::ask(&name, targets, time_limit, &builds.scratch) {
                 Ok(entrant) => entrants.push(entrant),
                 Err(failure) => {
                     let id = format!("bench target {name}");
@@ -136,10 +137,11 @@ impl<'a> Entrant<'a> {
     fn ask(
         name: &str,
         targets: Sides<Option<&'a BenchTarget>>,
+        time_limit: Duration,
         scratch: &Path,
     ) -> std::result::Result<Self, Failure> {
         let ask = |side| {
-            let offer = |target| Ok((target, Offer::of(target, scratch)?));
+            let offer = |target| Ok((target, Offer::of(target, time_limit, scratch)?));
             let asked = targets.get(side).map(offer).transpose();
             asked.map_err(|cause| Failure { side, cause })
         };

@@ -5,6 +5,7 @@ mod checkout;
 mod contest;
 mod layout;
 mod lineup;
+mod order;
 mod sequential;
 mod visit;
 
@@ -60,11 +61,12 @@ pub(crate) fn measure(
     revision: &str,
     filter: &str,
     percent: Option<f64>,
+    time_limit: Duration,
     arguments: &CargoArguments,
 ) -> Result<(Changes, Option<f64>)> {
     let builds = Builds::make(revision, arguments)?;
     let started = Instant::now();
-    let mut lineup = Lineup::of(&builds, filter)?;
+    let mut lineup = Lineup::of(&builds, filter, time_limit)?;
     let layouts = Layouts::of(&lineup.targets);
     let mut warnings = [builds.warnings.clone(), lineup.warnings.clone()].concat();
 

@@ -3,11 +3,9 @@
 //! The 5% chance that any interval misses is shared among the benchmarks. Each spends half of its
 //! share on a few early looks, at fixed rounds, and half on the last.
 
-use statrs::distribution::{Binomial, DiscreteCDF};
+use crate::stats::{self, Ratio};
 
-use crate::stats::{self, Interval, Ratio};
-
-const EARLY_LOOKS: [usize; 4] = [12, 24, 48, 96];
+const EARLY_LOOKS: [usize; 6] = [12, 18, 24, 34, 48, 96];
 pub(super) const MOST_ROUNDS: usize = 200;
 
 #[derive(Clone, Copy, Debug)]
@@ -40,7 +38,8 @@ impl Rule {
 
     /// Enough for the last look to have an interval that one disturbed round can't spoil.
     pub(super) fn least_rounds(self) -> usize {
-        let is_enough = |&rounds: &usize| outliers(rounds, self.last_tail()) >= Some(1);
+        let is_enough =
+            |&rounds: &usize| stats::samples_outside(rounds, self.last_tail()) >= Some(1);
         (1..MOST_ROUNDS).find(is_enough).unwrap_or(MOST_ROUNDS)
     }
 
@@ -57,23 +56,10 @@ impl Rule {
 
 /// The median with its interval from order statistics, which a few wild rounds don't move.
 fn estimate(ratios: &[f64], tail: f64) -> Ratio {
-    let mut sorted = ratios.to_vec();
-    sorted.sort_by(f64::total_cmp);
     Ratio {
         value: stats::median(ratios),
-        interval: outliers(sorted.len(), tail).map(|outside| Interval {
-            low: sorted[outside],
-            high: sorted[sorted.len() - 1 - outside],
-        }),
+        interval: stats::ranked_interval(ratios, tail),
     }
-}
-
-/// How many of the rounds may lie beyond each end of the interval. None if there are too few for one.
-fn outliers(rounds: usize, tail: f64) -> Option<usize> {
-    let below = Binomial::new(0.5, rounds as u64).ok()?;
-    (0..rounds / 2)
-        .take_while(|&count| below.cdf(count as u64) <= tail)
-        .last()
 }
 
 #[cfg(test)]

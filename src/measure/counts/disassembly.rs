@@ -1,11 +1,15 @@
 //! Executed x86-64 instructions as text that holds no address.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
+use std::process::Command;
 
-use iced_x86::{Decoder, DecoderOptions, Formatter, IntelFormatter, Mnemonic, OpKind};
-use object::{Architecture, Object, ObjectSegment};
-
+use super::binutils;
 use super::profile::Executed;
+use crate::error::Result;
+
+/// Disassembling a gap of this many bytes takes about as long as starting objdump again.
+const WIDEST_GAP: u64 = 32 << 10;
+const LONGEST_INSTRUCTION: u64 = 15;
 
 #[derive(Debug, PartialEq)]
 pub(super) struct Instruction {
@@ -27,73 +31,102 @@ impl Instruction {
     }
 }
 
-/// The executed instructions of an ELF file, in order. None if it is for another processor.
+/// The instructions of an ELF file that were executed at least `fewest` times, in order.
 pub(super) fn decode(
-    binary: &[u8],
+    binary: &str,
     object: usize,
-    executed: &BTreeMap<u64, Executed>,
-) -> Vec<Instruction> {
-    let file = object::File::parse(binary).ok();
-    let Some(file) = file.filter(|file| file.architecture() == Architecture::X86_64) else {
-        return Vec::new();
-    };
-    let code_at = |address: u64| {
-        file.segments().find_map(|segment| {
-            let offset = usize::try_from(address.checked_sub(segment.address())?).ok()?;
-            segment
-                .data()
-                .ok()?
-                .get(offset..)
-                .filter(|code| !code.is_empty())
-        })
-    };
-    let decoded = executed.iter().filter_map(|(&address, executed)| {
-        Some(Instruction {
-            object,
-            ..decode_one(code_at(address)?, address, executed)?
-        })
-    });
-    decoded.collect()
+    executed: &HashMap<u64, Executed>,
+    fewest: u64,
+) -> Result<Vec<Instruction>> {
+    let frequent = executed.iter().filter(|(_, each)| each.times >= fewest);
+    let mut addresses: Vec<u64> = frequent.map(|(&address, _)| address).collect();
+    addresses.sort();
+    let mut decoded = Vec::new();
+    for stretch in addresses.chunk_by(|a, b| b - a <= WIDEST_GAP) {
+        let end = stretch[stretch.len() - 1] + LONGEST_INSTRUCTION;
+        let listing = binutils::output(
+            Command::new("objdump")
+                .args(["--disassemble", "-Mintel", "--insn-width=15"])
+                .arg(format!("--start-address={}", stretch[0]))
+                .arg(format!("--stop-address={end}"))
+                .arg(binary),
+        )?;
+        let rows = listing
+            .lines()
+            .filter_map(|row| parse(row, object, executed));
+        decoded.extend(rows.filter(|instruction| instruction.times >= fewest));
+    }
+    Ok(decoded)
 }
 
-pub(super) fn decode_one(code: &[u8], address: u64, executed: &Executed) -> Option<Instruction> {
-    let decoded = Decoder::with_ip(64, code, address, DecoderOptions::NONE).decode();
-    if decoded.is_invalid() {
-        return None;
-    }
-    let mut formatter = IntelFormatter::new();
-    let options = formatter.options_mut();
-    options.set_space_after_operand_separator(true);
-    options.set_hex_prefix("0x");
-    options.set_hex_suffix("");
-    options.set_uppercase_hex(false);
+/// Reads objdump's address, bytes and text. None for any other row, or an instruction that never ran.
+pub(super) fn parse(
+    row: &str,
+    object: usize,
+    executed: &HashMap<u64, Executed>,
+) -> Option<Instruction> {
+    let (address, rest) = row.trim_start().split_once(":\t")?;
+    let (bytes, text) = rest.split_once('\t')?;
+    let address = u64::from_str_radix(address, 16).ok()?;
+    let executed = executed.get(&address)?;
 
-    let is_direct = decoded.op0_kind() == OpKind::NearBranch64;
-    let (mut text, mut target) = (String::new(), None);
-    if decoded.mnemonic() == Mnemonic::Call {
+    // Comments and symbols name addresses.
+    let text = text.split(['#', '<']).next()?.to_lowercase();
+    let is_padding = |word: &&str| ["bnd", "cs", "data16", "notrack"].contains(word);
+    let words: Vec<&str> = text.split_whitespace().skip_while(is_padding).collect();
+    let (&mnemonic, operands) = words.split_first()?;
+    let target = match operands {
+        [target] if mnemonic.starts_with('j') || mnemonic.starts_with("loop") => {
+            u64::from_str_radix(target.trim_start_matches("0x"), 16).ok()
+        }
+        _ => None,
+    };
+    let text = if mnemonic == "call" {
         let callee = executed
             .callee
             .as_ref()
             .and_then(|(_, name)| short_name(name));
-        text = format!("call {}", callee.as_deref().unwrap_or("elsewhere"));
-    } else if is_direct {
-        formatter.format_mnemonic(&decoded, &mut text);
-        target = Some(decoded.near_branch_target());
+        format!("call {}", callee.as_deref().unwrap_or("elsewhere"))
+    } else if target.is_some() || operands.is_empty() {
+        mnemonic.into()
     } else {
-        formatter.format(&decoded, &mut text);
-        if decoded.is_ip_rel_memory_operand() {
-            text.replace_range(text.find('[')?..=text.find(']')?, "[static]");
-        }
-    }
+        format!("{mnemonic} {}", tidied(mnemonic, &operands.join(" ")))
+    };
     Some(Instruction {
-        object: 0,
+        object,
         address,
-        length: decoded.len() as u64,
+        length: bytes.split_whitespace().count() as u64,
         times: executed.times,
         text,
         target,
         function: short_name(&executed.function),
     })
+}
+
+/// Operands without a static's address, or a size that a register already gives.
+fn tidied(mnemonic: &str, operands: &str) -> String {
+    let is_register = |operand: &str| {
+        operand.starts_with(char::is_alphabetic) && operand.chars().all(char::is_alphanumeric)
+    };
+    let changes_size = ["movzx", "movsx", "cvt", "broadcast"]
+        .iter()
+        .any(|part| mnemonic.contains(part));
+    let is_size_plain = !changes_size && operands.split(',').any(is_register);
+    let tidy = |operand: &str| {
+        let operand = match operand.split_once(" ptr ") {
+            Some((size, place)) if is_size_plain && !size.contains(' ') => place,
+            _ => operand,
+        };
+        match operand.split_once("[rip") {
+            Some((size, _)) => format!("{size}[static]"),
+            None => operand
+                .replace("*1]", "]")
+                .replace("*1+", "+")
+                .replace("*1-", "-")
+                .replace("+0x0]", "]"),
+        }
+    };
+    Vec::from_iter(operands.split(',').map(tidy)).join(", ")
 }
 
 /// A function's last name, such as `hash_one`. None where valgrind knows only its address.

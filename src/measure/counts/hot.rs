@@ -2,10 +2,12 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
+use std::path::Path;
 
 use super::disassembly::{self, Instruction};
-use super::lines;
 use super::profile::Profile;
+use super::{binutils, lines};
+use crate::error::Result;
 use crate::results::counts::HotInstruction;
 
 /// About as many as are read at a glance.
@@ -19,14 +21,15 @@ const ENOUGH: f64 = 0.9;
 const TRIFLE: f64 = 0.02;
 
 /// The hottest loops and blocks, in the program's order. None on other processors than x86-64.
-pub(super) fn instructions(profile: &Profile) -> Vec<HotInstruction> {
-    let mut binaries = Vec::new();
-    let mut all = Vec::new();
+pub(super) fn instructions(profile: &Profile) -> Result<Vec<HotInstruction>> {
+    let (mut binaries, mut all) = (Vec::new(), Vec::new());
+    let fewest = fewest_times(profile);
     for (path, executed) in &profile.objects {
         // Valgrind also names code that has no file.
-        let bytes = std::fs::read(path).unwrap_or_default();
-        all.extend(disassembly::decode(&bytes, binaries.len(), executed));
-        binaries.push(bytes);
+        if binutils::IS_SUPPORTED && Path::new(path).is_file() {
+            all.extend(disassembly::decode(path, binaries.len(), executed, fewest)?);
+            binaries.push(path);
+        }
     }
     let chosen = choose(&all, profile.totals.instructions);
     let shown: Vec<&Instruction> = chosen.into_iter().map(|at| &all[at]).collect();
@@ -34,14 +37,22 @@ pub(super) fn instructions(profile: &Profile) -> Vec<HotInstruction> {
     let mut rows = hot.iter_mut();
     for run in shown.chunk_by(|a, b| a.object == b.object) {
         let addresses: Vec<u64> = run.iter().map(|instruction| instruction.address).collect();
-        for (line, row) in lines::at(&binaries[run[0].object], &addresses)
+        for (line, row) in lines::at(binaries[run[0].object], &addresses)?
             .into_iter()
             .zip(&mut rows)
         {
             row.line = line.or(row.line.take());
         }
     }
-    hot
+    Ok(hot)
+}
+
+/// An instruction that ran less often is on the common path of no piece that could be shown.
+fn fewest_times(profile: &Profile) -> u64 {
+    let executed = profile.objects.values().flat_map(|object| object.values());
+    let most = executed.map(|each| each.times).max().unwrap_or(0);
+    let trifling = profile.totals.instructions as f64 * TRIFLE / LONGEST_LOOP as f64;
+    most.min(trifling as u64) / RARE
 }
 
 /// Positions in `all`, which is in the program's order.

@@ -1,40 +1,34 @@
 //! The source lines of instructions, from a program's debug information.
 
-use addr2line::Context;
-use addr2line::gimli::{Dwarf, EndianSlice, LittleEndian, SectionId};
-use object::{Object, ObjectSection};
+use std::process::Command;
 
-type Section<'a> = EndianSlice<'a, LittleEndian>;
+use super::binutils;
+use crate::error::Result;
 
 /// For each address in an ELF file, a file's name and a line, as in `lanes.rs:76`, where it says.
-pub(super) fn at(binary: &[u8], addresses: &[u64]) -> Vec<Option<String>> {
-    let context = context(binary);
-    let lines = addresses
-        .iter()
-        .map(|&address| line(context.as_ref()?, address));
-    lines.collect()
+pub(super) fn at(binary: &str, addresses: &[u64]) -> Result<Vec<Option<String>>> {
+    let mut addr2line = Command::new("addr2line");
+    addr2line.args(["--addresses", "--inlines", "-e", binary]);
+    addr2line.args(addresses.iter().map(|address| format!("{address:#x}")));
+    Ok(parse(&binutils::output(&mut addr2line)?))
 }
 
-fn context(binary: &[u8]) -> Option<Context<Section<'_>>> {
-    let file = object::File::parse(binary).ok()?;
-    let section = |id: SectionId| {
-        let data = file
-            .section_by_name(id.name())
-            .map(|section| section.data());
-        data.transpose()
-            .map(|data| EndianSlice::new(data.unwrap_or_default(), LittleEndian))
+/// Reads each address, with the places that it was inlined into from the inside out.
+pub(super) fn parse(listing: &str) -> Vec<Option<String>> {
+    let place = |text| -> Option<(&str, u32)> {
+        let (path, line) = str::rsplit_once(text, ':')?;
+        let line = line.split(' ').next()?.parse().ok()?;
+        (line > 0 && path != "??").then_some((path, line))
     };
-    Context::from_dwarf(Dwarf::load(section).ok()?).ok()
+    let lines: Vec<&str> = listing.lines().collect();
+    let answers = lines.split(|line| line.starts_with("0x")).skip(1);
+    let places = answers.map(|answer| Vec::from_iter(answer.iter().copied().filter_map(place)));
+    places.map(|places| line(&places)).collect()
 }
 
 /// The innermost line of the user's own code that an instruction was inlined into, or failing that,
 /// its very own line.
-fn line(context: &Context<Section>, address: u64) -> Option<String> {
-    let mut frames = context.find_frames(address).skip_all_loads().ok()?;
-    let mut places = Vec::new();
-    while let Some(frame) = frames.next().ok()? {
-        places.extend(frame.location.and_then(|place| place.file.zip(place.line)));
-    }
+fn line(places: &[(&str, u32)]) -> Option<String> {
     let is_library = |path: &str| {
         [
             "/rustc/",
@@ -51,7 +45,15 @@ fn line(context: &Context<Section>, address: u64) -> Option<String> {
     }
     // A library's file goes with its crate, lest `map.rs` be taken for the user's.
     let (path, line) = places.first()?;
-    let folder = path.rsplit_once("/src/")?.0.rsplit('/').next()?;
+    let package = path.rsplit_once('/')?.0;
+    let mut folders = package.rsplit('/');
+    // A crate's files needn't lie in its `src`, and the registry has a folder of that name too.
+    let folder = match package.split_once("/registry/src/") {
+        Some((_, in_registry)) => in_registry.split('/').nth(1)?,
+        None => folders
+            .find(|&folder| folder == "src")
+            .and(folders.next())?,
+    };
     let is_version = |word: &&str| word.starts_with(|first: char| first.is_ascii_digit());
     let words: Vec<&str> = folder
         .split('-')

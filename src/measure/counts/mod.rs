@@ -1,5 +1,6 @@
 //! Counts what one call does on valgrind's simulated processor, as docs/counts.md describes.
 
+mod binutils;
 mod disassembly;
 mod hot;
 mod lines;

@@ -1,6 +1,6 @@
 //! Callgrind's output, with a line for each instruction and nothing compressed.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use crate::results::counts::Counts;
 
@@ -8,7 +8,7 @@ use crate::results::counts::Counts;
 pub(super) struct Profile {
     pub totals: Counts,
     /// By the path of the program or library, then by address in that file.
-    pub objects: BTreeMap<String, BTreeMap<u64, Executed>>,
+    pub objects: BTreeMap<String, HashMap<u64, Executed>>,
 }
 
 #[derive(Debug, Default, PartialEq)]

@@ -2,9 +2,9 @@ use std::collections::HashSet;
 use std::hint::black_box;
 use std::time::Duration;
 
-use super::disassembly::{Instruction, decode_one};
+use super::disassembly::{self, Instruction};
 use super::profile::{Executed, Profile};
-use super::{Counter, around, hot};
+use super::{Counter, around, hot, lines};
 use crate::error::Result;
 use crate::measure::tether::Tether;
 use crate::results::counts::{Counts, LAST_LEVEL_BYTES};
@@ -44,25 +44,76 @@ fn an_empty_or_damaged_profile_is_refused() {
     assert!(Profile::parse(&PROFILE.replace("0x14 1", "0x14 one")).is_err());
 }
 
-/// Instructions that follow each other, from their bytes and how often they ran.
-fn program(code: &[(&[u8], u64)]) -> Vec<Instruction> {
-    let mut address = 0x4000;
-    let decoded = code.iter().map(|&(bytes, times)| {
-        let callee = Some((1, "<a::B<T> as c::D>::write::h0123456789abcdef".into()));
-        let instruction = decode_one(
-            bytes,
-            address,
-            &Executed {
-                times,
-                callee,
-                ..Executed::default()
-            },
-        )
-        .unwrap();
-        address += instruction.length;
-        instruction
-    });
-    decoded.collect()
+/// Instructions of two bytes from 0x4000 on, from objdump's text and how often they ran.
+fn program(code: &[(&str, u64)]) -> Vec<Instruction> {
+    let decode = |(&(text, times), address): (&(&str, u64), u64)| {
+        let executed = Executed {
+            times,
+            callee: Some((1, "<a::B<T> as c::D>::write::h0123456789abcdef".into())),
+            ..Executed::default()
+        };
+        let row = format!("    {address:x}:\t31 c0      \t{text}");
+        disassembly::parse(&row, 0, &[(address, executed)].into()).unwrap()
+    };
+    code.iter().zip((0x4000..).step_by(2)).map(decode).collect()
+}
+
+#[test]
+fn operands_keep_only_the_sizes_that_matter() {
+    for (printed, shown) in [
+        ("mov    eax,DWORD PTR [rbp+rcx*1+0x0]", "mov eax, [rbp+rcx]"),
+        (
+            "movzx  eax,BYTE PTR [rdi+rcx*4]",
+            "movzx eax, byte ptr [rdi+rcx*4]",
+        ),
+        (
+            "cmp    QWORD PTR [rip+0x12],0x0   # 4019 <A>",
+            "cmp qword ptr [static], 0x0",
+        ),
+        (
+            "data16 cs nop WORD PTR [rax+rax*1+0x0]",
+            "nop word ptr [rax+rax]",
+        ),
+        ("notrack jmp rax", "jmp rax"),
+        ("lock inc QWORD PTR [rax]", "lock inc qword ptr [rax]"),
+        ("ret", "ret"),
+    ] {
+        assert_eq!(program(&[(printed, 1)])[0].text, shown);
+    }
+}
+
+#[test]
+fn a_line_is_the_users_own_or_names_its_library() {
+    let listing = "\
+0x01
+/rustc/5980/library/core/src/ptr/mod.rs:805
+/home/someone/src/lanes.rs:76 (discriminator 2)
+/home/someone/src/main.rs:3
+0x02
+??:0
+0x03
+/rustc/5980/library/core/src/hash/sip.rs:203
+0x04
+/cargo/registry/src/index-1949/fxhash-0.2.1/lib.rs:67
+0x05
+/cargo/registry/src/index-1949/rustc-hash-2.1.5/src/lib.rs:9
+0x06
+cgu.0:?
+";
+    let found = lines::parse(listing)
+        .into_iter()
+        .map(Option::unwrap_or_default);
+    assert_eq!(
+        Vec::from_iter(found),
+        [
+            "lanes.rs:76",
+            "",
+            "core/sip.rs:203",
+            "fxhash/lib.rs:67",
+            "rustc-hash/lib.rs:9",
+            ""
+        ]
+    );
 }
 
 fn hot_texts(all: &[Instruction]) -> Vec<String> {
@@ -79,14 +130,17 @@ fn hot_texts(all: &[Instruction]) -> Vec<String> {
 #[test]
 fn a_hot_loop_is_shown_whole_without_its_rare_path_or_any_address() {
     let all = program(&[
-        (&[0x31, 0xc0], 1),
-        (&[0x48, 0x03, 0x05, 0x34, 0x12, 0, 0], 1000),
-        (&[0x73, 0x02], 1000),
-        (&[0x31, 0xc0], 3),
-        (&[0xe8, 0, 0x10, 0, 0], 1000),
-        (&[0x74, 0x40], 1000),
-        (&[0xeb, 0xec], 999),
-        (&[0xc3], 1),
+        ("xor    eax,eax", 1),
+        (
+            "add    rax,QWORD PTR [rip+0x1234]        # 523d <TABLE>",
+            1000,
+        ),
+        ("jae    4008 <main+0x8>", 1000),
+        ("xor    eax,eax", 3),
+        ("call   5000 <write>", 1000),
+        ("je     4040 <main+0x40>", 1000),
+        ("jmp    4002 <main+0x2>", 999),
+        ("ret", 1),
     ]);
     let expected = [
         "L1: add rax, [static]",
@@ -100,7 +154,7 @@ fn a_hot_loop_is_shown_whole_without_its_rare_path_or_any_address() {
 
 #[test]
 fn long_straight_code_is_cut() {
-    assert_eq!(hot_texts(&program(&[(&[0x90][..], 7); 200])).len(), 24);
+    assert_eq!(hot_texts(&program(&[("nop", 7); 200])).len(), 24);
 }
 
 const WORKLOAD: &str = "BENCHBOOK_TEST_WORKLOAD";

@@ -4,16 +4,16 @@ use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, ExitStatus, Stdio};
-use std::time::{Duration, Instant};
-
-use tempfile::TempDir;
+use std::process::{Command, ExitStatus, Stdio};
+use std::time::Duration;
 
 use super::profile::Profile;
-use super::{hot, marker};
+use super::{binutils, hot, marker};
 use crate::error::{Error, Result};
+use crate::measure::os;
 use crate::measure::tether::Tether;
 use crate::results::counts::{Counts, FIRST_LEVEL_BYTES, LAST_LEVEL_BYTES};
+use crate::scratch::Scratch;
 use crate::text::escape;
 
 const INSTALL: &str = "`--counts` needs valgrind, which runs on Linux; install it, as with `sudo apt install valgrind` or `sudo dnf install valgrind`, or leave out `--counts`";
@@ -24,7 +24,7 @@ const NO_STRING_INSTRUCTIONS: &str = "glibc.cpu.x86_rep_movsb_threshold=0x7fffff
 /// Counts calls in one program. Several threads may use it at once.
 pub(crate) struct Counter {
     /// Holds a copy of the program, which a rebuild can't change, and the profiles.
-    folder: TempDir,
+    folder: Scratch,
 }
 
 impl Counter {
@@ -38,7 +38,8 @@ impl Counter {
                 "`--counts` needs an x86-64 or 64-bit Arm processor",
             ));
         }
-        let folder = TempDir::with_prefix("benchbook-counts-");
+        binutils::check()?;
+        let folder = Scratch::folder(&std::env::temp_dir(), "benchbook-counts-");
         let counter = Self {
             folder: folder.map_err(|cause| Error::file(&std::env::temp_dir(), cause))?,
         };
@@ -58,7 +59,7 @@ impl Counter {
         limit: Duration,
     ) -> Result<Counts> {
         let failed = |cause: io::Error| Error::input(format!("cannot run valgrind: {cause}"));
-        let scratch = TempDir::new_in(&self.folder).map_err(failed)?;
+        let scratch = Scratch::folder(self.folder.path(), "").map_err(failed)?;
         let log = scratch.path().join("log");
         let mut tunables = Vec::from_iter(std::env::var("GLIBC_TUNABLES"));
         tunables.push(NO_STRING_INSTRUCTIONS.into());
@@ -75,7 +76,8 @@ impl Counter {
             .stdout(Stdio::null())
             .stderr(File::create(&log).map_err(failed)?);
         let mut child = tether.spawn(&mut command).map_err(failed)?;
-        match wait(&mut child, limit).map_err(failed)? {
+        let exit = os::system().wait(&mut child, limit).map_err(failed)?;
+        match exit.map(|exit| exit.status) {
             Some(status) if status.success() => {}
             Some(status) => return Err(failure(status, &fs::read(&log).map_err(failed)?)),
             None => {
@@ -89,7 +91,7 @@ impl Counter {
         let profile = Profile::parse(&String::from_utf8_lossy(&text))
             .map_err(|cause| Error::input(format!("cannot read valgrind's profile: {cause}")))?;
         Ok(Counts {
-            hot: hot::instructions(&profile),
+            hot: hot::instructions(&profile)?,
             ..profile.totals
         })
     }
@@ -120,20 +122,6 @@ fn callgrind(folder: &Path) -> Command {
         .args(["--compress-pos=no", "--compress-strings=no"])
         .arg(format!("--callgrind-out-file={folder}/%p"));
     command
-}
-
-/// How a child ended, or none if it had to be killed.
-fn wait(child: &mut Child, limit: Duration) -> io::Result<Option<ExitStatus>> {
-    let start = Instant::now();
-    while start.elapsed() < limit {
-        if let Some(status) = child.try_wait()? {
-            return Ok(Some(status));
-        }
-        std::thread::sleep(Duration::from_millis(10));
-    }
-    child.kill()?;
-    child.wait()?;
-    Ok(None)
 }
 
 fn failure(status: ExitStatus, log: &[u8]) -> Error {

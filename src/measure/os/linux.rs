@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use std::{env, fs, io, mem, ptr};
 
 use super::portable::Portable;
-use super::{Account, Exit, System, Usage};
+use super::{Account, Exit, System, Usage, resident};
 
 pub(super) struct Linux;
 
@@ -43,6 +43,11 @@ impl System for Linux {
         };
         // SAFETY: a signal touches none of our memory.
         unsafe { libc::kill(child.id() as libc::pid_t, signal) };
+    }
+
+    fn fetch_into_caches(&self, child: &Child) {
+        // Where processes may not read each other's memory, the child fetches it by itself.
+        let _ = resident::read_through(child.id());
     }
 
     fn usage(&self) -> Option<Usage> {

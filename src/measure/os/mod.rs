@@ -3,7 +3,10 @@
 
 #[cfg(target_os = "linux")]
 mod linux;
+pub(super) mod names;
 mod portable;
+#[cfg(target_os = "linux")]
+mod resident;
 
 use std::io;
 use std::process::{Child, Command, ExitStatus};
@@ -21,6 +24,8 @@ pub(super) trait System: Sync {
     /// Confines the calling thread, and whatever it starts from now on.
     fn pin(&self, cores: &[usize]);
     fn set_stopped(&self, child: &Child, stopped: bool);
+    /// Reads a stopped child's data, so that the caller's core has it in its caches again.
+    fn fetch_into_caches(&self, child: &Child);
     fn usage(&self) -> Option<Usage>;
     /// Starts this program again, even once its file has been rebuilt.
     fn this_program(&self) -> io::Result<Command>;

@@ -21,6 +21,8 @@ impl System for Portable {
 
     fn set_stopped(&self, _: &Child, _: bool) {}
 
+    fn fetch_into_caches(&self, _: &Child) {}
+
     fn usage(&self) -> Option<Usage> {
         None
     }

@@ -50,6 +50,13 @@ impl Channel {
         }
     }
 
+    /// Sends the last reply. Ending frees memory, which is work that mustn't fall into a rival's turn.
+    pub(super) fn finish(&self, reply: &Reply) -> ! {
+        self.send(reply);
+        self.wait();
+        std::process::exit(0)
+    }
+
     pub(super) fn await_turn(&self) {
         self.send(&Reply::Waiting);
         self.wait();

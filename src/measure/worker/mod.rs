@@ -65,10 +65,7 @@ pub(crate) fn serve_if_asked(cases: &dyn Cases) {
             "it was built with another version of benchbook: {cause}"
         )),
     };
-    channel.send(&last_reply);
-    // Ending frees memory, which is work that mustn't fall into a rival's turn.
-    channel.wait();
-    std::process::exit(0);
+    channel.finish(&last_reply)
 }
 
 pub(crate) fn is_worker() -> bool {
@@ -82,16 +79,11 @@ fn work(subject: &mut dyn Subject, task: Task, channel: &Channel) -> Reply {
             let probe = probe(subject, channel);
             check(subject, witness, channel).unwrap_or(Reply::Probed(probe))
         }
-        Task::Sample {
-            core,
-            rewarm,
-            sampling,
-            folder,
-        } => {
+        Task::Sample { core, sampling } => {
             os::system().pin(core.as_slice());
-            sampler::sample(subject, rewarm, sampling, &folder, channel)
-                .unwrap_or_else(Reply::Broken)
+            sampler::in_turns(subject, sampling, channel)
         }
+        Task::SampleAlone { sampling, folder } => sampler::alone(subject, sampling, &folder),
         Task::Call {
             core,
             warm_up,
@@ -116,10 +108,7 @@ fn work(subject: &mut dyn Subject, task: Task, channel: &Channel) -> Reply {
                     .usage
                     .filter(|_| by_own_time)
                     .map_or(spent.wall, |usage| usage.own_time);
-                channel.send(&Reply::Timed {
-                    samples: vec![time.as_nanos().max(1) as f64],
-                    criterions_interval: None,
-                });
+                channel.send(&Reply::Timed(vec![time.as_nanos().max(1) as f64]));
                 channel.wait();
             });
             // The same text needs no second opinion. A hash set's may differ, and still be right.

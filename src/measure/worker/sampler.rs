@@ -1,12 +1,10 @@
-//! criterion takes the samples of a short call, each in a turn of its own.
+//! criterion takes the samples of a short call.
 
 use std::fs;
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use criterion::{Criterion, SamplingMode};
-use serde::Deserialize;
-use serde::de::DeserializeOwned;
 
 use super::Subject;
 use super::channel::Channel;
@@ -16,96 +14,70 @@ use crate::measure::protocol::{Reply, Sampling};
 const RESAMPLES: usize = 1001;
 const NAME: &str = "sample";
 
-#[derive(Deserialize)]
-struct Samples {
-    iters: Vec<f64>,
-    times: Vec<f64>,
+/// Gives criterion one turn to warm up, and one for each sample.
+///
+/// The process ends with the last sample. criterion's analysis, which nothing reads, would take as
+/// long as the samples, and so halve the number of rounds.
+pub(super) fn in_turns(subject: &mut dyn Subject, sampling: Sampling, channel: &Channel) -> Reply {
+    subject.time(1);
+    channel.await_turn();
+    let mut samples = Vec::with_capacity(sampling.samples as usize);
+    let mut next_batch = Some(1);
+    // One may pass for a batch of the warm-up.
+    let with_spare = Sampling {
+        samples: sampling.samples + 1,
+        ..sampling
+    };
+    run(Criterion::default(), with_spare, &mut |calls| {
+        // criterion sizes its samples by how long the warm-up took, waiting included, so that is
+        // one turn. It doesn't say when it ends, but until then each batch is twice the last.
+        next_batch = next_batch
+            .filter(|&next| next == calls)
+            .map(|next| 2 * next);
+        if next_batch.is_some() {
+            return subject.time(calls);
+        }
+        channel.await_turn();
+        // Fetches what the rivals pushed out of the caches.
+        subject.time(1);
+        let time = subject.time(calls);
+        samples.push(time.as_nanos().max(1) as f64 / calls as f64);
+        if samples.len() == sampling.samples as usize {
+            channel.finish(&Reply::Timed(std::mem::take(&mut samples)));
+        }
+        time
+    });
+    Reply::Broken("criterion took too few samples".into())
 }
 
-#[derive(Deserialize)]
-struct Estimates {
-    mean: Estimate,
+/// Lets criterion work as it usually does, in `folder`, and replies with its own estimate.
+pub(super) fn alone(subject: &mut dyn Subject, sampling: Sampling, folder: &Path) -> Reply {
+    let criterion = Criterion::default().output_directory(folder);
+    run(criterion, sampling, &mut |calls| subject.time(calls));
+    let path = folder.join(NAME).join(NAME).join("new/estimates.json");
+    match fs::read_to_string(&path) {
+        Ok(estimates) => Reply::Estimated(estimates),
+        // criterion carries on when it can't write.
+        Err(cause) => Reply::Broken(format!(
+            "criterion couldn't write {} (is the disk full?): {cause}",
+            path.display()
+        )),
+    }
 }
 
-#[derive(Deserialize)]
-struct Estimate {
-    confidence_interval: Bounds,
-}
-
-#[derive(Deserialize)]
-struct Bounds {
-    lower_bound: f64,
-    upper_bound: f64,
-}
-
-/// `folder` is new, and criterion's alone. The error is the cause.
-pub(super) fn sample(
-    subject: &mut dyn Subject,
-    rewarms: bool,
-    sampling: Sampling,
-    folder: &Path,
-    channel: &Channel,
-) -> Result<Reply, String> {
-    let mut criterion = Criterion::default()
+fn run(criterion: Criterion, sampling: Sampling, time: &mut dyn FnMut(u64) -> Duration) {
+    let mut criterion = criterion
         .without_plots()
-        .output_directory(folder)
         .warm_up_time(sampling.warm_up)
         .measurement_time(sampling.length * sampling.samples)
         .sample_size(sampling.samples as usize)
         .nresamples(RESAMPLES);
-    // Fetches what the rivals pushed out of the caches.
-    let rewarm = |subject: &mut dyn Subject| {
-        if rewarms {
-            subject.time(1);
-        }
-    };
-    rewarm(subject);
-    channel.await_turn();
-
-    // criterion sizes its samples by how long the warm-up's batches took, waiting included, so they
-    // share one turn. It doesn't say when they end, but its rule is this one.
-    let mut warmed = Duration::ZERO;
     let mut group = criterion.benchmark_group(NAME);
     // Samples of equal length deserve equal weight in a median.
     group.sampling_mode(SamplingMode::Flat);
     group.bench_function(NAME, |bencher| {
-        bencher.iter_custom(|calls| {
-            if warmed > sampling.warm_up {
-                channel.await_turn();
-                rewarm(subject);
-            }
-            let started = Instant::now();
-            let time = subject.time(calls);
-            warmed += started.elapsed();
-            // criterion stores nothing once a sample is zero.
-            time.max(Duration::from_nanos(1))
-        });
+        // criterion can't size or store a sample that took no time.
+        bencher.iter_custom(|calls| time(calls).max(Duration::from_nanos(1)));
     });
     group.finish();
-
-    let stored = folder.join(NAME).join(NAME).join("new");
-    let Samples { iters, times } = read(&stored.join("sample.json"))?;
-    let bounds = read::<Estimates>(&stored.join("estimates.json"))?
-        .mean
-        .confidence_interval;
-    Ok(Reply::Timed {
-        samples: times
-            .iter()
-            .zip(iters)
-            .map(|(time, calls)| time / calls)
-            .collect(),
-        criterions_interval: Some([bounds.lower_bound, bounds.upper_bound]),
-    })
-}
-
-/// criterion carries on when it can't write, so only its files tell.
-fn read<T: DeserializeOwned>(path: &Path) -> Result<T, String> {
-    let lost = |cause: &dyn std::fmt::Display| {
-        format!(
-            "criterion couldn't write {} (is the disk full?): {cause}",
-            path.display()
-        )
-    };
-    serde_json::from_slice(&fs::read(path).map_err(|cause| lost(&cause))?)
-        .map_err(|cause| lost(&cause))
 }

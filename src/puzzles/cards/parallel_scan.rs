@@ -2,7 +2,7 @@
 //! cores can share the batches out between them.
 //! Starting the threads is part of the work.
 
-use rayon::prelude::*;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::deck::Deck;
 use super::threads::on_all_cores;
@@ -10,11 +10,20 @@ use super::vector_scan::Scan;
 
 pub(super) fn solve(deck: &Deck) -> u64 {
     let scan = Scan::new(deck);
-    let cards = |batch| scan.cards(batch);
-    let shared = on_all_cores(|| {
-        let batches = (0..scan.batches()).into_par_iter();
-        batches.map(cards).sum()
+    let batches = scan.batches();
+    // A faster core comes back for more.
+    let (next, share) = (AtomicU64::new(0), batches.div_ceil(256));
+    let sums = on_all_cores(|| {
+        let mut cards = 0;
+        loop {
+            let first = next.fetch_add(share, Relaxed);
+            if first >= batches {
+                return cards;
+            }
+            for batch in first..batches.min(first + share) {
+                cards += scan.cards(batch);
+            }
+        }
     });
-    // Where no thread can start, this one does it all.
-    shared.unwrap_or_else(|| (0..scan.batches()).map(cards).sum())
+    sums.into_iter().sum()
 }

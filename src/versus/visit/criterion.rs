@@ -65,8 +65,8 @@ impl Pace {
     /// On a shared core, a run must span many slots.
     fn shared_arguments(self) -> Option<Vec<&'static str>> {
         let short = [
-            "--warm-up-time=0.008",
-            "--measurement-time=0.04",
+            "--warm-up-time=0.003",
+            "--measurement-time=0.02",
             "--sample-size=10",
         ];
         match self {

@@ -6,6 +6,7 @@ mod study;
 
 use std::fmt::Display;
 use std::path::Path;
+use std::time::Duration;
 
 use super::{Side, Sides};
 use crate::harness::target::{BenchTarget, Harness};
@@ -15,6 +16,8 @@ pub(super) struct Offer {
     pub ids: Vec<String>,
     /// None for a study.
     manners: Option<criterion::Manners>,
+    /// The longest that one call in a study may take.
+    time_limit: Duration,
 }
 
 pub(super) enum Visit {
@@ -29,14 +32,22 @@ pub(super) struct Failure {
 
 impl Offer {
     /// Asks a bench target for its benchmarks. The error is the cause.
-    pub(super) fn of(target: &BenchTarget, scratch: &Path) -> Result<Self, String> {
+    pub(super) fn of(
+        target: &BenchTarget,
+        time_limit: Duration,
+        scratch: &Path,
+    ) -> Result<Self, String> {
         let (ids, manners) = if target.harness == Harness::Study {
-            (study::ids(target)?, None)
+            (study::ids(target, time_limit)?, None)
         } else {
             let (ids, manners) = criterion::Manners::with_ids(target, scratch)?;
             (ids, Some(manners))
         };
-        Ok(Self { ids, manners })
+        Ok(Self {
+            ids,
+            manners,
+            time_limit,
+        })
     }
 }
 
@@ -49,8 +60,14 @@ impl Visit {
     ) -> Result<(Self, Sides<Option<f64>>), Failure> {
         let criterions =
             sides.map(|side| side.and_then(|(target, offer)| Some((target, offer.manners?))));
-        let studies = sides
-            .map(|side| side.and_then(|(target, offer)| offer.manners.is_none().then_some(target)));
+        let studies = sides.map(|side| {
+            side.and_then(|(target, offer)| {
+                offer
+                    .manners
+                    .is_none()
+                    .then_some((target, offer.time_limit))
+            })
+        });
         match (
             studies.old.or(studies.new),
             criterions.old.or(criterions.new),

@@ -1,18 +1,16 @@
 //! Times both sides of a criterion benchmark at once, on one core that they share.
 
-use std::fs;
 use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 
-use serde::Deserialize;
-
 use crate::harness::criterion::{self, Selector};
 use crate::harness::target::BenchTarget;
+use crate::import::criterion_mean;
 use crate::measure::sharing;
 use crate::versus::Sides;
 
-const SHORTEST_SLOT: Duration = Duration::from_millis(1);
+const SHORTEST_SLOT: Duration = Duration::from_micros(500);
 const LONGEST_SLOT: Duration = Duration::from_millis(40);
 /// A benchmark whose trial run takes longer is not shared.
 const LONGEST_TRIAL: Duration = Duration::from_secs(30);
@@ -23,12 +21,6 @@ pub(super) struct Sharing {
     slot: Duration,
     /// The old side's nanoseconds a call when it ran alone. Shared, only the ratio is true.
     call: f64,
-}
-
-#[derive(Deserialize)]
-struct Samples {
-    iters: Vec<f64>,
-    times: Vec<f64>,
 }
 
 impl Sharing {
@@ -72,9 +64,10 @@ impl Sharing {
         sharing::share_core(&mut commands, self.slot, limit)
             .ok()
             .filter(|&ended_well| ended_well)?;
+        // Only the sum of the samples has its fair share of stops.
         Some(Sides {
             old: self.call,
-            new: self.call * mean_time(&new)? / mean_time(&old)?,
+            new: self.call * criterion_mean(&new)? / criterion_mean(&old)?,
         })
     }
 
@@ -85,16 +78,4 @@ impl Sharing {
             home,
         )
     }
-}
-
-/// Over all the samples of the one benchmark in `folder`: only their sum has its fair share of stops.
-fn mean_time(folder: &Path) -> Option<f64> {
-    let Ok(stored) = fs::read(folder.join("new/sample.json")) else {
-        return fs::read_dir(folder)
-            .ok()?
-            .flatten()
-            .find_map(|entry| mean_time(&entry.path()));
-    };
-    let Samples { iters, times } = serde_json::from_slice(&stored).ok()?;
-    Some(times.iter().sum::<f64>() / iters.iter().sum::<f64>()).filter(|time| time.is_normal())
 }

@@ -9,26 +9,23 @@ use crate::measure::remote::Executable;
 use crate::measure::turns::Manner;
 use crate::versus::{Side, Sides};
 
-/// The longest that one call may take.
-const LIMIT: Duration = Duration::from_secs(300);
-
 pub(in crate::versus) struct Visit {
     cases: Sides<Option<Case>>,
 }
 
 /// The error is the cause.
-pub(super) fn ids(target: &BenchTarget) -> Result<Vec<String>, String> {
-    functions::list(&executable(target), LIMIT).map_err(|cause| cause.to_string())
+pub(super) fn ids(target: &BenchTarget, limit: Duration) -> Result<Vec<String>, String> {
+    functions::list(&executable(target), limit).map_err(|cause| cause.to_string())
 }
 
 impl Visit {
     /// Verifies the benchmark on each side that is given, and returns its rough times too.
     pub(super) fn prepare(
         id: &str,
-        sides: Sides<Option<&BenchTarget>>,
+        sides: Sides<Option<(&BenchTarget, Duration)>>,
     ) -> Result<(Self, Sides<Option<f64>>), Failure> {
         let verify = |side| {
-            let case = |target| Case::verify(&executable(target), id, None, LIMIT);
+            let case = |(target, limit)| Case::verify(&executable(target), id, None, limit);
             (sides.get(side).map(case).transpose()).map_err(|cause| Failure::new(side, cause))
         };
         let (new, old) = (verify(Side::New)?, verify(Side::Old)?);
