@@ -130,12 +130,15 @@ pub(super) fn criterion_saved(path: &Path, saved: Saved) -> Result<Suite> {
     rows::suite(run, rows).map_err(|cause| Error::file(path, cause))
 }
 
-/// The nanoseconds a call over all samples of the one benchmark in a folder, if it has a time.
-pub(crate) fn criterion_mean(path: &Path) -> Option<f64> {
+/// The calls and the nanoseconds of each sample of the one benchmark in a folder.
+pub(crate) fn criterion_samples(path: &Path) -> Option<Vec<(f64, f64)>> {
     let records = walk::records(path, None).ok()?;
     let Sample { iters, times } = read(records.first()?, SAMPLE).ok()?;
-    let total: f64 = times.into_iter().sum::<Option<f64>>()?;
-    Some(total / iters.iter().sum::<f64>()).filter(|time| time.is_normal())
+    (iters
+        .into_iter()
+        .zip(times)
+        .map(|(calls, time)| Some((calls, time?))))
+    .collect()
 }
 
 fn no_baseline(path: &Path, name: &str) -> Error {

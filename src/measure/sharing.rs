@@ -1,6 +1,6 @@
 //! Lets two programs that time themselves by the clock share one core, in equal slots.
 //!
-//! Each then meets the same machine as the other, and reads twice its true time.
+//! Each then meets the same machine as the other. Its clock runs on while it is stopped.
 
 use std::io;
 use std::process::{Command, Stdio};

@@ -62,18 +62,16 @@ impl Pace {
         [own, &criterion::NO_ANALYSIS].concat()
     }
 
-    /// On a shared core, a run must span many slots.
-    fn shared_arguments(self) -> Option<Vec<&'static str>> {
-        let short = [
-            "--warm-up-time=0.003",
-            "--measurement-time=0.02",
-            "--sample-size=10",
-        ];
-        match self {
-            Self::Short => Some([&short[..], &criterion::NO_ANALYSIS].concat()),
-            Self::Quick => Some(self.arguments()),
-            Self::WholeSeconds => None,
-        }
+    /// For a shared core, where samples are as short as a `call` of so many nanoseconds allows.
+    fn shared_arguments(self, call: f64) -> Option<Vec<String>> {
+        let samples = format!("--sample-size={}", ((1e7 / call) as u32).clamp(10, 100));
+        let short = ["--warm-up-time=0.002", "--measurement-time=0.01", &samples];
+        let arguments = match self {
+            Self::Short => [&short[..], &criterion::NO_ANALYSIS].concat(),
+            Self::Quick => self.arguments(),
+            Self::WholeSeconds => return None,
+        };
+        Some(arguments.into_iter().map(String::from).collect())
     }
 }
 
@@ -137,7 +135,7 @@ impl Visit {
         if let (Some((old_target, _)), Some((new_target, _)), Some(call)) =
             (sides.old, sides.new, old)
         {
-            let arguments = visit.pace.shared_arguments();
+            let arguments = visit.pace.shared_arguments(call);
             visit.sharing = arguments.and_then(|arguments| {
                 Sharing::of(
                     &visit.selector,
