@@ -8,14 +8,16 @@ use std::os::unix::fs::FileExt;
 
 /// About what the last level of a cache holds. Of a larger block, nothing tells which part was there.
 const MOST_BYTES: u64 = 32 << 20;
-/// A cache keeps more of what is read twice.
-const PASSES: usize = 2;
+/// A last-level cache may keep a line only once it has been asked for several times.
+const MOST_PASSES: u64 = 6;
 
 pub(super) fn read_through(process: u32) -> io::Result<()> {
     let memory = File::open(format!("/proc/{process}/mem"))?;
     let stretches = stretches(process)?;
+    let bytes: u64 = stretches.iter().map(|each| each.end - each.start).sum();
+    let passes = (2 * MOST_BYTES / bytes.max(1)).min(MOST_PASSES);
     let mut buffer = [0; 16 << 10];
-    for stretch in (0..PASSES).flat_map(|_| &stretches) {
+    for stretch in (0..passes).flat_map(|_| &stretches) {
         for start in stretch.clone().step_by(buffer.len()) {
             let length = buffer.len().min((stretch.end - start) as usize);
             memory.read_at(&mut buffer[..length], start)?;

@@ -2,6 +2,7 @@
 
 mod channel;
 mod peak_memory;
+mod rewarm;
 mod sampler;
 
 use std::time::{Duration, Instant};

@@ -8,6 +8,7 @@ use criterion::{Criterion, SamplingMode};
 
 use super::Subject;
 use super::channel::Channel;
+use super::rewarm::rewarm;
 use crate::measure::protocol::{Reply, Sampling};
 
 /// The fewest that criterion takes without a warning.
@@ -38,8 +39,10 @@ pub(super) fn in_turns(subject: &mut dyn Subject, sampling: Sampling, channel: &
             return subject.time(calls);
         }
         channel.await_turn();
-        // Fetches what the rivals pushed out of the caches.
-        subject.time(1);
+        rewarm(
+            || subject.time(1).as_nanos() as f64,
+            samples.last().copied(),
+        );
         let time = subject.time(calls);
         samples.push(time.as_nanos().max(1) as f64 / calls as f64);
         if samples.len() == sampling.samples as usize {
