@@ -27,7 +27,7 @@ const TIME_LIMIT: Duration = Duration::from_secs(60);
 /// Percents of slowdown with their numbers of trials.
 const SHORT_TRIALS: [(u64, usize); 7] =
     [(0, 100), (1, 30), (2, 6), (3, 30), (5, 6), (10, 3), (20, 3)];
-const LONG_TRIALS: [(u64, usize); 2] = [(0, 4), (5, 10)];
+const LONG_TRIALS: [(u64, usize); 2] = [(0, 5), (5, 10)];
 const RELOCATED_TRIALS: usize = 6;
 const CRITERION_TRIALS: usize = 18;
 /// For short, medium and long calls. A time that depends on a shared cache varies severalfold.
@@ -161,11 +161,11 @@ fn trials(quick: bool) -> Result<Vec<Trial>> {
             )?;
         }
     }
-    for (_, label) in numbered(RELOCATED_TRIALS) {
+    for (trial, label) in numbered(RELOCATED_TRIALS) {
         add(
             "relocated",
             label,
-            &workloads::relocated_pair(),
+            &workloads::relocated_pair(trial),
             Method::Turns(SHORT_TIME),
         )?;
     }

@@ -11,7 +11,12 @@ use crate::{implementation, stats};
 
 /// A slowdown is planted by doing one more unit of work for each percent.
 const UNITS: u64 = 100;
-const SHORT: [&str; 3] = ["formatting", "sorting", "hashing"];
+type Work = fn(&u64) -> usize;
+const WORK: [(&str, Work); 3] = [
+    ("formatting", formatting),
+    ("sorting", sorting::<0>),
+    ("hashing", hashing),
+];
 /// Each reads a table that fits another level of the cache: a name, and its bytes.
 const READERS: [(&str, usize); 3] = [
     ("level-1", 4 << 10),
@@ -26,28 +31,48 @@ const LONG_READERS: [(&str, usize); 2] = [("cached", 256 << 10), ("uncached", 64
 /// A long call on the uncached table, which pushes its rivals' data out of every cache.
 const EVICTOR: &str = "long memory";
 
-/// The nanoseconds that one read of each table takes here, so that calls last as long on any machine.
+/// The nanoseconds that one read of each table takes here, and then one unit of each work, so that
+/// calls last about as long on any machine.
 pub(super) fn paces() -> Vec<f64> {
-    let pace = |(_, bytes)| {
-        let reads = Reads::new(bytes, 2_000_000);
-        let time = |_| {
-            let started = Instant::now();
-            black_box(reading(black_box(&reads)));
-            started.elapsed().as_nanos() as f64 / reads.count as f64
-        };
-        stats::median(&Vec::from_iter((0..7).map(time)))
+    const READS: u64 = 500_000;
+    let tables = READERS.into_iter().chain(LONG_READERS);
+    let tables: Vec<Reads> = tables.map(|(_, bytes)| Reads::new(bytes, READS)).collect();
+    let pace = |steps: u64, call: &dyn Fn()| {
+        call();
+        let started = Instant::now();
+        call();
+        started.elapsed().as_nanos() as f64 / steps as f64
     };
-    READERS.into_iter().chain(LONG_READERS).map(pace).collect()
+    // Each is tried all along some seconds, since one spell may be twice as fast as the next.
+    let lap = |_| {
+        let reads = tables
+            .iter()
+            .map(|table| pace(READS, &|| _ = black_box(reading(black_box(table)))));
+        let work = WORK
+            .iter()
+            .map(|(_, work)| pace(2_000, &|| _ = black_box(work(black_box(&2_000)))));
+        Vec::from_iter(reads.chain(work))
+    };
+    let laps = Vec::from_iter((0..21).map(lap));
+    let usual = |index: usize| stats::median(&Vec::from_iter(laps.iter().map(|lap| lap[index])));
+    (0..laps[0].len()).map(usual).collect()
 }
 
 pub(super) fn studies(paces: &[f64]) -> Studies {
-    let short = Study::new("short")
+    let (paces, work_paces) = paces.split_at(READERS.len() + LONG_READERS.len());
+    let mut work = Study::new("work")
         .sizes("units", UNITS..=UNITS + 20)
         .inputs("", |units| units)
         .add(implementation!(formatting))
         .add(implementation!(sorting::<0>).named("sorting"))
-        .add(implementation!(sorting::<1>).named("sorting-elsewhere"))
-        .add(implementation!(hashing));
+        .add(implementation!(hashing))
+        .add(implementation!(sorting::<1>).named("sorting-1"))
+        .add(implementation!(sorting::<2>).named("sorting-2"))
+        .add(implementation!(sorting::<3>).named("sorting-3"));
+    for ((name, _), pace) in WORK.into_iter().zip(work_paces) {
+        let unit = (LONG_CALL / pace) as u64 / UNITS;
+        work = work.inputs(format!("long-{name}"), move |units| units * unit);
+    }
     let mut long = Study::new("long")
         .sizes("units", UNITS..=UNITS + 20)
         .add(implementation!(reading));
@@ -67,22 +92,27 @@ pub(super) fn studies(paces: &[f64]) -> Studies {
     readers = readers.input(EVICTOR, move || {
         Reads::new(bytes, (LENGTHS[2].1 / pace) as u64)
     });
-    Studies::new().add(short).add(long).add(readers)
+    Studies::new().add(work).add(long).add(readers)
 }
 
 /// The ids of a short call and of the same, so many percent slower. Trials differ in their work.
 pub(super) fn short_pair(trial: usize, percent: u64) -> [String; 2] {
-    [0, percent].map(|extra| format!("short/{}/{}", SHORT[trial % SHORT.len()], UNITS + extra))
+    let (name, _) = WORK[trial % WORK.len()];
+    [0, percent].map(|extra| format!("work/{name}/{}", UNITS + extra))
 }
 
+/// The same for half a second of any of that work, or of reading a table.
 pub(super) fn long_pair(trial: usize, percent: u64) -> [String; 2] {
-    let (kind, _) = LONG_READERS[trial % LONG_READERS.len()];
-    [0, percent].map(|extra| format!("long/{kind}/reading/{}", UNITS + extra))
+    let reading = LONG_READERS.map(|(kind, _)| format!("long/{kind}/reading"));
+    let working = WORK.map(|(name, _)| format!("work/long-{name}/{name}"));
+    let all = [&reading[..], &working].concat();
+    [0, percent].map(|extra| format!("{}/{}", all[trial % all.len()], UNITS + extra))
 }
 
-/// One source, compiled at two addresses.
-pub(super) fn relocated_pair() -> [String; 2] {
-    ["sorting", "sorting-elsewhere"].map(|name| format!("short/{name}/{UNITS}"))
+/// One loop, compiled at two addresses.
+pub(super) fn relocated_pair(trial: usize) -> [String; 2] {
+    ["sorting".into(), format!("sorting-{}", 1 + trial % 3)]
+        .map(|name: String| format!("work/{name}/{UNITS}"))
 }
 
 /// For each length of call, the labels and ids of a light rival and of those that are hungry for cache.
@@ -111,10 +141,12 @@ fn formatting(units: &u64) -> usize {
     (0..*units).map(unit).sum()
 }
 
-/// `COPY` keeps the compiler from merging the two copies.
+/// Each `COPY` has a few more instructions before the loop, which move it within its cache lines.
 #[inline(never)]
 fn sorting<const COPY: u8>(units: &u64) -> usize {
-    black_box(COPY);
+    for padding in 0..3 * COPY {
+        black_box(padding);
+    }
     let mut total = 0;
     for _ in 0..*units {
         let (mut keys, mut state) = ([0; 48], black_box(1));
