@@ -7,13 +7,13 @@ use crate::calibration;
 use crate::error::Result;
 use crate::location::Location;
 
-/// Repeat the method chapter's control experiments on this machine (about seven minutes), and build the book
+/// Repeat the method chapter's control experiments on this machine (about ten minutes), and build the book
 #[derive(Args)]
 pub(super) struct Calibrate {
     /// Only try each experiment once, which proves nothing
     #[arg(long)]
     quick: bool,
-    #[arg(long, hide = true, num_args = 5)]
+    #[arg(long, hide = true, num_args = 1..)]
     paces: Vec<f64>,
 }
 
