@@ -186,11 +186,8 @@ fn read(path: &Path) -> Result<Suite> {
 #[cfg(not(feature = "notebook"))]
 fn open_file(path: &Path) -> Result<Suite> {
     let text = decode::read_file(path, disk::FILE_LIMIT)?;
-    let parsed = disk::check_merged(&text).and_then(|()| match file::is_ours(&text) {
-        true => file::parse(&text),
-        false => Err("it is not one of benchbook's results files; move it away".into()),
-    });
-    parsed.map_err(|cause| Error::file(path, cause))
+    let foreign = "it is not one of benchbook's results files; move it away";
+    disk::own_suite(&text, path)?.ok_or_else(|| Error::file(path, foreign))
 }
 
 /// A suite's name becomes a file name, so it must not be able to choose a folder.

@@ -7,8 +7,7 @@ use super::criterion::{Saved, criterion_saved};
 use super::fault;
 use crate::error::{Error, Result};
 use crate::import;
-use crate::results::disk::{FILE_LIMIT, check_merged, json_files, stem};
-use crate::results::file;
+use crate::results::disk::{FILE_LIMIT, json_files, own_suite, stem};
 use crate::results::model::Suite;
 use crate::text::decode;
 
@@ -93,9 +92,8 @@ pub(crate) fn open_file(path: &Path) -> Result<Suite> {
             _ => cause,
         }
     })?;
-    check_merged(&text).map_err(|cause| Error::file(path, cause))?;
-    if file::is_ours(&text) {
-        return file::parse(&text).map_err(|cause| Error::file(path, cause));
+    if let Some(suite) = own_suite(&text, path)? {
+        return Ok(suite);
     }
     Ok(Suite {
         name: stem(path),

@@ -3,6 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::file;
+use super::model::Suite;
 use crate::error::{Error, Result};
 
 /// The most bytes in one file.
@@ -17,6 +19,12 @@ pub(crate) fn check_merged(text: &str) -> std::result::Result<(), String> {
         )),
         None => Ok(()),
     }
+}
+
+/// The suite in the `text` of a file, or None where it isn't one of our results files.
+pub(crate) fn own_suite(text: &str, path: &Path) -> Result<Option<Suite>> {
+    let parse = |()| file::is_ours(text).then(|| file::parse(text)).transpose();
+    (check_merged(text).and_then(parse)).map_err(|cause| Error::file(path, cause))
 }
 
 /// In name order, without hidden ones; none where the folder doesn't exist.
