@@ -38,7 +38,7 @@ pub(super) struct Time {
     #[arg(long)]
     any_output: bool,
     /// The longest that one run may take, after which it is ended and counts as failed
-    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = options::seconds)]
+    #[arg(long, value_name = "SECONDS", default_value = options::USUAL_TIME_LIMIT, value_parser = options::seconds)]
     time_limit: Duration,
 }
 

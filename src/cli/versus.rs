@@ -8,7 +8,7 @@ use super::gate::{self, GateOptions};
 use crate::error::{Error, Result};
 use crate::harness::arguments::CargoArguments;
 use crate::report::changes::Gate;
-use crate::study::options::seconds;
+use crate::study::options::{USUAL_TIME_LIMIT, seconds};
 use crate::text::escape;
 use crate::versus;
 
@@ -22,7 +22,7 @@ pub(super) struct Versus {
     #[command(flatten)]
     options: GateOptions,
     /// The longest that one call in a study may take
-    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = seconds)]
+    #[arg(long, value_name = "SECONDS", default_value = USUAL_TIME_LIMIT, value_parser = seconds)]
     time_limit: Duration,
     /// For `cargo bench` on both sides, such as `--workspace` or `--features simd`
     #[arg(last = true)]

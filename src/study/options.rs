@@ -5,6 +5,9 @@ use std::time::Duration;
 
 use clap::{Args, Parser};
 
+/// In seconds, for every `--time-limit`.
+pub(crate) const USUAL_TIME_LIMIT: &str = "60";
+
 #[derive(Args, Default)]
 pub(crate) struct Options {
     /// Part of an id such as recitation/tuned; what it leaves out is kept
@@ -16,7 +19,7 @@ pub(crate) struct Options {
     #[arg(long)]
     pub counts: bool,
     /// The longest that one call may take
-    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = seconds)]
+    #[arg(long, value_name = "SECONDS", default_value = USUAL_TIME_LIMIT, value_parser = seconds)]
     pub time_limit: Duration,
 }
 

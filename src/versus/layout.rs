@@ -62,7 +62,7 @@ impl Layouts {
         let functions = |target: &BenchTarget| order::functions(&relink(target, "", 1).ok()?);
         let both = |sides: &Sides<BenchTarget>| {
             let (old, new) = (functions(&sides.old)?, functions(&sides.new)?);
-            Some(Sides { old, new })
+            Some(order::compared(old, new))
         };
         let found: Option<_> = targets.iter().map(both).collect();
         found.map_or(Self::AsBuilt, Self::Shuffled)

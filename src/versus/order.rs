@@ -20,6 +20,7 @@ pub(super) struct Function {
     /// The symbol without its hashes, which differ between two builds.
     name: String,
     bytes: u64,
+    is_changed: bool,
 }
 
 /// A program's functions. None without `nm`.
@@ -42,6 +43,7 @@ fn parse(symbols: &str, names: &str) -> Vec<Function> {
             symbol: symbol.into(),
             name: name.splitn(4, ' ').nth(3)?.split(".llvm.").next()?.into(),
             bytes: u64::from_str_radix(bytes, 16).ok()?,
+            is_changed: false,
         })
     };
     symbols
@@ -51,25 +53,35 @@ fn parse(symbols: &str, names: &str) -> Vec<Function> {
         .collect()
 }
 
-/// Each side's symbols, one a line, in the order that `seed` stands for.
-pub(super) fn draw(sides: &Sides<Vec<Function>>, seed: u32) -> Sides<String> {
+/// The two programs' functions, each marked if the other program lacks it at that size.
+pub(super) fn compared(mut old: Vec<Function>, mut new: Vec<Function>) -> Sides<Vec<Function>> {
+    let key = |function: &Function| (function.name.clone(), function.bytes);
     // A generic function has many copies of one name.
-    let mut surplus: HashMap<(&str, u64), i32> = HashMap::new();
-    for (functions, sign) in [(&sides.old, 1), (&sides.new, -1)] {
+    let mut surplus: HashMap<(String, u64), i32> = HashMap::new();
+    for (functions, sign) in [(&old, 1), (&new, -1)] {
         for function in functions {
-            *surplus.entry((&function.name, function.bytes)).or_default() += sign;
+            *surplus.entry(key(function)).or_default() += sign;
         }
     }
+    for function in old.iter_mut().chain(&mut new) {
+        function.is_changed = surplus[&key(function)] != 0;
+    }
+    Sides { old, new }
+}
+
+/// Each side's symbols, one a line, in the order that `seed` stands for.
+pub(super) fn draw(sides: &Sides<Vec<Function>>, seed: u32) -> Sides<String> {
     let order = |functions: &[Function]| {
         let mut functions = Vec::from_iter(functions);
         functions.sort_by_cached_key(|function| {
             let mut hasher = DefaultHasher::new();
             (seed, &function.name).hash(&mut hasher);
-            let (lot, is_changed) = (
-                hasher.finish(),
-                surplus[&(&*function.name, function.bytes)] != 0,
-            );
-            (is_changed || lot % STRAYS == 0, lot, function.bytes)
+            let lot = hasher.finish();
+            (
+                function.is_changed || lot % STRAYS == 0,
+                lot,
+                function.bytes,
+            )
         });
         Vec::from_iter(functions.iter().map(|function| &*function.symbol)).join("\n")
     };
@@ -99,10 +111,7 @@ mod tests {
 
     #[test]
     fn unchanged_functions_lie_alike_and_every_function_moves() {
-        let sides = Sides {
-            old: program("_old", 16),
-            new: program("_new", 48),
-        };
+        let sides = compared(program("_old", 16), program("_new", 48));
         let (mut firsts, mut places) = (HashSet::new(), HashSet::new());
         for seed in 0..20 {
             let Sides { old, new } = draw(&sides, seed);
