@@ -34,8 +34,6 @@ struct Lineup<'a> {
     input: &'a str,
     /// A program that is still in the running, or why it failed.
     entries: Vec<std::result::Result<Program, String>>,
-    /// Each visit's time for every entry.
-    visits: Vec<Vec<f64>>,
 }
 
 impl NamedCommand {
@@ -75,6 +73,7 @@ impl Commands {
                 .flatten()
                 .map(|program| program.probe.warm * program.runs())
                 .sum(),
+            rivals: lineup.entries.len(),
             visits: self.budget.rounds.clone(),
             most_time: Duration::MAX,
         };
@@ -124,11 +123,7 @@ impl Commands {
                     "the outputs disagree, so nothing was timed: {first}, but {other}{alike}; --any-output allows that"
                 ))))
             }
-            None => Ok(Lineup {
-                input,
-                entries,
-                visits: Vec::new(),
-            }),
+            None => Ok(Lineup { input, entries }),
         }
     }
 
@@ -137,20 +132,12 @@ impl Commands {
         loop {
             let running = lineup
                 .entries
-                .iter()
+                .iter_mut()
                 .enumerate()
-                .filter_map(|(rival, entry)| Some((rival, entry.as_ref().ok()?)));
-            let (rivals, programs): (Vec<usize>, Vec<&Program>) = running.unzip();
-            match programs::visit(&programs) {
-                Ok(measured) => {
-                    let mut times = vec![0.0; lineup.entries.len()];
-                    rivals
-                        .into_iter()
-                        .zip(measured)
-                        .for_each(|(rival, time)| times[rival] = time);
-                    lineup.visits.push(times);
-                    return Ok(());
-                }
+                .filter_map(|(rival, entry)| Some((rival, entry.as_mut().ok()?)));
+            let (rivals, mut programs): (Vec<usize>, Vec<&mut Program>) = running.unzip();
+            match programs::visit(&mut programs) {
+                Ok(()) => return Ok(()),
                 Err((place, fault)) => {
                     let rival = rivals.get(place).copied().unwrap_or_default();
                     lineup.entries[rival] = Err(self.failure(rival, lineup.input, fault)?);
@@ -204,29 +191,21 @@ impl Commands {
             ..Implementation::default()
         };
         group.implementations = self.rivals.iter().map(named).collect();
-        for Lineup {
-            input,
-            entries,
-            visits,
-        } in lineups
-        {
+        for Lineup { input, entries } in lineups {
             let label = without_home(input);
             let output = entries
                 .iter()
                 .flatten()
                 .next()
                 .map(|program| without_home(&program.probe.answer.excerpt));
-            let timings = rounds::timings(&visits, |rival| {
-                entries[rival]
-                    .as_ref()
-                    .is_ok_and(|program| program.runs() == 1)
-            });
-            for (rival, (entry, timing)) in entries.into_iter().zip(timings).enumerate() {
+            for (rival, entry) in entries.into_iter().enumerate() {
                 let peak_bytes = entry
                     .as_ref()
                     .ok()
                     .and_then(|program| program.probe.peak_bytes);
-                let outcome = entry.map_or_else(Outcome::Failed, |_| Outcome::Timed(timing));
+                let outcome = entry.map_or_else(Outcome::Failed, |program| {
+                    Outcome::Timed(rounds::timing(program.runs() == 1, program.probe.visits))
+                });
                 let measurement = Measurement::new(
                     self.id(rival, input),
                     self.rivals[rival].name.clone(),

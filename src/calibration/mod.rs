@@ -6,19 +6,20 @@ mod workloads;
 use std::collections::HashMap;
 use std::time::Duration;
 
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::import;
 use crate::measure::functions::{self, Case};
 use crate::measure::machine;
 use crate::measure::protocol::Sampling;
 use crate::measure::remote::Executable;
 use crate::measure::rounds::{self, Budget};
 use crate::measure::schedule::{self, Booking};
-use crate::measure::turns::Manner;
 use crate::results::model::{
     Group, Implementation, Input, Measurement, Outcome, Run, Suite, Timing,
 };
 use crate::store::{ResultsKind, Store};
 use crate::study::session;
+use workloads::Unlike;
 
 const SUITE: &str = "calibration";
 const SIDES: [&str; 2] = ["first", "second"];
@@ -26,12 +27,10 @@ const TIME_LIMIT: Duration = Duration::from_secs(60);
 
 /// Percents of slowdown with their numbers of trials.
 const SHORT_TRIALS: [(u64, usize); 7] =
-    [(0, 100), (1, 30), (2, 6), (3, 30), (5, 6), (10, 3), (20, 3)];
+    [(0, 200), (1, 30), (2, 6), (3, 30), (5, 6), (10, 3), (20, 3)];
 const LONG_TRIALS: [(u64, usize); 2] = [(0, 5), (5, 10)];
 const RELOCATED_TRIALS: usize = 6;
 const CRITERION_TRIALS: usize = 18;
-/// For short, medium and long calls. A time that depends on a shared cache varies severalfold.
-const BIAS_VISITS: [u32; 3] = [240, 120, 80];
 const SHORT_TIME: Duration = Duration::from_secs(1);
 const LONG_TIME: Duration = Duration::from_secs(10);
 /// criterion on its own: its usual number of samples, in half a pair's time.
@@ -41,16 +40,15 @@ const ALONE: Sampling = Sampling {
     length: Duration::from_millis(4),
 };
 
-/// Pairs whose visits are spread over the run among all the others', so that no condition has the
+/// A pair whose visits are spread over the run among all the others', so that no condition has the
 /// quiet minute to itself.
 struct Trial {
     group: String,
-    /// One for each pair.
-    labels: Vec<String>,
-    cases: Vec<Case>,
+    label: String,
+    cases: [Case; 2],
     method: Method,
-    /// Each visit's times: first and second of one pair, then of the next.
-    visits: Vec<Vec<f64>>,
+    /// The first's and the second's time in each visit.
+    visits: Vec<[f64; 2]>,
     alone: Vec<Timing>,
 }
 
@@ -60,8 +58,9 @@ enum Method {
     Turns(Duration),
     /// Two cases, each left to criterion.
     Criterion,
-    /// Any cases, each undisturbed as the first of its pair and in turns with the others as the second.
-    Bias(u32),
+    /// One case, undisturbed as the first and in turns with a rival as the second, for so long in all.
+    /// Both count as calls of `length`, whatever they took when they were probed.
+    Bias { length: Duration, time: Duration },
 }
 
 /// `paces` are those that a calibration gives its workers.
@@ -114,16 +113,19 @@ fn trials(quick: bool) -> Result<Vec<Trial>> {
             .map(|pace| pace.to_string().into()),
     );
     let (mut verified, mut trials) = (HashMap::new(), Vec::new());
-    let mut add = |group: &str, labels: Vec<String>, ids: &[String], method| -> Result<()> {
+    let mut add = |group: &str, label: String, ids: &[String; 2], method| -> Result<()> {
         for id in ids {
             if !verified.contains_key(id) {
                 verified.insert(id.clone(), Case::verify(&executable, id, None, TIME_LIMIT)?);
             }
         }
-        let cases = ids.iter().map(|id| verified[id].clone()).collect();
+        let mut cases = ids.each_ref().map(|id| verified[id].clone());
+        if let Method::Bias { length, .. } = method {
+            cases.iter_mut().for_each(|case| case.probe.warm = length);
+        }
         trials.push(Trial {
             group: group.into(),
-            labels,
+            label,
             cases,
             method,
             visits: Vec::new(),
@@ -132,7 +134,7 @@ fn trials(quick: bool) -> Result<Vec<Trial>> {
         Ok(())
     };
     let numbered = |count: usize| {
-        (0..if quick { 1 } else { count }).map(|trial| (trial, vec![(trial + 1).to_string()]))
+        (0..if quick { 1 } else { count }).map(|trial| (trial, (trial + 1).to_string()))
     };
     let name = |percent| {
         if percent == 0 {
@@ -177,9 +179,14 @@ fn trials(quick: bool) -> Result<Vec<Trial>> {
             Method::Criterion,
         )?;
     }
-    for (rivals, visits) in workloads::unlike_rivals().into_iter().zip(BIAS_VISITS) {
-        let (labels, ids): (Vec<_>, Vec<_>) = rivals.into_iter().unzip();
-        add("bias", labels, &ids, Method::Bias(visits))?;
+    for Unlike {
+        label,
+        ids,
+        length,
+        time,
+    } in workloads::unlike_pairs()
+    {
+        add("bias", label, &ids, Method::Bias { length, time })?;
     }
     Ok(trials)
 }
@@ -190,12 +197,13 @@ impl Trial {
         let (cost, visits, time) = match self.method {
             Method::Turns(time) => (cost, *Budget::FULL.rounds.end(), time),
             Method::Criterion => (SHORT_TIME, 1, Duration::MAX),
-            Method::Bias(visits) => (2 * cost, visits, Duration::MAX),
+            Method::Bias { time, .. } => (cost * 3 / 2, u32::MAX, time),
         };
         let most = if quick { visits.min(2) } else { visits };
         Booking {
             title: self.group.clone(),
             cost,
+            rivals: self.cases.len(),
             visits: most.min(2)..=most,
             most_time: time,
         }
@@ -203,55 +211,54 @@ impl Trial {
 
     fn visit(&mut self) -> Result<()> {
         match self.method {
-            Method::Turns(_) => self
-                .visits
-                .push(functions::visit(&self.cases, Manner::InTurns)?),
+            Method::Turns(_) => {
+                let times = functions::visit(&mut self.cases)?;
+                self.visits.push([times[0], times[1]]);
+            }
             Method::Criterion => {
                 for case in &self.cases {
-                    let (median, interval) = case.sample_alone(ALONE)?;
+                    let (median, interval) = import::criterion_mean(&case.sample_alone(ALONE)?)
+                        .map_err(|cause| {
+                            Error::input(format!(
+                                "cannot read criterion's estimate of {}: {cause}",
+                                case.id
+                            ))
+                        })?;
                     let interval = Some(interval);
                     self.alone.push(Timing::OneRun { median, interval });
                 }
             }
-            Method::Bias(_) => {
-                let mut manners = [Manner::Undisturbed, Manner::InTurns];
-                fastrand::shuffle(&mut manners);
-                let mut times = vec![0.0; 2 * self.cases.len()];
-                for manner in manners {
-                    let places = times
-                        .iter_mut()
-                        .skip(usize::from(manner == Manner::InTurns))
-                        .step_by(2);
-                    places
-                        .zip(functions::visit(&self.cases, manner)?)
-                        .for_each(|(place, time)| *place = time);
-                }
-                self.visits.push(times);
-            }
+            Method::Bias { .. } => self
+                .visits
+                .push(functions::alone_and_in_turns(&mut self.cases)?),
         }
         Ok(())
     }
 
     fn add_to(self, group: &mut Group) {
         let is_single_call = !self.cases[0].probe.is_sampled();
-        let mut timings = rounds::timings(&self.visits, |_| is_single_call)
-            .into_iter()
-            .chain(self.alone);
-        for label in self.labels {
-            for (side, timing) in SIDES.into_iter().zip(&mut timings) {
-                let id = format!("{SUITE}/{}/{side}/{label}", group.name);
-                group.measurements.push(Measurement::new(
-                    id,
-                    side.into(),
-                    label.clone(),
-                    Outcome::Timed(timing),
-                ));
-            }
-            group.inputs.push(Input {
-                label,
-                ..Input::default()
-            });
+        let in_rounds = |side: usize| {
+            rounds::timing(
+                is_single_call,
+                self.visits.iter().map(|times| times[side]).collect(),
+            )
+        };
+        let timings = match self.method {
+            Method::Criterion => self.alone,
+            _ => vec![in_rounds(0), in_rounds(1)],
+        };
+        let label = self.label;
+        for (side, timing) in SIDES.into_iter().zip(timings) {
+            let id = format!("{SUITE}/{}/{side}/{label}", group.name);
+            let outcome = Outcome::Timed(timing);
+            group
+                .measurements
+                .push(Measurement::new(id, side.into(), label.clone(), outcome));
         }
+        group.inputs.push(Input {
+            label,
+            ..Input::default()
+        });
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::fmt::Write;
 use std::hash::{BuildHasherDefault, DefaultHasher};
 use std::hint::black_box;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use crate::study::{Studies, Study};
 use crate::{implementation, stats};
@@ -23,13 +23,20 @@ const READERS: [(&str, usize); 3] = [
     ("level-2", 256 << 10),
     ("level-3", 4 << 20),
 ];
-/// A name, and nanoseconds.
-const LENGTHS: [(&str, f64); 3] = [("short", 2e5), ("medium", 4e6), ("long", 25e7)];
+/// A call for each way of timing: a name, its nanoseconds, and the seconds that the trial of each
+/// reader's bias gets. A time that depends on a shared cache varies severalfold.
+const LENGTHS: [(&str, f64, [u64; 3]); 4] = [
+    ("short", 2e5, [2, 8, 10]),
+    ("medium", 4e6, [4, 20, 100]),
+    ("single", 2e7, [3, 12, 40]),
+    ("long", 2e8, [10, 45, 210]),
+];
 const LONG_CALL: f64 = 5e8;
 /// The tables of long calls: one that a core has to itself, and one that no cache holds.
 const LONG_READERS: [(&str, usize); 2] = [("cached", 256 << 10), ("uncached", 64 << 20)];
 /// A long call on the uncached table, which pushes its rivals' data out of every cache.
 const EVICTOR: &str = "long memory";
+const EVICTORS_SECONDS: u64 = 25;
 
 /// The nanoseconds that one read of each table takes here, and then one unit of each work, so that
 /// calls last about as long on any machine.
@@ -81,16 +88,17 @@ pub(super) fn studies(paces: &[f64]) -> Studies {
         long = long.inputs(kind, move |units| Reads::new(bytes, units * unit));
     }
     let mut readers = Study::new("readers").add(implementation!(reading));
-    for (length, nanoseconds) in LENGTHS {
+    for (length, nanoseconds, _) in LENGTHS {
         for ((level, bytes), &pace) in READERS.into_iter().zip(paces) {
             readers = readers.input(format!("{length} {level}"), move || {
                 Reads::new(bytes, (nanoseconds / pace) as u64)
             });
         }
     }
-    let ((_, bytes), pace) = (LONG_READERS[1], paces[paces.len() - 1]);
+    let ([.., (_, nanoseconds, _)], [.., (_, bytes)]) = (LENGTHS, LONG_READERS);
+    let pace = paces[paces.len() - 1];
     readers = readers.input(EVICTOR, move || {
-        Reads::new(bytes, (LENGTHS[2].1 / pace) as u64)
+        Reads::new(bytes, (nanoseconds / pace) as u64)
     });
     Studies::new().add(work).add(long).add(readers)
 }
@@ -115,14 +123,37 @@ pub(super) fn relocated_pair(trial: usize) -> [String; 2] {
         .map(|name: String| format!("work/{name}/{UNITS}"))
 }
 
-/// For each length of call, the labels and ids of a light rival and of those that are hungry for cache.
-pub(super) fn unlike_rivals() -> [Vec<(String, String)>; 3] {
-    LENGTHS.map(|(length, _)| {
+/// A reader, and a rival that may cost it its caches.
+pub(super) struct Unlike {
+    pub label: String,
+    pub ids: [String; 2],
+    /// About how long a call of either takes.
+    pub length: Duration,
+    /// How long their trial needs.
+    pub time: Duration,
+}
+
+/// Every reader, beside the hungriest other one of its length.
+pub(super) fn unlike_pairs() -> Vec<Unlike> {
+    let mut pairs = Vec::new();
+    for (length, nanoseconds, seconds) in LENGTHS {
         let labels = READERS.map(|(level, _)| format!("{length} {level}"));
-        let evictor = EVICTOR.starts_with(length).then(|| EVICTOR.into());
-        let with_id = |label: String| (label.clone(), format!("readers/reading/{label}"));
-        labels.into_iter().chain(evictor).map(with_id).collect()
-    })
+        let evictor = EVICTOR
+            .starts_with(length)
+            .then(|| (EVICTOR.into(), EVICTORS_SECONDS));
+        let readers = Vec::from_iter(labels.into_iter().zip(seconds).chain(evictor));
+        for (label, seconds) in &readers {
+            let (rival, _) =
+                (readers.iter().rfind(|(other, _)| other != label)).expect("there are several");
+            pairs.push(Unlike {
+                label: label.clone(),
+                ids: [label, rival].map(|label| format!("readers/reading/{label}")),
+                length: Duration::from_nanos(nanoseconds as u64),
+                time: Duration::from_secs(*seconds),
+            });
+        }
+    }
+    pairs
 }
 
 fn next(state: u64) -> u64 {

@@ -143,7 +143,7 @@ impl Race {
 
 fn time(cases: &[Case]) -> Result<Vec<Timing>> {
     if functions::cost(cases) <= LONGEST_ROUND {
-        return Ok(rounds::time(&[cases.to_vec()], &BUDGET)?.remove(0));
+        return Ok(rounds::time(vec![cases.to_vec()], &BUDGET)?.remove(0));
     }
     let first_call = |case: &Case| Timing::OneRun {
         median: case.probe.cold.as_nanos() as f64,

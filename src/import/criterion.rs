@@ -210,6 +210,16 @@ impl Identity {
     }
 }
 
+/// The mean in an `estimates.json`, with its interval: what criterion prints for flat sampling.
+pub(crate) fn criterion_mean(estimates: &str) -> serde_json::Result<(f64, Interval)> {
+    #[derive(Deserialize)]
+    struct Flat {
+        mean: Estimate,
+    }
+    let Flat { mean } = serde_json::from_str(estimates)?;
+    Ok((mean.point_estimate, mean.interval()))
+}
+
 fn outcome(record: &Record) -> Result<Outcome> {
     if !record.has_sample && record.folder.join(ESTIMATES).is_file() {
         let Estimates { median } = read(record, ESTIMATES)?;

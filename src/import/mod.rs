@@ -34,7 +34,7 @@ use crate::results::model::Suite;
 use fault::Parsed;
 use json::Object;
 
-pub(crate) use criterion::{Saved, criterion_folder, criterion_samples};
+pub(crate) use criterion::{Saved, criterion_folder, criterion_mean, criterion_samples};
 
 /// The top-level keys that tell the JSON formats apart.
 #[derive(Deserialize)]

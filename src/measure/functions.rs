@@ -8,11 +8,10 @@ use super::probe::{LONGEST_WARMED, Probe};
 use super::protocol::{JOB_VARIABLE, Job, Reply, Sampling, Task, WarmUp};
 use super::remote::{Executable, Remote};
 use super::tether::Tether;
-use super::turns::{self, Contestant, Manner, Pace, SLICE};
+use super::turns::{self, Contestant, Pace, SLICE};
 use crate::error::{Error, Result};
 use crate::results::counts::Counts;
 use crate::scratch::Scratch;
-use crate::stats::Interval;
 use crate::text::escape;
 
 /// Starting a worker, and ending it.
@@ -79,30 +78,16 @@ impl Case {
         Ok(case)
     }
 
-    /// Leaves it to criterion alone, for as long as `sampling` says. Returns the time and the interval
-    /// that criterion's console would print.
-    pub(crate) fn sample_alone(&self, sampling: Sampling) -> Result<(f64, Interval)> {
+    /// Leaves it to criterion alone, for as long as `sampling` says. Returns criterion's `estimates.json`.
+    pub(crate) fn sample_alone(&self, sampling: Sampling) -> Result<String> {
         let scratch = Scratch::folder(&std::env::temp_dir(), "benchbook-")
             .map_err(|cause| Error::file(&std::env::temp_dir(), cause))?;
         let (tether, folder) = (tether()?, scratch.path().into());
         let mut remote = self.start(Task::SampleAlone { sampling, folder }, None, &tether)?;
-        let reply = remote.reply()?;
-        let estimate = || {
-            let Reply::Estimated(text) = &reply else {
-                return None;
-            };
-            let estimates: serde_json::Value = serde_json::from_str(text).ok()?;
-            let (mean, bounds) = (
-                &estimates["mean"],
-                &estimates["mean"]["confidence_interval"],
-            );
-            let (low, high) = (
-                bounds["lower_bound"].as_f64()?,
-                bounds["upper_bound"].as_f64()?,
-            );
-            Some((mean["point_estimate"].as_f64()?, Interval { low, high }))
-        };
-        estimate().ok_or_else(|| remote.unexpected(&reply))
+        match remote.reply()? {
+            Reply::Estimated(text) => Ok(text),
+            other => Err(remote.unexpected(&other)),
+        }
     }
 
     /// Counts one call under valgrind. `counter` holds this case's executable.
@@ -135,7 +120,7 @@ impl Case {
 }
 
 /// Whether these rivals are timed by their first call in a process. Either all are or none is.
-pub(crate) fn are_cold(rivals: &[Case]) -> bool {
+fn are_cold(rivals: &[Case]) -> bool {
     rivals.iter().all(|case| case.probe.warm > LONGEST_WARMED)
 }
 
@@ -159,36 +144,52 @@ pub(crate) fn cost(rivals: &[Case]) -> Duration {
 }
 
 /// Starts a process for each rival, and returns their times in nanoseconds a call.
-pub(crate) fn visit(rivals: &[Case], manner: Manner) -> Result<Vec<f64>> {
+pub(crate) fn visit(rivals: &mut [Case]) -> Result<Vec<f64>> {
+    visit_in(Setting::draw(rivals), rivals)
+}
+
+/// The first rival's time when it is left undisturbed, and when it takes turns with the others. The
+/// two are taken on one core, in an order drawn by lot.
+pub(crate) fn alone_and_in_turns(rivals: &mut [Case]) -> Result<[f64; 2]> {
+    let setting = Setting::draw(rivals);
+    let mut times = [0.0; 2];
+    for way in turns::drawn_order(2) {
+        times[way] = match way {
+            0 => time_together(&[&rivals[0]], setting)?[0],
+            _ => visit_in(setting, rivals)?[0],
+        };
+    }
+    Ok(times)
+}
+
+fn visit_in(setting: Setting, rivals: &mut [Case]) -> Result<Vec<f64>> {
     let together = rivals.iter().filter_map(|case| case.probe.peak_bytes).sum();
-    let order = turns::drawn_order(rivals.len());
     // Rivals in turns are alive together.
-    let at_once = match manner {
-        Manner::InTurns if crate::memory::can_hold(together) => rivals.len().max(1),
-        _ => 1,
-    };
-    let core = turns::draw_core();
-    let setting = Setting {
-        core,
-        cold: are_cold(rivals),
-        sampling: sampling(rivals),
-        has_company: at_once > 1,
+    let at_once = match crate::memory::can_hold(together) {
+        true => rivals.len().max(1),
+        false => 1,
     };
     let mut times = vec![0.0; rivals.len()];
-    for company in order.chunks(at_once) {
-        let tether = tether()?;
-        let start = |&index: &usize| Runner::start(&rivals[index], setting, &tether);
-        let mut runners: Vec<Runner> = company.iter().map(start).collect::<Result<_>>()?;
-        runners.iter_mut().try_for_each(Runner::await_readiness)?;
-        let pinned = Pinned::to(core.as_slice());
-        runners.iter_mut().try_for_each(Runner::warm_up)?;
-        let measured = turns::take_turns(&mut runners).map_err(|(_, error)| error)?;
-        drop(pinned);
-        runners.iter_mut().try_for_each(Runner::check_answer)?;
-        for (&index, time) in company.iter().zip(measured) {
+    for company in turns::drawn_order(rivals.len()).chunks(at_once) {
+        let cases = Vec::from_iter(company.iter().map(|&index| &rivals[index]));
+        for (&index, time) in company.iter().zip(time_together(&cases, setting)?) {
             times[index] = time;
+            rivals[index].probe.visits.push(time);
         }
     }
+    Ok(times)
+}
+
+fn time_together(cases: &[&Case], setting: Setting) -> Result<Vec<f64>> {
+    let tether = tether()?;
+    let start = |case: &&Case| Runner::start(case, setting, cases.len() > 1, &tether);
+    let mut runners: Vec<Runner> = cases.iter().map(start).collect::<Result<_>>()?;
+    runners.iter_mut().try_for_each(Runner::await_readiness)?;
+    let pinned = Pinned::to(setting.core.as_slice());
+    runners.iter_mut().try_for_each(Runner::warm_up)?;
+    let times = turns::take_turns(&mut runners).map_err(|(_, error)| error)?;
+    drop(pinned);
+    runners.iter_mut().try_for_each(Runner::check_answer)?;
     Ok(times)
 }
 
@@ -202,7 +203,16 @@ struct Setting {
     core: Option<usize>,
     cold: bool,
     sampling: Sampling,
-    has_company: bool,
+}
+
+impl Setting {
+    fn draw(rivals: &[Case]) -> Self {
+        Self {
+            core: turns::draw_core(),
+            cold: are_cold(rivals),
+            sampling: sampling(rivals),
+        }
+    }
 }
 
 struct Runner {
@@ -212,12 +222,11 @@ struct Runner {
 }
 
 impl Runner {
-    fn start(case: &Case, setting: Setting, tether: &Tether) -> Result<Self> {
+    fn start(case: &Case, setting: Setting, has_company: bool, tether: &Tether) -> Result<Self> {
         let Setting {
             core,
             cold,
             sampling,
-            has_company,
         } = setting;
         let probe = &case.probe;
         let own_core = core.filter(|_| !probe.uses_cores && !probe.waits);
@@ -243,7 +252,7 @@ impl Runner {
             (
                 task,
                 if is_sliced {
-                    Pace::Sliced(probe.warm)
+                    Pace::Sliced(probe.expected())
                 } else {
                     Pace::Whole
                 },
@@ -290,10 +299,12 @@ impl Contestant for Runner {
         self.pace
     }
 
-    fn take_turn(&mut self) -> Result<Option<Vec<f64>>> {
-        if self.is_stopped {
-            self.remote.resume();
-        } else {
+    fn take_turn(&mut self, is_displaced: bool) -> Result<Option<Vec<f64>>> {
+        // Its first turn too comes after others have pushed its input out of the caches.
+        if let Pace::Sliced(_) = self.pace {
+            self.remote.resume(is_displaced);
+        }
+        if !self.is_stopped {
             self.remote.go();
         }
         let reply = match self.pace {

@@ -1,4 +1,4 @@
-//! What one untimed look at a call shows, and how the call is therefore timed.
+//! What is known of a call, from one untimed look and from its visits, and how it is therefore timed.
 
 use std::time::Duration;
 
@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::os;
 use crate::results::model::Allocations;
+use crate::stats;
 
 /// A longer call would take criterion's ten samples too long.
 pub(super) const LONGEST_SAMPLED: Duration = Duration::from_millis(10);
@@ -27,6 +28,9 @@ pub(crate) struct Probe {
     pub answer: Answer,
     pub bytes: Option<u64>,
     pub elements: Option<u64>,
+    /// Its time in each visit so far, in nanoseconds.
+    #[serde(skip)]
+    pub visits: Vec<f64>,
 }
 
 /// As much of an answer as travels between processes.
@@ -41,6 +45,15 @@ pub(crate) struct Answer {
 impl Probe {
     pub(crate) fn is_sampled(&self) -> bool {
         self.warm <= LONGEST_SAMPLED
+    }
+
+    /// How long its next call will take beside its rivals'. Each was probed in a spell of its own,
+    /// and one that ran out of turns early would leave the others a stretch to themselves.
+    pub(super) fn expected(&self) -> Duration {
+        match &self.visits[..] {
+            [] => self.warm,
+            visits => Duration::from_nanos(stats::geometric_mean(visits).round() as u64),
+        }
     }
 
     /// Whether its time on one core is its whole time, so that it may be stopped and continued.
@@ -81,5 +94,21 @@ impl std::io::Write for AnswerWriter {
 
     fn flush(&mut self) -> std::io::Result<()> {
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn visits_replace_the_probes_length() {
+        let mut probe = Probe {
+            warm: Duration::from_millis(900),
+            ..Probe::default()
+        };
+        assert_eq!(probe.expected(), probe.warm);
+        probe.visits = vec![2e8, 8e8];
+        assert_eq!(probe.expected(), Duration::from_millis(400));
     }
 }

@@ -91,7 +91,7 @@ impl Program {
     fn pace(&self) -> Pace {
         match self.runs() {
             1 if self.probe.can_be_sliced() && self.probe.warm > 2 * SLICE => {
-                Pace::Sliced(self.probe.warm)
+                Pace::Sliced(self.probe.expected())
             }
             1 => Pace::Whole,
             runs => Pace::Samples(runs),
@@ -132,8 +132,8 @@ fn describe(exit: &Exit, wall: Duration) -> Probe {
     probe
 }
 
-/// Each rival's time in nanoseconds, or the first fault and whose it is.
-pub(crate) fn visit(rivals: &[&Program]) -> Result<Vec<f64>, (usize, Fault)> {
+/// Adds a time to each rival's visits, or returns the first fault and whose it is.
+pub(crate) fn visit(rivals: &mut [&mut Program]) -> Result<(), (usize, Fault)> {
     let tether = Tether::new().map_err(|cause| (0, Fault::CannotStart(cause)))?;
     let together = rivals
         .iter()
@@ -141,7 +141,7 @@ pub(crate) fn visit(rivals: &[&Program]) -> Result<Vec<f64>, (usize, Fault)> {
         .sum();
     let take_turns = rivals.len() > 1 && crate::memory::can_hold(together);
     let (all_cores, core) = (os::system().cores(), turns::draw_core());
-    let runner = |&program| Runner {
+    let runner = |program| Runner {
         program,
         tether: &tether,
         all_cores: &all_cores,
@@ -150,7 +150,7 @@ pub(crate) fn visit(rivals: &[&Program]) -> Result<Vec<f64>, (usize, Fault)> {
         samples: Vec::new(),
         outputs: Vec::new(),
     };
-    let mut runners: Vec<Runner> = rivals.iter().map(runner).collect();
+    let mut runners: Vec<Runner> = rivals.iter().map(|program| runner(program)).collect();
     let pinned = Pinned::to(core.as_slice());
     let times = turns::take_turns(&mut runners)?;
     drop(pinned);
@@ -163,7 +163,10 @@ pub(crate) fn visit(rivals: &[&Program]) -> Result<Vec<f64>, (usize, Fault)> {
             return Err((index, Fault::OutputChanged(answer)));
         }
     }
-    Ok(times)
+    for (program, time) in rivals.iter_mut().zip(times) {
+        program.probe.visits.push(time);
+    }
+    Ok(())
 }
 
 struct Runner<'a> {
@@ -184,11 +187,11 @@ impl Contestant for Runner<'_> {
         self.program.pace()
     }
 
-    fn take_turn(&mut self) -> Result<Option<Vec<f64>>, Fault> {
+    fn take_turn(&mut self, is_displaced: bool) -> Result<Option<Vec<f64>>, Fault> {
         let (program, is_sliced) = (self.program, matches!(self.pace(), Pace::Sliced(_)));
         let mut run = match self.run.take() {
             Some(run) => {
-                turns::resume(&run.child);
+                turns::resume(&run.child, is_displaced);
                 run
             }
             None => {

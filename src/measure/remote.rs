@@ -122,8 +122,8 @@ impl Remote {
         os::system().set_stopped(&self.child, true);
     }
 
-    pub(super) fn resume(&self) {
-        turns::resume(&self.child);
+    pub(super) fn resume(&self, is_displaced: bool) {
+        turns::resume(&self.child, is_displaced);
     }
 
     pub(super) fn reply(&mut self) -> Result<Reply> {

@@ -8,7 +8,7 @@ use super::os;
 use super::probe::LONGEST_SAMPLED;
 use super::protocol::Sampling;
 use super::schedule::{self, Booking};
-use super::turns::{Manner, SLICE};
+use super::turns::SLICE;
 use crate::error::Result;
 use crate::results::model::{Centre, Timing};
 
@@ -58,35 +58,28 @@ impl Budget {
 }
 
 /// Each rival's timing, in the shape of `lineups`, none of which is empty.
-pub(crate) fn time(lineups: &[Vec<Case>], budget: &Budget) -> Result<Vec<Vec<Timing>>> {
+pub(crate) fn time(mut lineups: Vec<Vec<Case>>, budget: &Budget) -> Result<Vec<Vec<Timing>>> {
     let booking = |rivals: &Vec<Case>| Booking {
         title: format!("{} and its rivals", rivals[0].id),
         cost: functions::cost(rivals),
+        rivals: rivals.len(),
         visits: budget.rounds.clone(),
         most_time: Duration::MAX,
     };
-    let mut visits = vec![Vec::new(); lineups.len()];
-    schedule::spread(
-        lineups.iter().map(booking).collect(),
-        budget.time,
-        |index| {
-            visits[index].push(functions::visit(&lineups[index], Manner::InTurns)?);
-            Ok(())
-        },
-    )?;
-    let timed = lineups.iter().zip(visits);
-    Ok(timed
-        .map(|(rivals, visits)| timings(&visits, |rival| !rivals[rival].probe.is_sampled()))
-        .collect())
+    let bookings = lineups.iter().map(booking).collect();
+    schedule::spread(bookings, budget.time, |index| {
+        functions::visit(&mut lineups[index]).map(drop)
+    })?;
+    let timed = |case: Case| timing(!case.probe.is_sampled(), case.probe.visits);
+    let lineup = |rivals: Vec<Case>| rivals.into_iter().map(timed).collect();
+    Ok(lineups.into_iter().map(lineup).collect())
 }
 
-/// Turns the times of each visit into the timing of each rival.
-pub(crate) fn timings(visits: &[Vec<f64>], is_single_call: impl Fn(usize) -> bool) -> Vec<Timing> {
-    let rivals = 0..visits.first().map_or(0, Vec::len);
-    let timing = |rival| Timing::Rounds {
-        medians: visits.iter().map(|times| times[rival]).collect(),
-        single_call: is_single_call(rival),
+/// The timing of a rival that had these times in its visits.
+pub(crate) fn timing(single_call: bool, visits: Vec<f64>) -> Timing {
+    Timing::Rounds {
+        medians: visits,
+        single_call,
         centre: Centre::GeometricMean,
-    };
-    rivals.map(timing).collect()
+    }
 }

@@ -10,11 +10,16 @@ use std::time::{Duration, Instant};
 use super::progress::{Progress, time_left};
 use crate::error::Result;
 
+/// Visits beyond the fewest get at least one part in so many of the budget, so that dear rivals
+/// can't starve the cheap ones.
+const RESERVED_PART: u32 = 6;
+
 /// Rivals that are visited together.
 pub(crate) struct Booking {
     pub title: String,
     /// A guess at how long a visit takes.
     pub cost: Duration,
+    pub rivals: usize,
     /// The fewest visits, whatever they cost, and the most.
     pub visits: RangeInclusive<u32>,
     /// Visits beyond the fewest stay within this, in all.
@@ -50,7 +55,7 @@ pub(crate) fn spread(
         let left = allot(
             &mut states,
             budget.saturating_sub(started.elapsed()),
-            budget / 100,
+            budget / RESERVED_PART,
         );
         let due = states
             .iter_mut()
@@ -72,45 +77,56 @@ pub(crate) fn spread(
     }
 }
 
-/// Gives every booking the same time, within its bounds, so that the rest takes `time`. Returns how
-/// long it will take.
-fn allot(states: &mut [State], time: Duration, least_share: Duration) -> Duration {
-    let needed = |states: &[State], share: f64| -> f64 {
-        let time_for = |state: &State| {
-            f64::from(state.visits_in(share).saturating_sub(state.done))
-                * state.booking.cost.as_secs_f64()
-        };
-        states.iter().map(time_for).sum()
-    };
-    let mut share = f64::INFINITY;
-    if needed(states, share) > time.as_secs_f64() {
-        let longest = states
-            .iter()
-            .map(|state| state.booking.cost * *state.booking.visits.end())
-            .max();
-        let (mut low, mut high) = (0.0, longest.unwrap_or_default().as_secs_f64());
-        for _ in 0..24 {
-            let middle = f64::midpoint(low, high);
-            *if needed(states, middle) > time.as_secs_f64() {
-                &mut high
-            } else {
-                &mut low
-            } = middle;
-        }
-        // Dear rivals' fewest visits mustn't starve the cheap ones.
-        share = low.max(least_share.as_secs_f64());
-    }
+/// Sets the targets so that the rest takes `time`, or more if visits beyond the fewest would have
+/// less than `reserved` in all. Returns how long it will take.
+fn allot(states: &mut [State], time: Duration, reserved: Duration) -> Duration {
+    let done = |state: &State| state.done;
+    let fewest = |state: &State| *state.booking.visits.start();
+    let effort = most_effort(states, time, done).max(most_effort(states, reserved, fewest));
     for state in &mut *states {
-        state.target = state.visits_in(share);
+        state.target = state.visits_at(effort);
     }
-    Duration::from_secs_f64(needed(states, share))
+    Duration::from_secs_f64(seconds_at(states, effort, done))
+}
+
+/// The greatest effort at which the visits beyond `counted` fit in `time`.
+fn most_effort(states: &[State], time: Duration, counted: fn(&State) -> u32) -> f64 {
+    let fits = |effort| seconds_at(states, effort, counted) <= time.as_secs_f64();
+    if fits(f64::INFINITY) {
+        return f64::INFINITY;
+    }
+    let ample = |state: &State| f64::from(*state.booking.visits.end()) / state.worth();
+    let (mut low, mut high) = (0.0, states.iter().map(ample).fold(0.0, f64::max));
+    for _ in 0..24 {
+        let middle = f64::midpoint(low, high);
+        *if fits(middle) { &mut low } else { &mut high } = middle;
+    }
+    low
+}
+
+fn seconds_at(states: &[State], effort: f64, counted: fn(&State) -> u32) -> f64 {
+    let seconds = |state: &State| {
+        let visits = state.visits_at(effort).saturating_sub(counted(state));
+        f64::from(visits) * state.booking.cost.as_secs_f64()
+    };
+    states.iter().map(seconds).sum()
 }
 
 impl State {
-    fn visits_in(&self, seconds: f64) -> u32 {
-        let fitting = (seconds.min(self.booking.most_time.as_secs_f64())
-            / self.booking.cost.as_secs_f64()) as u32;
-        fitting.clamp(*self.booking.visits.start(), *self.booking.visits.end())
+    /// Visits in proportion to this make the sum of all the times' variances least (Neyman's allocation).
+    fn worth(&self) -> f64 {
+        (self.booking.rivals as f64 / self.booking.cost.as_secs_f64()).sqrt()
+    }
+
+    fn visits_at(&self, effort: f64) -> u32 {
+        let Booking {
+            cost,
+            visits,
+            most_time,
+            ..
+        } = &self.booking;
+        let fitting = (effort * self.worth()).min(most_time.div_duration_f64(*cost));
+        (fitting as u32).clamp(*visits.start(), *visits.end())
     }
 
     fn moment(&self) -> f64 {
@@ -126,40 +142,52 @@ mod tests {
         Booking {
             title: String::new(),
             cost: Duration::from_secs(seconds),
+            rivals: 1,
             visits,
             most_time: Duration::MAX,
         }
     }
 
-    #[test]
-    fn cheap_rivals_get_more_visits_and_dear_ones_their_fewest() {
-        let mut states = [1, 4, 50].map(|seconds| State {
-            booking: booking(seconds, 4..=30),
+    /// Each booking is a visit's seconds, and its rivals. Returns their visits, and the seconds in all.
+    fn allotted<const N: usize>(
+        bookings: [(u64, usize); N],
+        time: u64,
+        reserved: u64,
+    ) -> ([u32; N], u64) {
+        let mut states = bookings.map(|(seconds, rivals)| State {
+            booking: Booking {
+                rivals,
+                ..booking(seconds, 4..=30)
+            },
             done: 0,
             target: 0,
             lot: 0.0,
         });
-        let left = allot(&mut states, Duration::from_secs(270), Duration::ZERO);
-        assert_eq!(
-            (states.map(|state| state.target), left.as_secs()),
-            ([30, 10, 4], 270)
+        let left = allot(
+            &mut states,
+            Duration::from_secs(time),
+            Duration::from_secs(reserved),
         );
+        (states.map(|state| state.target), left.as_secs())
+    }
+
+    #[test]
+    fn cheap_rivals_get_more_visits_and_dear_ones_their_fewest() {
+        assert_eq!(
+            allotted([(1, 1), (4, 1), (50, 1)], 260, 0),
+            ([20, 10, 4], 260)
+        );
+        assert_eq!(allotted([(1, 1), (50, 1)], 9999, 0), ([30, 30], 1530));
+    }
+
+    #[test]
+    fn more_rivals_are_worth_more_visits() {
+        assert_eq!(allotted([(1, 1), (1, 9)], 32, 0), ([8, 24], 32));
     }
 
     #[test]
     fn cheap_rivals_keep_a_share_when_dear_ones_take_all_the_time() {
-        let mut states = [1, 50].map(|seconds| State {
-            booking: booking(seconds, 4..=30),
-            done: 0,
-            target: 0,
-            lot: 0.0,
-        });
-        allot(
-            &mut states,
-            Duration::from_secs(100),
-            Duration::from_secs(12),
-        );
-        assert_eq!(states.map(|state| state.target), [12, 4]);
+        assert_eq!(allotted([(1, 1), (50, 1)], 100, 8), ([12, 4], 212));
     }
 
     #[test]

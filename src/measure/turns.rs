@@ -15,8 +15,9 @@ pub(super) trait Contestant {
     type Fault;
 
     fn pace(&self) -> Pace;
-    /// Returns its samples, in nanoseconds a call, once it has had its last turn.
-    fn take_turn(&mut self) -> Result<Option<Vec<f64>>, Self::Fault>;
+    /// Returns its samples, in nanoseconds a call, once it has had its last turn. It is displaced
+    /// unless the turn before was its own.
+    fn take_turn(&mut self, is_displaced: bool) -> Result<Option<Vec<f64>>, Self::Fault>;
 }
 
 #[derive(Clone, Copy)]
@@ -29,21 +30,16 @@ pub(super) enum Pace {
     Whole,
 }
 
-/// Whether rivals share a stretch of time, or each has its own.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Manner {
-    InTurns,
-    Undisturbed,
-}
-
 /// The core on which a visit takes place, where processes can be pinned.
 pub(super) fn draw_core() -> Option<usize> {
     fastrand::choice(os::system().cores())
 }
 
 /// Lets a stopped process go on, on the caller's core. It isn't charged for fetching its data back.
-pub(super) fn resume(child: &Child) {
-    os::system().fetch_into_caches(child);
+pub(super) fn resume(child: &Child, is_displaced: bool) {
+    if is_displaced {
+        os::system().fetch_into_caches(child);
+    }
     os::system().set_stopped(child, false);
 }
 
@@ -63,6 +59,7 @@ pub(super) fn take_turns<C: Contestant>(
     let mut queue: Vec<(f64, usize)> = (contestants.iter().zip(0..))
         .map(|(contestant, index)| (contestant.pace().moment(0), index))
         .collect();
+    let mut latest = None;
     loop {
         let Some(first) = (0..queue.len()).min_by(|&a, &b| queue[a].0.total_cmp(&queue[b].0))
         else {
@@ -71,7 +68,11 @@ pub(super) fn take_turns<C: Contestant>(
         let (_, index) = queue.swap_remove(first);
         let contestant = &mut contestants[index];
         taken[index] += 1;
-        match contestant.take_turn().map_err(|fault| (index, fault))? {
+        let is_displaced = latest.replace(index) != Some(index);
+        match contestant
+            .take_turn(is_displaced)
+            .map_err(|fault| (index, fault))?
+        {
             Some(own) => samples[index] = own,
             None => queue.push((contestant.pace().moment(taken[index]), index)),
         }
@@ -127,7 +128,8 @@ mod tests {
             self.pace
         }
 
-        fn take_turn(&mut self) -> Result<Option<Vec<f64>>, ()> {
+        fn take_turn(&mut self, is_displaced: bool) -> Result<Option<Vec<f64>>, ()> {
+            assert_eq!(is_displaced, self.log.borrow().last() != Some(&self.name));
             self.log.borrow_mut().push(self.name);
             self.turns_left -= 1;
             Ok((self.turns_left == 0).then(|| vec![self.name.into(); 3]))

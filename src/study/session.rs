@@ -128,8 +128,7 @@ impl<'a> Session<'a> {
             .iter()
             .map(|row| row.iter().filter_map(|cell| cell.case.clone()).collect());
         let controls = twins.iter().flatten().map(|case| vec![case.clone(); 2]);
-        let mut timings =
-            rounds::time(&Vec::from_iter(rivals.chain(controls)), budget)?.into_iter();
+        let mut timings = rounds::time(Vec::from_iter(rivals.chain(controls)), budget)?.into_iter();
         for (row, timings) in rows.into_iter().zip(&mut timings) {
             for (cell, timing) in row.into_iter().zip(timings) {
                 cell.outcome = Some(Outcome::Timed(timing));

@@ -8,14 +8,17 @@ use std::os::unix::fs::FileExt;
 
 /// About what the last level of a cache holds. Of a larger block, nothing tells which part was there.
 const MOST_BYTES: u64 = 32 << 20;
-/// A last-level cache may keep a line only once it has been asked for several times.
-const MOST_PASSES: u64 = 6;
+/// A last-level cache may keep a line only once it has been asked for several times. Fewer
+/// passes leave a call slower than if it had never stopped, and more leave it faster.
+const MOST_PASSES: u64 = 3;
+/// In all the passes. More data than a shared cache would have kept gets fewer of them.
+const MOST_REPEATED_BYTES: u64 = 24 << 20;
 
 pub(super) fn read_through(process: u32) -> io::Result<()> {
     let memory = File::open(format!("/proc/{process}/mem"))?;
     let stretches = stretches(process)?;
     let bytes: u64 = stretches.iter().map(|each| each.end - each.start).sum();
-    let passes = (2 * MOST_BYTES / bytes.max(1)).min(MOST_PASSES);
+    let passes = (MOST_REPEATED_BYTES / bytes.max(1)).clamp(1, MOST_PASSES);
     let mut buffer = [0; 16 << 10];
     for stretch in (0..passes).flat_map(|_| &stretches) {
         for start in stretch.clone().step_by(buffer.len()) {

@@ -39,10 +39,7 @@ pub(super) fn in_turns(subject: &mut dyn Subject, sampling: Sampling, channel: &
             return subject.time(calls);
         }
         channel.await_turn();
-        rewarm(
-            || subject.time(1).as_nanos() as f64,
-            samples.last().copied(),
-        );
+        rewarm(|| subject.time(1).as_nanos() as f64, &samples);
         let time = subject.time(calls);
         samples.push(time.as_nanos().max(1) as f64 / calls as f64);
         if samples.len() == sampling.samples as usize {

@@ -22,7 +22,7 @@ pub(super) struct Offer {
 
 pub(super) enum Visit {
     Criterion(criterion::Visit),
-    Study(Box<study::Visit>),
+    Study(study::Visit),
 }
 
 pub(super) struct Failure {
@@ -74,8 +74,9 @@ impl Visit {
         ) {
             (None, _) => criterion::Visit::prepare(id, criterions, scratch)
                 .map(|(visit, times)| (Self::Criterion(visit), times)),
-            (_, None) => study::Visit::prepare(id, studies)
-                .map(|(visit, times)| (Self::Study(Box::new(visit)), times)),
+            (_, None) => {
+                study::Visit::prepare(id, studies).map(|(visit, times)| (Self::Study(visit), times))
+            }
             _ => Err(Failure::new(
                 Side::Old,
                 "only one side is a study, so they are timed differently",
@@ -85,7 +86,7 @@ impl Visit {
 
     /// Nanoseconds a call on each side, measured close together in an order drawn by lot.
     pub(super) fn time_both(
-        &self,
+        &mut self,
         targets: &Sides<BenchTarget>,
         scratch: &Path,
     ) -> Result<Sides<f64>, Failure> {

@@ -6,11 +6,11 @@ use super::Failure;
 use crate::harness::target::BenchTarget;
 use crate::measure::functions::{self, Case};
 use crate::measure::remote::Executable;
-use crate::measure::turns::Manner;
 use crate::versus::{Side, Sides};
 
 pub(in crate::versus) struct Visit {
-    cases: Sides<Option<Case>>,
+    /// The old side's, then the new one's, of those that have it.
+    cases: Vec<Case>,
 }
 
 /// The error is the cause.
@@ -32,28 +32,27 @@ impl Visit {
         let mut times = Sides::default();
         // One that has no opponent is timed once, for the report.
         if let (Some(only), None) | (None, Some(only)) = (&old, &new) {
-            let timed = functions::visit(std::slice::from_ref(only), Manner::InTurns);
+            let timed = functions::visit(&mut [only.clone()]);
             let time = timed.map_err(|cause| Failure::new(Side::New, cause))?[0];
             times.old = old.is_some().then_some(time);
             times.new = new.is_some().then_some(time);
         }
-        let cases = Sides { old, new };
+        let cases = old.into_iter().chain(new).collect();
         Ok((Self { cases }, times))
     }
 
-    pub(super) fn time_both(&self, targets: &Sides<BenchTarget>) -> Result<Sides<f64>, Failure> {
-        let on = |side| {
-            Some(Case {
-                executable: executable(targets.get(side)),
-                ..self.cases.get(side).clone()?
-            })
-        };
-        let cases: Vec<Case> = [Side::Old, Side::New].into_iter().filter_map(on).collect();
-        match functions::visit(&cases, Manner::InTurns).as_deref() {
+    pub(super) fn time_both(
+        &mut self,
+        targets: &Sides<BenchTarget>,
+    ) -> Result<Sides<f64>, Failure> {
+        for (case, target) in self.cases.iter_mut().zip([&targets.old, &targets.new]) {
+            case.executable = executable(target);
+        }
+        match functions::visit(&mut self.cases).as_deref() {
             Ok(&[old, new]) if old > 0.0 && new > 0.0 => Ok(Sides { old, new }),
             Ok(_) => Err(Failure::new(Side::New, "it took no time")),
             // The error names the benchmark, which is the same on both sides.
-            Err(cause) => match functions::visit(&cases[..1], Manner::InTurns) {
+            Err(cause) => match functions::visit(&mut self.cases[..1]) {
                 Ok(_) => Err(Failure::new(Side::New, cause)),
                 Err(cause) => Err(Failure::new(Side::Old, cause)),
             },
