@@ -6,6 +6,7 @@ use super::counts::Counter;
 use super::os::Pinned;
 use super::probe::{LONGEST_WARMED, Probe};
 use super::protocol::{JOB_VARIABLE, Job, Reply, Sampling, Task, WarmUp};
+use super::quiet;
 use super::remote::{Executable, Remote};
 use super::tether::Tether;
 use super::turns::{self, Contestant, Pace, SLICE};
@@ -145,13 +146,13 @@ pub(crate) fn cost(rivals: &[Case]) -> Duration {
 
 /// Starts a process for each rival, and returns their times in nanoseconds a call.
 pub(crate) fn visit(rivals: &mut [Case]) -> Result<Vec<f64>> {
-    visit_in(Setting::draw(rivals), rivals)
+    visit_in(Setting::of(rivals), rivals)
 }
 
 /// The first rival's time when it is left undisturbed, and when it takes turns with the others. The
 /// two are taken on one core, in an order drawn by lot.
 pub(crate) fn alone_and_in_turns(rivals: &mut [Case]) -> Result<[f64; 2]> {
-    let setting = Setting::draw(rivals);
+    let setting = Setting::of(rivals);
     let mut times = [0.0; 2];
     for way in turns::drawn_order(2) {
         times[way] = match way {
@@ -206,9 +207,9 @@ struct Setting {
 }
 
 impl Setting {
-    fn draw(rivals: &[Case]) -> Self {
+    fn of(rivals: &[Case]) -> Self {
         Self {
-            core: turns::draw_core(),
+            core: quiet::best_core(),
             cold: are_cold(rivals),
             sampling: sampling(rivals),
         }

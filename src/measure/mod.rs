@@ -11,6 +11,7 @@ pub(crate) mod probe;
 pub(crate) mod programs;
 pub(crate) mod progress;
 pub(crate) mod protocol;
+mod quiet;
 pub(crate) mod remote;
 pub(crate) mod rounds;
 pub(crate) mod schedule;

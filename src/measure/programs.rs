@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use super::os::{self, Exit, Pinned};
 use super::probe::{Answer, AnswerWriter, Probe};
+use super::quiet;
 use super::tether::{Tether, Tethered};
 use super::turns::{self, Contestant, Pace, SLICE};
 use crate::text::units;
@@ -140,7 +141,7 @@ pub(crate) fn visit(rivals: &mut [&mut Program]) -> Result<(), (usize, Fault)> {
         .filter_map(|program| program.probe.peak_bytes)
         .sum();
     let take_turns = rivals.len() > 1 && crate::memory::can_hold(together);
-    let (all_cores, core) = (os::system().cores(), turns::draw_core());
+    let (all_cores, core) = (os::system().cores(), quiet::best_core());
     let runner = |program| Runner {
         program,
         tether: &tether,

@@ -8,6 +8,7 @@ use std::ops::RangeInclusive;
 use std::time::{Duration, Instant};
 
 use super::progress::{Progress, time_left};
+use super::quiet::Patience;
 use crate::error::Result;
 
 /// Visits beyond the fewest get at least one part in so many of the budget, so that dear rivals
@@ -51,6 +52,7 @@ pub(crate) fn spread(
         })
         .collect();
     let mut progress = Progress::new("timing");
+    let mut patience = Patience::default();
     loop {
         let left = allot(
             &mut states,
@@ -69,9 +71,8 @@ pub(crate) fn spread(
             done,
             &format!("{}: {}", time_left(left), state.booking.title),
         );
-        let began = Instant::now();
-        visit(index)?;
-        state.booking.cost = (state.booking.cost * state.done + began.elapsed()) / (state.done + 1);
+        let cost = patience.visit(state.booking.cost, || visit(index))?;
+        state.booking.cost = (state.booking.cost * state.done + cost) / (state.done + 1);
         state.done += 1;
         state.lot = fastrand::f64();
     }

@@ -30,11 +30,6 @@ pub(super) enum Pace {
     Whole,
 }
 
-/// The core on which a visit takes place, where processes can be pinned.
-pub(super) fn draw_core() -> Option<usize> {
-    fastrand::choice(os::system().cores())
-}
-
 /// Lets a stopped process go on, on the caller's core. It isn't charged for fetching its data back.
 pub(super) fn resume(child: &Child, is_displaced: bool) {
     if is_displaced {

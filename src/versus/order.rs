@@ -78,7 +78,7 @@ pub(super) fn draw(sides: &Sides<Vec<Function>>, seed: u32) -> Sides<String> {
             (seed, &function.name).hash(&mut hasher);
             let lot = hasher.finish();
             (
-                function.is_changed || lot % STRAYS == 0,
+                function.is_changed || lot.is_multiple_of(STRAYS),
                 lot,
                 function.bytes,
             )

@@ -1,0 +1,172 @@
+//! Finds a core that is quiet.
+//!
+//! Two hardware threads share one core. While a neighbour uses the other, unlike code slows unequally,
+//! so a ratio would depend on how much of a run was busy. The gauge is a loop of our own, read before
+//! a visit, so no rival's luck has a say in when it is timed.
+
+use std::hint::black_box;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::os::{self, Pinned};
+use crate::stats;
+
+const MOST_CORES_TRIED: usize = 4;
+/// A gauge that takes this many times its good reading is sharing its core.
+const BUSY: f64 = 1.15;
+/// The good reading is the one that so many of the looks have matched. A rarer quiet isn't worth a wait.
+const GOOD_SHARE: f64 = 1.0 / 3.0;
+/// About as long as a quiet spell lasts, so a longer visit gains nothing by starting in one.
+const LONGEST_SPELL: Duration = Duration::from_secs(1);
+/// Waiting takes at most so much of the time that the visits take.
+const MOST_WAITING: f64 = 0.5;
+const LONGEST_WAIT: Duration = Duration::from_secs(2);
+const PAUSE: Duration = Duration::from_millis(5);
+
+/// The core on which a visit takes place, where processes can be pinned.
+pub(super) fn best_core() -> Option<usize> {
+    look().map(|(core, _)| core)
+}
+
+/// The quietest of a few cores, and its reading.
+fn look() -> Option<(usize, f64)> {
+    let cores = fastrand::choose_multiple(os::system().cores(), MOST_CORES_TRIED);
+    let read = |core| {
+        let _pinned = Pinned::to(&[core]);
+        (core, stats::median(&[(); 7].map(|()| gauge())))
+    };
+    cores
+        .into_iter()
+        .map(read)
+        .min_by(|a, b| a.1.total_cmp(&b.1))
+}
+
+/// The seconds for work that never waits for a result, and so needs the whole core.
+fn gauge() -> f64 {
+    let started = Instant::now();
+    for step in 0..black_box(4_000_u32) {
+        for lane in 0..8 {
+            black_box(step ^ lane);
+        }
+    }
+    started.elapsed().as_secs_f64()
+}
+
+/// Holds short visits back while every core is busy.
+#[derive(Default)]
+pub(super) struct Patience {
+    /// The first reading before each visit, in order of size.
+    readings: Vec<f64>,
+    visited: Duration,
+    waited: Duration,
+}
+
+impl Patience {
+    /// Makes a visit that should take `cost`. Returns the time to charge for it, which includes an
+    /// even share of all the waiting.
+    pub(super) fn visit<E>(
+        &mut self,
+        cost: Duration,
+        visit: impl FnOnce() -> Result<(), E>,
+    ) -> Result<Duration, E> {
+        let timed = || {
+            let began = Instant::now();
+            visit().map(|()| began.elapsed())
+        };
+        if cost >= LONGEST_SPELL {
+            return timed();
+        }
+        let pause = || {
+            let began = Instant::now();
+            thread::sleep(PAUSE);
+            began.elapsed()
+        };
+        self.wait(|| look().map(|(_, reading)| reading), pause);
+        Ok(self.charge(timed()?))
+    }
+
+    fn wait(&mut self, mut read: impl FnMut() -> Option<f64>, mut pause: impl FnMut() -> Duration) {
+        let Some(mut reading) = read() else {
+            return;
+        };
+        let place = self.readings.partition_point(|&other| other < reading);
+        self.readings.insert(place, reading);
+        let good = self.readings[(self.readings.len() as f64 * GOOD_SHARE) as usize];
+        let limit = (self.visited.mul_f64(MOST_WAITING)).min(self.waited + LONGEST_WAIT);
+        while reading > good * BUSY && self.waited < limit {
+            self.waited += pause();
+            reading = read().unwrap_or(good);
+        }
+    }
+
+    fn charge(&mut self, time: Duration) -> Duration {
+        self.visited += time;
+        match self.waited.is_zero() {
+            true => time,
+            false => time.mul_f64(1.0 + self.waited.div_duration_f64(self.visited)),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const SECOND: Duration = Duration::from_secs(1);
+
+    /// After visits of a second that met these readings.
+    fn after(readings: &[f64]) -> Patience {
+        let mut readings = readings.to_vec();
+        readings.sort_by(f64::total_cmp);
+        Patience {
+            visited: SECOND * readings.len() as u32,
+            readings,
+            waited: Duration::ZERO,
+        }
+    }
+
+    /// The tenths of a second that it waits, where so many readings are busy.
+    fn tenths(patience: &mut Patience, busy: usize) -> u128 {
+        let before = patience.waited;
+        let mut readings = (0..).map(|look| if look < busy { 1.6 } else { 1.05 });
+        patience.wait(|| readings.next(), || SECOND / 10);
+        (patience.waited - before).as_millis() / 100
+    }
+
+    #[test]
+    fn a_visit_waits_until_a_core_is_quiet() {
+        let mut patience = after(&[1.0; 20]);
+        assert_eq!([0, 3].map(|busy| tenths(&mut patience, busy)), [0, 3]);
+    }
+
+    #[test]
+    fn waiting_is_bounded_for_one_visit_and_for_the_run() {
+        let mut patience = after(&[1.0; 10]);
+        assert_eq!([(); 4].map(|()| tenths(&mut patience, 99)), [20, 20, 10, 0]);
+    }
+
+    #[test]
+    fn nothing_waits_where_quiet_is_rare_or_unknown() {
+        assert_eq!(tenths(&mut after(&[1.0, 1.6, 1.6, 1.6, 1.6]), 99), 0);
+        assert_eq!(tenths(&mut after(&[]), 99), 0);
+        after(&[1.0; 9]).wait(|| None, || panic!("there is no gauge"));
+    }
+
+    #[test]
+    fn every_visit_pays_an_even_share_of_the_waiting() {
+        let mut patience = after(&[1.0; 7]);
+        assert_eq!(patience.charge(SECOND), SECOND);
+        tenths(&mut patience, 99);
+        assert_eq!(patience.charge(2 * SECOND), SECOND * 24 / 10);
+    }
+
+    #[test]
+    fn looking_leaves_the_caller_its_cores() {
+        let cores = os::system().cores();
+        assert_eq!(
+            best_core().is_some_and(|core| cores.contains(&core)),
+            !cores.is_empty()
+        );
+        assert_eq!(os::system().cores(), cores);
+    }
+}
