@@ -1,6 +1,6 @@
 //! The ratio of two measurements, by the best method that their origins allow.
 
-use super::model::{Control, Measurement, Timing};
+use super::model::{Centre, Control, Measurement, Timing};
 use crate::stats::Ratio;
 
 /// A control pair whose interval reaches further from 1 than this marks a noisy run.
@@ -32,9 +32,18 @@ impl Comparison {
 
     fn new(above: &Timing, below: &Timing, same_run: bool) -> Option<Self> {
         let (ratio, basis) = match (above, below) {
-            (Timing::Rounds { medians: a, .. }, Timing::Rounds { medians: b, .. }) => {
+            (
+                Timing::Rounds {
+                    medians: a, centre, ..
+                },
+                Timing::Rounds { medians: b, .. },
+            ) => {
                 if same_run && a.len() == b.len() {
-                    (Ratio::paired(a, b), Basis::Paired)
+                    let paired = match centre {
+                        Centre::Median => Ratio::paired,
+                        Centre::GeometricMean => Ratio::paired_under_load,
+                    };
+                    (paired(a, b), Basis::Paired)
                 } else {
                     let quotient = above.median() / below.median();
                     (Ratio::unpaired(quotient, a, b), Basis::SeparateRuns)
@@ -73,7 +82,6 @@ impl Control {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::results::model::Centre;
 
     #[test]
     fn separate_runs_give_the_quotient_of_the_times_that_are_shown() {
@@ -87,5 +95,22 @@ mod tests {
             let ratio = Comparison::new(&above, &below, false).unwrap().ratio;
             assert!((ratio.value - expected).abs() < 1e-12, "{ratio:?}");
         }
+    }
+
+    #[test]
+    fn files_of_medians_keep_their_plain_intervals() {
+        let (above, below) = ([2.0, 4.0].repeat(20), [1.0, 1.5].repeat(20));
+        let [old, new] = [Centre::Median, Centre::GeometricMean].map(|centre| {
+            let rounds = |medians: &[f64]| Timing::Rounds {
+                medians: medians.into(),
+                single_call: false,
+                centre,
+            };
+            Comparison::new(&rounds(&above), &rounds(&below), true)
+                .unwrap()
+                .ratio
+        });
+        assert_eq!(Some(old), Ratio::paired(&above, &below));
+        assert!(new.interval.unwrap().low < old.interval.unwrap().low);
     }
 }

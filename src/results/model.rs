@@ -133,7 +133,7 @@ pub(crate) enum Timing {
 pub(crate) enum Centre {
     #[default]
     Median,
-    /// The quotient of two such times is their paired ratio.
+    /// The quotient of two such times is their paired ratio, whose interval allows for the load.
     GeometricMean,
 }
 

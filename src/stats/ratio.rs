@@ -2,6 +2,9 @@
 
 use super::estimate::{Interval, critical_t, geometric_mean_interval, logarithms, mean, variance};
 
+/// How many independent states of the machine's load one run meets, however many rounds it has.
+const LOADS_IN_A_RUN: f64 = 10.0;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Ratio {
     pub value: f64,
@@ -16,6 +19,24 @@ impl Ratio {
         let ratios: Vec<f64> = above.iter().zip(below).map(|(a, b)| a / b).collect();
         let logs = logarithms(&ratios)?;
         Self::new(mean(&logs).exp(), geometric_mean_interval(&logs))
+    }
+
+    /// The same, allowing that the next run will meet another load. That slows unlike code unequally,
+    /// so more rounds average out their own noise, but not the part that follows the machine's speed.
+    pub(crate) fn paired_under_load(above: &[f64], below: &[f64]) -> Option<Self> {
+        let plain = Self::paired(above, below)?;
+        let n = above.len() as f64;
+        if n <= LOADS_IN_A_RUN {
+            return Some(plain);
+        }
+        let rounds = logarithms(above)?.into_iter().zip(logarithms(below)?);
+        let (ratios, loads): (Vec<f64>, Vec<f64>) = rounds.map(|(a, b)| (a - b, a + b)).unzip();
+        let own = residual_variance(&ratios, &loads).min(variance(&ratios));
+        let error = (own / n + (variance(&ratios) - own) / LOADS_IN_A_RUN).sqrt();
+        Self::new(
+            plain.value,
+            Interval::around(plain.value, critical_t(n - 1.0)? * error),
+        )
     }
 
     /// Rounds of separate runs: the `quotient` of their two times, with Welch's t-interval of the logarithms.
@@ -52,6 +73,21 @@ impl Ratio {
             interval: interval.map(|each| each.including(value)),
         })
     }
+}
+
+/// The variance that is left in `values` about their least-squares line on `causes`.
+fn residual_variance(values: &[f64], causes: &[f64]) -> f64 {
+    let (n, value, cause) = (values.len() as f64, mean(values), mean(causes));
+    let products = values
+        .iter()
+        .zip(causes)
+        .map(|(y, x)| (y - value) * (x - cause));
+    let covariance = products.sum::<f64>() / (n - 1.0);
+    let explained = match variance(causes) {
+        0.0 => 0.0,
+        spread => covariance.powi(2) / spread,
+    };
+    (variance(values) - explained).max(0.0) * (n - 1.0) / (n - 2.0)
 }
 
 fn welch(above: &[f64], below: &[f64]) -> Option<Interval> {

@@ -131,6 +131,45 @@ fn pairing_sees_through_drift() {
     );
 }
 
+/// Forty rounds, of which a share of about a half is busy. That slows each side by its `slowdowns`.
+fn under_load(rng: &mut Rng, slowdowns: [f64; 2]) -> (Vec<f64>, Vec<f64>) {
+    let busy_share = 0.25 + 0.5 * rng.f64();
+    let round = |_| {
+        let busy = f64::from(rng.f64() < busy_share);
+        slowdowns
+            .map(|slowdown| slowdown.powf(busy) * (0.99 + 0.02 * rng.f64()))
+            .into()
+    };
+    (0..40).map::<(f64, f64), _>(round).unzip()
+}
+
+#[test]
+fn intervals_allow_for_a_load_that_differs_between_runs() {
+    let mut rng = Rng::with_seed(4);
+    let mut coverage = |slowdowns: [f64; 2], paired: fn(&[f64], &[f64]) -> Option<Ratio>| {
+        let usual = (slowdowns[0] / slowdowns[1]).sqrt();
+        let runs = (0..2000).map(|_| under_load(&mut rng, slowdowns));
+        let covers =
+            |(a, b): &(Vec<f64>, Vec<f64>)| paired(a, b).unwrap().interval.unwrap().covers(usual);
+        runs.filter(covers).count() as f64 / 2000.0
+    };
+    let plain = coverage([1.4, 1.1], Ratio::paired);
+    let unlike = coverage([1.4, 1.1], Ratio::paired_under_load);
+    let twins = coverage([1.4, 1.4], Ratio::paired_under_load);
+    assert!(plain < 0.7 && unlike > 0.88, "{plain} {unlike}");
+    assert!((0.935..0.97).contains(&twins), "{twins}");
+}
+
+#[test]
+fn few_rounds_or_equal_ones_need_no_allowance() {
+    assert_eq!(
+        Ratio::paired_under_load(&SLOW, &FAST),
+        Ratio::paired(&SLOW, &FAST)
+    );
+    let steady = Ratio::paired_under_load(&[6.0; 20], &[3.0; 20]).unwrap();
+    assert_interval(steady.interval, 2.0, 2.0);
+}
+
 #[test]
 fn slopes_are_exponents() {
     assert!((growth::slope((10.0, 3.0), (100.0, 300.0)).unwrap() - 2.0).abs() < 1e-12);
