@@ -34,7 +34,7 @@ const LENGTHS: [(&str, f64, [u64; 3]); 4] = [
 const LONG_CALL: f64 = 5e8;
 /// The tables of long calls: one that a core has to itself, and one that no cache holds.
 const LONG_READERS: [(&str, usize); 2] = [("cached", 256 << 10), ("uncached", 64 << 20)];
-/// A long call on the uncached table, which pushes its rivals' data out of every cache.
+/// A long call on the uncached table, which competes with its rivals for every cache.
 const EVICTOR: &str = "long memory";
 const EVICTORS_SECONDS: u64 = 25;
 
