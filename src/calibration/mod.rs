@@ -47,8 +47,8 @@ struct Trial {
     label: String,
     cases: [Case; 2],
     method: Method,
-    /// The first's and the second's time in each visit.
-    visits: Vec<[f64; 2]>,
+    /// The first case's times without its rival. Those in turns are in each case's probe.
+    undisturbed: Vec<f64>,
     alone: Vec<Timing>,
 }
 
@@ -128,7 +128,7 @@ fn trials(quick: bool) -> Result<Vec<Trial>> {
             label,
             cases,
             method,
-            visits: Vec::new(),
+            undisturbed: Vec::new(),
             alone: Vec::new(),
         });
         Ok(())
@@ -211,10 +211,7 @@ impl Trial {
 
     fn visit(&mut self) -> Result<()> {
         match self.method {
-            Method::Turns(_) => {
-                let times = functions::visit(&mut self.cases)?;
-                self.visits.push([times[0], times[1]]);
-            }
+            Method::Turns(_) => _ = functions::visit(&mut self.cases)?,
             Method::Criterion => {
                 for case in &self.cases {
                     let (median, interval) = import::criterion_mean(&case.sample_alone(ALONE)?)
@@ -229,7 +226,7 @@ impl Trial {
                 }
             }
             Method::Bias { .. } => self
-                .visits
+                .undisturbed
                 .push(functions::alone_and_in_turns(&mut self.cases)?),
         }
         Ok(())
@@ -237,15 +234,12 @@ impl Trial {
 
     fn add_to(self, group: &mut Group) {
         let is_single_call = !self.cases[0].probe.is_sampled();
-        let in_rounds = |side: usize| {
-            rounds::timing(
-                is_single_call,
-                self.visits.iter().map(|times| times[side]).collect(),
-            )
-        };
+        let in_rounds = |visits| rounds::timing(is_single_call, visits);
+        let [first, second] = self.cases.map(|case| case.probe.visits);
         let timings = match self.method {
+            Method::Turns(_) => [first, second].map(in_rounds).into(),
             Method::Criterion => self.alone,
-            _ => vec![in_rounds(0), in_rounds(1)],
+            Method::Bias { .. } => [self.undisturbed, first].map(in_rounds).into(),
         };
         let label = self.label;
         for (side, timing) in SIDES.into_iter().zip(timings) {

@@ -149,18 +149,18 @@ pub(crate) fn visit(rivals: &mut [Case]) -> Result<Vec<f64>> {
     visit_in(Setting::of(rivals), rivals)
 }
 
-/// The first rival's time when it is left undisturbed, and when it takes turns with the others. The
-/// two are taken on one core, in an order drawn by lot.
-pub(crate) fn alone_and_in_turns(rivals: &mut [Case]) -> Result<[f64; 2]> {
+/// Makes a visit, and returns the first rival's time when it is left undisturbed instead. The two are
+/// taken on one core, in an order drawn by lot.
+pub(crate) fn alone_and_in_turns(rivals: &mut [Case]) -> Result<f64> {
     let setting = Setting::of(rivals);
-    let mut times = [0.0; 2];
+    let mut alone = 0.0;
     for way in turns::drawn_order(2) {
-        times[way] = match way {
-            0 => time_together(&[&rivals[0]], setting)?[0],
-            _ => visit_in(setting, rivals)?[0],
-        };
+        match way {
+            0 => alone = time_together(&[&rivals[0]], setting)?[0],
+            _ => _ = visit_in(setting, rivals)?,
+        }
     }
-    Ok(times)
+    Ok(alone)
 }
 
 fn visit_in(setting: Setting, rivals: &mut [Case]) -> Result<Vec<f64>> {

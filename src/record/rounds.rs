@@ -3,9 +3,8 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use crate::error::{Error, Result};
-use crate::results::model::{
-    Centre, Group, Implementation, Input, Measurement, Outcome, Suite, Timing,
-};
+use crate::measure::rounds::timing;
+use crate::results::model::{Group, Implementation, Input, Measurement, Outcome, Suite};
 use crate::stats;
 use crate::text::escape;
 
@@ -54,11 +53,7 @@ pub(super) fn combine(rounds: &[Round]) -> Result<Suite> {
     for measurement in (suite.groups.iter_mut()).flat_map(|group| &mut group.measurements) {
         let medians = times.remove(&*measurement.id).unwrap_or_default();
         measurement.outcome = match (silent.get(&measurement.id), medians.len()) {
-            (_, timed) if timed == rounds.len() => Outcome::Timed(Timing::Rounds {
-                medians,
-                single_call: false,
-                centre: Centre::GeometricMean,
-            }),
+            (_, timed) if timed == rounds.len() => Outcome::Timed(timing(false, medians)),
             (Some(&&cause), _) => Outcome::Failed(cause.into()),
             (None, timed) => Outcome::Failed(format!(
                 "it gave a time in only {timed} of {} rounds",
