@@ -5,6 +5,7 @@ use std::time::Duration;
 use crate::error::{Error, Result};
 use crate::measure::machine;
 use crate::measure::programs::{self, Fault, Program};
+use crate::measure::quiet::Lookout;
 use crate::measure::rounds::{self, Budget};
 use crate::measure::schedule::{self, Booking};
 use crate::results::model::{Group, Implementation, Input, Measurement, Outcome, Run, Suite};
@@ -78,8 +79,8 @@ impl Commands {
             most_time: Duration::MAX,
         };
         let bookings = lineups.iter().map(booking).collect();
-        schedule::spread(bookings, self.budget.time, |index| {
-            self.visit(&mut lineups[index])
+        schedule::spread(bookings, self.budget.time, |index, lookout| {
+            self.visit(&mut lineups[index], lookout)
         })?;
         Ok(Suite {
             name: self.suite.clone(),
@@ -128,7 +129,7 @@ impl Commands {
     }
 
     /// One that fails leaves, and the others are visited again.
-    fn visit(&self, lineup: &mut Lineup) -> Result<()> {
+    fn visit(&self, lineup: &mut Lineup, lookout: &mut Lookout) -> Result<()> {
         loop {
             let running = lineup
                 .entries
@@ -136,7 +137,7 @@ impl Commands {
                 .enumerate()
                 .filter_map(|(rival, entry)| Some((rival, entry.as_mut().ok()?)));
             let (rivals, mut programs): (Vec<usize>, Vec<&mut Program>) = running.unzip();
-            match programs::visit(&mut programs) {
+            match programs::visit(&mut programs, lookout) {
                 Ok(()) => return Ok(()),
                 Err((place, fault)) => {
                     let rival = rivals.get(place).copied().unwrap_or_default();

@@ -1,6 +1,7 @@
 //! Measures the method itself: how often it tells identical code apart, how small a real slowdown it
 //! finds, and how far taking turns moves a time.
 
+mod tables;
 mod workloads;
 
 use std::collections::HashMap;
@@ -8,9 +9,11 @@ use std::time::Duration;
 
 use crate::error::{Error, Result};
 use crate::import;
-use crate::measure::functions::{self, Case};
+use crate::measure::case::Case;
+use crate::measure::functions;
 use crate::measure::machine;
 use crate::measure::protocol::Sampling;
+use crate::measure::quiet::Lookout;
 use crate::measure::remote::Executable;
 use crate::measure::rounds::{self, Budget};
 use crate::measure::schedule::{self, Booking};
@@ -19,7 +22,7 @@ use crate::results::model::{
 };
 use crate::store::{ResultsKind, Store};
 use crate::study::session;
-use workloads::Unlike;
+use tables::Unlike;
 
 const SUITE: &str = "calibration";
 const SIDES: [&str; 2] = ["first", "second"];
@@ -58,7 +61,7 @@ enum Method {
     Turns(Duration),
     /// Two cases, each left to criterion.
     Criterion,
-    /// One case, undisturbed as the first and in turns with a rival as the second, for so long in all.
+    /// One case, undisturbed as the first and beside a rival as the second, for so long in all.
     /// Both count as calls of `length`, whatever they took when they were probed.
     Bias { length: Duration, time: Duration },
 }
@@ -86,7 +89,9 @@ pub(crate) fn measure(store: &Store, quick: bool) -> Result<()> {
     };
     let mut trials = trials(quick)?;
     let bookings = trials.iter().map(|trial| trial.booking(quick)).collect();
-    schedule::spread(bookings, Duration::MAX, |index| trials[index].visit())?;
+    schedule::spread(bookings, Duration::MAX, |index, lookout| {
+        trials[index].visit(lookout)
+    })?;
 
     let mut groups: Vec<Group> = Vec::new();
     for trial in trials {
@@ -184,7 +189,7 @@ fn trials(quick: bool) -> Result<Vec<Trial>> {
         ids,
         length,
         time,
-    } in workloads::unlike_pairs()
+    } in tables::unlike_pairs()
     {
         add("bias", label, &ids, Method::Bias { length, time })?;
     }
@@ -209,9 +214,9 @@ impl Trial {
         }
     }
 
-    fn visit(&mut self) -> Result<()> {
+    fn visit(&mut self, lookout: &mut Lookout) -> Result<()> {
         match self.method {
-            Method::Turns(_) => _ = functions::visit(&mut self.cases)?,
+            Method::Turns(_) => _ = functions::visit(&mut self.cases, lookout)?,
             Method::Criterion => {
                 for case in &self.cases {
                     let (median, interval) = import::criterion_mean(&case.sample_alone(ALONE)?)
@@ -227,7 +232,7 @@ impl Trial {
             }
             Method::Bias { .. } => self
                 .undisturbed
-                .push(functions::alone_and_in_turns(&mut self.cases)?),
+                .push(functions::visit_and_time_alone(&mut self.cases, lookout)?),
         }
         Ok(())
     }

@@ -4,8 +4,9 @@ use std::collections::HashMap;
 use std::fmt::Write;
 use std::hash::{BuildHasherDefault, DefaultHasher};
 use std::hint::black_box;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
+use super::tables::{self, Reads, Table, next, reading};
 use crate::study::{Studies, Study};
 use crate::{implementation, stats};
 
@@ -17,33 +18,15 @@ const WORK: [(&str, Work); 3] = [
     ("sorting", sorting::<0>),
     ("hashing", hashing),
 ];
-/// Each reads a table that fits another level of the cache: a name, and its bytes.
-const READERS: [(&str, usize); 3] = [
-    ("level-1", 4 << 10),
-    ("level-2", 256 << 10),
-    ("level-3", 4 << 20),
-];
-/// A call for each way of timing: a name, its nanoseconds, and the seconds that the trial of each
-/// reader's bias gets. A time that depends on a shared cache varies severalfold.
-const LENGTHS: [(&str, f64, [u64; 3]); 4] = [
-    ("short", 2e5, [2, 8, 10]),
-    ("medium", 4e6, [4, 20, 100]),
-    ("single", 2e7, [3, 12, 40]),
-    ("long", 2e8, [10, 45, 210]),
-];
 const LONG_CALL: f64 = 5e8;
 /// The tables of long calls: one that a core has to itself, and one that no cache holds.
-const LONG_READERS: [(&str, usize); 2] = [("cached", 256 << 10), ("uncached", 64 << 20)];
-/// A long call on the uncached table, which competes with its rivals for every cache.
-const EVICTOR: &str = "long memory";
-const EVICTORS_SECONDS: u64 = 25;
+const LONG_READERS: [Table; 2] = [Table::Level2, Table::Memory];
 
 /// The nanoseconds that one read of each table takes here, and then one unit of each work, so that
 /// calls last about as long on any machine.
 pub(super) fn paces() -> Vec<f64> {
     const READS: u64 = 500_000;
-    let tables = READERS.into_iter().chain(LONG_READERS);
-    let tables: Vec<Reads> = tables.map(|(_, bytes)| Reads::new(bytes, READS)).collect();
+    let tables = Table::ALL.map(|table| Reads::new(table, READS));
     let pace = |steps: u64, call: &dyn Fn()| {
         call();
         let started = Instant::now();
@@ -66,7 +49,7 @@ pub(super) fn paces() -> Vec<f64> {
 }
 
 pub(super) fn studies(paces: &[f64]) -> Studies {
-    let (paces, work_paces) = paces.split_at(READERS.len() + LONG_READERS.len());
+    let (paces, work_paces) = paces.split_at(Table::ALL.len());
     let mut work = Study::new("work")
         .sizes("units", UNITS..=UNITS + 20)
         .inputs("", |units| units)
@@ -83,24 +66,13 @@ pub(super) fn studies(paces: &[f64]) -> Studies {
     let mut long = Study::new("long")
         .sizes("units", UNITS..=UNITS + 20)
         .add(implementation!(reading));
-    for ((kind, bytes), pace) in LONG_READERS.into_iter().zip(&paces[READERS.len()..]) {
-        let unit = (LONG_CALL / pace) as u64 / UNITS;
-        long = long.inputs(kind, move |units| Reads::new(bytes, units * unit));
+    for table in LONG_READERS {
+        let unit = (LONG_CALL / paces[table as usize]) as u64 / UNITS;
+        long = long.inputs(format!("{table:?}"), move |units| {
+            Reads::new(table, units * unit)
+        });
     }
-    let mut readers = Study::new("readers").add(implementation!(reading));
-    for (length, nanoseconds, _) in LENGTHS {
-        for ((level, bytes), &pace) in READERS.into_iter().zip(paces) {
-            readers = readers.input(format!("{length} {level}"), move || {
-                Reads::new(bytes, (nanoseconds / pace) as u64)
-            });
-        }
-    }
-    let ([.., (_, nanoseconds, _)], [.., (_, bytes)]) = (LENGTHS, LONG_READERS);
-    let pace = paces[paces.len() - 1];
-    readers = readers.input(EVICTOR, move || {
-        Reads::new(bytes, (nanoseconds / pace) as u64)
-    });
-    Studies::new().add(work).add(long).add(readers)
+    Studies::new().add(work).add(long).add(tables::study(paces))
 }
 
 /// The ids of a short call and of the same, so many percent slower. Trials differ in their work.
@@ -111,7 +83,7 @@ pub(super) fn short_pair(trial: usize, percent: u64) -> [String; 2] {
 
 /// The same for half a second of any of that work, or of reading a table.
 pub(super) fn long_pair(trial: usize, percent: u64) -> [String; 2] {
-    let reading = LONG_READERS.map(|(kind, _)| format!("long/{kind}/reading"));
+    let reading = LONG_READERS.map(|table| format!("long/{table:?}/reading"));
     let working = WORK.map(|(name, _)| format!("work/long-{name}/{name}"));
     let all = [&reading[..], &working].concat();
     [0, percent].map(|extra| format!("{}/{}", all[trial % all.len()], UNITS + extra))
@@ -121,45 +93,6 @@ pub(super) fn long_pair(trial: usize, percent: u64) -> [String; 2] {
 pub(super) fn relocated_pair(trial: usize) -> [String; 2] {
     ["sorting".into(), format!("sorting-{}", 1 + trial % 3)]
         .map(|name: String| format!("work/{name}/{UNITS}"))
-}
-
-/// A reader, and a rival that may cost it its caches.
-pub(super) struct Unlike {
-    pub label: String,
-    pub ids: [String; 2],
-    /// About how long a call of either takes.
-    pub length: Duration,
-    /// How long their trial needs.
-    pub time: Duration,
-}
-
-/// Every reader, beside the hungriest other one of its length.
-pub(super) fn unlike_pairs() -> Vec<Unlike> {
-    let mut pairs = Vec::new();
-    for (length, nanoseconds, seconds) in LENGTHS {
-        let labels = READERS.map(|(level, _)| format!("{length} {level}"));
-        let evictor = EVICTOR
-            .starts_with(length)
-            .then(|| (EVICTOR.into(), EVICTORS_SECONDS));
-        let readers = Vec::from_iter(labels.into_iter().zip(seconds).chain(evictor));
-        for (label, seconds) in &readers {
-            let (rival, _) =
-                (readers.iter().rfind(|(other, _)| other != label)).expect("there are several");
-            pairs.push(Unlike {
-                label: label.clone(),
-                ids: [label, rival].map(|label| format!("readers/reading/{label}")),
-                length: Duration::from_nanos(nanoseconds as u64),
-                time: Duration::from_secs(*seconds),
-            });
-        }
-    }
-    pairs
-}
-
-fn next(state: u64) -> u64 {
-    state
-        .wrapping_mul(6_364_136_223_846_793_005)
-        .wrapping_add(1_442_695_040_888_963_407)
 }
 
 #[inline(never)]
@@ -202,27 +135,4 @@ fn hashing(units: &u64) -> usize {
         black_box(HashMap::<_, _, BuildHasherDefault<DefaultHasher>>::from_iter(keys)).len()
     };
     (0..*units).map(unit).sum()
-}
-
-struct Reads {
-    /// Its length is a power of two.
-    table: Vec<u64>,
-    count: u64,
-}
-
-impl Reads {
-    fn new(bytes: usize, count: u64) -> Self {
-        Self {
-            table: (0..bytes as u64 / 8).map(next).collect(),
-            count,
-        }
-    }
-}
-
-/// Each read's place depends on the one before, so a miss is paid in full.
-#[inline(never)]
-fn reading(Reads { table, count }: &Reads) -> u64 {
-    (0..*count).fold(1, |state, _| {
-        next(state) ^ table[(state >> 40) as usize & (table.len() - 1)]
-    })
 }

@@ -2,8 +2,11 @@
 //! spread over the run. It knows no puzzle, and is the only module that uses criterion.
 
 pub(crate) mod allocations;
+pub(crate) mod case;
+mod company;
 pub(crate) mod counts;
 pub(crate) mod functions;
+mod lineup;
 pub(crate) mod machine;
 mod os;
 pub(crate) mod probe;
@@ -11,7 +14,7 @@ pub(crate) mod probe;
 pub(crate) mod programs;
 pub(crate) mod progress;
 pub(crate) mod protocol;
-mod quiet;
+pub(crate) mod quiet;
 pub(crate) mod remote;
 pub(crate) mod rounds;
 pub(crate) mod schedule;

@@ -24,6 +24,10 @@ pub(crate) struct Probe {
     /// Whether it slept, or waited for input or output.
     pub waits: bool,
     pub peak_bytes: Option<u64>,
+    /// The data that stays in memory between calls, such as the input. Zero where that is unknown.
+    pub kept_bytes: u64,
+    /// The same at the peak of a call.
+    pub used_bytes: u64,
     pub allocations: Option<Allocations>,
     pub answer: Answer,
     pub bytes: Option<u64>,
@@ -58,7 +62,11 @@ impl Probe {
 
     /// Whether its time on one core is its whole time, so that it may be stopped and continued.
     pub(super) fn can_be_sliced(&self) -> bool {
-        os::system().can_slice() && !self.uses_cores && !self.waits
+        os::system().can_slice() && self.needs_one_core()
+    }
+
+    pub(super) fn needs_one_core(&self) -> bool {
+        !self.uses_cores && !self.waits
     }
 }
 

@@ -5,15 +5,18 @@ use std::process::{Command, Stdio};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
+use super::lineup::{self, SLICE};
 use super::os::{self, Exit, Pinned};
 use super::probe::{Answer, AnswerWriter, Probe};
-use super::quiet;
+use super::quiet::Lookout;
 use super::tether::{Tether, Tethered};
-use super::turns::{self, Contestant, Pace, SLICE};
+use super::turns::{self, Contestant, Pace};
 use crate::text::units;
 
 /// A short program is run up to this often in a visit, which keeps the median.
 const MOST_RUNS: u32 = 5;
+/// The peak memory of a program that has no data.
+const BARE_BYTES: u64 = 2 << 20;
 
 #[derive(Clone)]
 pub(crate) struct Program {
@@ -89,13 +92,17 @@ impl Program {
         command
     }
 
-    fn pace(&self) -> Pace {
-        match self.runs() {
-            1 if self.probe.can_be_sliced() && self.probe.warm > 2 * SLICE => {
-                Pace::Sliced(self.probe.expected())
-            }
-            1 => Pace::Whole,
-            runs => Pace::Samples(runs),
+    /// The length of its turns, if it is charged its processor time and so can be stopped.
+    fn slice(&self) -> Option<Duration> {
+        lineup::slice(&self.probe).filter(|_| self.probe.warm > 2 * SLICE)
+    }
+
+    fn pace(&self, is_stoppable: bool) -> Pace {
+        let length = self.probe.expected();
+        match (self.runs(), self.slice()) {
+            (1, Some(slice)) if is_stoppable => Pace::Sliced { length, slice },
+            (1, _) => Pace::Whole,
+            (runs, _) => Pace::Samples(runs),
         }
     }
 }
@@ -105,8 +112,8 @@ pub(crate) fn method() -> String {
     let short = format!("the median of up to {MOST_RUNS} runs by the clock");
     match os::system().can_slice() {
         true => format!(
-            "{short}, or for a long program that neither waits nor uses several cores, its processor time in turns of {} ms",
-            SLICE.as_millis()
+            "{short}, or for a long program that neither waits nor uses several cores, its processor time {}",
+            lineup::method()
         ),
         false => format!("{short}, each whole"),
     }
@@ -126,6 +133,7 @@ fn describe(exit: &Exit, wall: Duration) -> Probe {
         // Ending is one wait.
         probe.waits = account.waits > 1 && idle > wall / 50;
         probe.peak_bytes = Some(account.peak_bytes);
+        probe.used_bytes = account.peak_bytes.saturating_sub(BARE_BYTES);
         if probe.can_be_sliced() {
             probe.warm = account.time;
         }
@@ -134,19 +142,23 @@ fn describe(exit: &Exit, wall: Duration) -> Probe {
 }
 
 /// Adds a time to each rival's visits, or returns the first fault and whose it is.
-pub(crate) fn visit(rivals: &mut [&mut Program]) -> Result<(), (usize, Fault)> {
+pub(crate) fn visit(
+    rivals: &mut [&mut Program],
+    lookout: &mut Lookout,
+) -> Result<(), (usize, Fault)> {
     let tether = Tether::new().map_err(|cause| (0, Fault::CannotStart(cause)))?;
-    let together = rivals
-        .iter()
-        .filter_map(|program| program.probe.peak_bytes)
-        .sum();
+    let probes = Vec::from_iter(rivals.iter().map(|program| &program.probe));
+    let together = probes.iter().filter_map(|probe| probe.peak_bytes).sum();
     let take_turns = rivals.len() > 1 && crate::memory::can_hold(together);
-    let (all_cores, core) = (os::system().cores(), quiet::best_core());
+    let pace = |program: &Program| {
+        program.pace(take_turns && !lineup::goes_apart(&program.probe, &probes))
+    };
+    let (all_cores, core) = (os::system().cores(), lookout.core());
     let runner = |program| Runner {
         program,
         tether: &tether,
         all_cores: &all_cores,
-        is_stoppable: take_turns,
+        pace: pace(program),
         run: None,
         samples: Vec::new(),
         outputs: Vec::new(),
@@ -174,7 +186,7 @@ struct Runner<'a> {
     program: &'a Program,
     tether: &'a Tether,
     all_cores: &'a [usize],
-    is_stoppable: bool,
+    pace: Pace,
     /// A run that is stopped between turns.
     run: Option<Run>,
     samples: Vec<f64>,
@@ -185,11 +197,11 @@ impl Contestant for Runner<'_> {
     type Fault = Fault;
 
     fn pace(&self) -> Pace {
-        self.program.pace()
+        self.pace
     }
 
     fn take_turn(&mut self, is_displaced: bool) -> Result<Option<Vec<f64>>, Fault> {
-        let (program, is_sliced) = (self.program, matches!(self.pace(), Pace::Sliced(_)));
+        let program = self.program;
         let mut run = match self.run.take() {
             Some(run) => {
                 turns::resume(&run.child, is_displaced);
@@ -201,9 +213,9 @@ impl Contestant for Runner<'_> {
                 Run::start(&mut program.command(), self.tether)?
             }
         };
-        let exit = match is_sliced && self.is_stoppable {
-            true => run.wait(SLICE, program.limit)?,
-            false => Some(run.finish(program.limit)?),
+        let exit = match self.pace {
+            Pace::Sliced { slice, .. } => run.wait(slice, program.limit)?,
+            _ => Some(run.finish(program.limit)?),
         };
         let Some(exit) = exit else {
             os::system().set_stopped(&run.child, true);
@@ -211,7 +223,7 @@ impl Contestant for Runner<'_> {
             return Ok(None);
         };
         let time = match exit.account {
-            Some(account) if is_sliced => account.time,
+            Some(account) if program.slice().is_some() => account.time,
             _ => exit.at - run.started,
         };
         self.samples.push(time.as_nanos() as f64);

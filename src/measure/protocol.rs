@@ -32,14 +32,13 @@ pub(super) enum Task {
     Probe { witness: Option<String> },
     /// Gives criterion a turn to warm up, and one for each sample.
     Sample {
-        core: Option<usize>,
         sampling: Sampling,
+        has_company: bool,
     },
     /// Leaves it to criterion, which writes into `folder`.
     SampleAlone { sampling: Sampling, folder: PathBuf },
     /// Times one call, and checks its answer in a turn of its own.
     Call {
-        core: Option<usize>,
         warm_up: WarmUp,
         by_own_time: bool,
         verified: Answer,
@@ -91,8 +90,9 @@ pub(super) enum Reply {
 }
 
 impl Sampling {
-    /// criterion takes no fewer than ten.
-    pub(super) const SAMPLES: RangeInclusive<u32> = 10..=64;
+    /// criterion takes no fewer than ten. More rounds are worth more than more samples, and a short
+    /// visit fits in a quiet spell.
+    pub(super) const SAMPLES: RangeInclusive<u32> = 10..=20;
     /// A shorter turn would be mostly the switch to it.
     const SHORTEST: Duration = Duration::from_micros(100);
     const LONGEST: Duration = Duration::from_millis(1);

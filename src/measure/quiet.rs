@@ -5,8 +5,8 @@
 //! a visit, so no rival's luck has a say in when it is timed.
 
 use std::hint::black_box;
-use std::thread;
 use std::time::{Duration, Instant};
+use std::{mem, thread};
 
 use super::os::{self, Pinned};
 use crate::stats;
@@ -23,22 +23,18 @@ const MOST_WAITING: f64 = 0.5;
 const LONGEST_WAIT: Duration = Duration::from_secs(2);
 const PAUSE: Duration = Duration::from_millis(5);
 
-/// The core on which a visit takes place, where processes can be pinned.
-pub(super) fn best_core() -> Option<usize> {
-    look().map(|(core, _)| core)
-}
-
-/// The quietest of a few cores, and its reading.
+/// The quietest of a few cores, and its worst reading in about a millisecond, which a mere flicker of
+/// quiet doesn't outlast.
 fn look() -> Option<(usize, f64)> {
-    let cores = fastrand::choose_multiple(os::system().cores(), MOST_CORES_TRIED);
-    let read = |core| {
+    let read = |core, times| {
         let _pinned = Pinned::to(&[core]);
-        (core, stats::median(&[(); 7].map(|()| gauge())))
+        let readings = (0..times).map(|_| stats::median(&[(); 7].map(|()| gauge())));
+        (core, readings.fold(0.0, f64::max))
     };
-    cores
-        .into_iter()
-        .map(read)
-        .min_by(|a, b| a.1.total_cmp(&b.1))
+    let cores = fastrand::choose_multiple(os::system().cores(), MOST_CORES_TRIED);
+    let glances = cores.into_iter().map(|core| read(core, 1));
+    let (core, _) = glances.min_by(|a, b| a.1.total_cmp(&b.1))?;
+    Some(read(core, 12))
 }
 
 /// The seconds for work that never waits for a result, and so needs the whole core.
@@ -52,51 +48,60 @@ fn gauge() -> f64 {
     started.elapsed().as_secs_f64()
 }
 
-/// Holds short visits back while every core is busy.
+/// Picks each visit's core, and holds short visits back while every core is busy.
 #[derive(Default)]
-pub(super) struct Patience {
-    /// The first reading before each visit, in order of size.
+pub(crate) struct Lookout {
+    /// The first reading for each visit, in order of size.
     readings: Vec<f64>,
+    /// Whether the present visit is short enough to gain by waiting.
+    may_wait: bool,
     visited: Duration,
     waited: Duration,
 }
 
-impl Patience {
+impl Lookout {
     /// Makes a visit that should take `cost`. Returns the time to charge for it, which includes an
     /// even share of all the waiting.
     pub(super) fn visit<E>(
         &mut self,
         cost: Duration,
-        visit: impl FnOnce() -> Result<(), E>,
+        visit: impl FnOnce(&mut Self) -> Result<(), E>,
     ) -> Result<Duration, E> {
-        let timed = || {
-            let began = Instant::now();
-            visit().map(|()| began.elapsed())
-        };
-        if cost >= LONGEST_SPELL {
-            return timed();
-        }
-        let pause = || {
-            let began = Instant::now();
-            thread::sleep(PAUSE);
-            began.elapsed()
-        };
-        self.wait(|| look().map(|(_, reading)| reading), pause);
-        Ok(self.charge(timed()?))
+        self.may_wait = cost < LONGEST_SPELL;
+        let (began, waited) = (Instant::now(), self.waited);
+        visit(self)?;
+        let time = began.elapsed().saturating_sub(self.waited - waited);
+        Ok(if self.may_wait {
+            self.charge(time)
+        } else {
+            time
+        })
     }
 
-    fn wait(&mut self, mut read: impl FnMut() -> Option<f64>, mut pause: impl FnMut() -> Duration) {
-        let Some(mut reading) = read() else {
-            return;
-        };
+    /// The core on which to start now, where processes can be pinned.
+    pub(super) fn core(&mut self) -> Option<usize> {
+        let mut clock = Instant::now();
+        self.wait(look, || {
+            thread::sleep(PAUSE);
+            mem::replace(&mut clock, Instant::now()).elapsed()
+        })
+    }
+
+    fn wait(
+        &mut self,
+        mut look: impl FnMut() -> Option<(usize, f64)>,
+        mut pause: impl FnMut() -> Duration,
+    ) -> Option<usize> {
+        let (mut core, mut reading) = look()?;
         let place = self.readings.partition_point(|&other| other < reading);
         self.readings.insert(place, reading);
         let good = self.readings[(self.readings.len() as f64 * GOOD_SHARE) as usize];
         let limit = (self.visited.mul_f64(MOST_WAITING)).min(self.waited + LONGEST_WAIT);
-        while reading > good * BUSY && self.waited < limit {
+        while self.may_wait && reading > good * BUSY && self.waited < limit {
             self.waited += pause();
-            reading = read().unwrap_or(good);
+            (core, reading) = look()?;
         }
+        Some(core)
     }
 
     fn charge(&mut self, time: Duration) -> Duration {
@@ -115,34 +120,37 @@ mod tests {
     const SECOND: Duration = Duration::from_secs(1);
 
     /// After visits of a second that met these readings.
-    fn after(readings: &[f64]) -> Patience {
+    fn after(readings: &[f64]) -> Lookout {
         let mut readings = readings.to_vec();
         readings.sort_by(f64::total_cmp);
-        Patience {
+        Lookout {
             visited: SECOND * readings.len() as u32,
             readings,
+            may_wait: true,
             waited: Duration::ZERO,
         }
     }
 
     /// The tenths of a second that it waits, where so many readings are busy.
-    fn tenths(patience: &mut Patience, busy: usize) -> u128 {
-        let before = patience.waited;
-        let mut readings = (0..).map(|look| if look < busy { 1.6 } else { 1.05 });
-        patience.wait(|| readings.next(), || SECOND / 10);
-        (patience.waited - before).as_millis() / 100
+    fn tenths(lookout: &mut Lookout, busy: usize) -> u128 {
+        let before = lookout.waited;
+        let mut readings = (0..).map(|look| (look, if look < busy { 1.6 } else { 1.05 }));
+        let core = lookout.wait(|| readings.next(), || SECOND / 10);
+        let tenths = (lookout.waited - before).as_millis() / 100;
+        assert_eq!(core, Some(tenths as usize), "the last look gives the core");
+        tenths
     }
 
     #[test]
     fn a_visit_waits_until_a_core_is_quiet() {
-        let mut patience = after(&[1.0; 20]);
-        assert_eq!([0, 3].map(|busy| tenths(&mut patience, busy)), [0, 3]);
+        let mut lookout = after(&[1.0; 20]);
+        assert_eq!([0, 3].map(|busy| tenths(&mut lookout, busy)), [0, 3]);
     }
 
     #[test]
     fn waiting_is_bounded_for_one_visit_and_for_the_run() {
-        let mut patience = after(&[1.0; 10]);
-        assert_eq!([(); 4].map(|()| tenths(&mut patience, 99)), [20, 20, 10, 0]);
+        let mut lookout = after(&[1.0; 10]);
+        assert_eq!([(); 4].map(|()| tenths(&mut lookout, 99)), [20, 20, 10, 0]);
     }
 
     #[test]
@@ -153,18 +161,31 @@ mod tests {
     }
 
     #[test]
+    fn only_a_short_visit_waits() {
+        for (cost, expected) in [(SECOND / 2, 3), (SECOND, 0)] {
+            let visit = |lookout: &mut Lookout| match tenths(lookout, 3) {
+                waited if waited == expected => Ok(()),
+                waited => Err(waited),
+            };
+            after(&[1.0; 20]).visit(cost, visit).unwrap();
+        }
+    }
+
+    #[test]
     fn every_visit_pays_an_even_share_of_the_waiting() {
-        let mut patience = after(&[1.0; 7]);
-        assert_eq!(patience.charge(SECOND), SECOND);
-        tenths(&mut patience, 99);
-        assert_eq!(patience.charge(2 * SECOND), SECOND * 24 / 10);
+        let mut lookout = after(&[1.0; 7]);
+        assert_eq!(lookout.charge(SECOND), SECOND);
+        tenths(&mut lookout, 99);
+        assert_eq!(lookout.charge(2 * SECOND), SECOND * 24 / 10);
     }
 
     #[test]
     fn looking_leaves_the_caller_its_cores() {
         let cores = os::system().cores();
         assert_eq!(
-            best_core().is_some_and(|core| cores.contains(&core)),
+            Lookout::default()
+                .core()
+                .is_some_and(|core| cores.contains(&core)),
             !cores.is_empty()
         );
         assert_eq!(os::system().cores(), cores);

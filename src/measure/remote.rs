@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::io::{self, BufRead, BufReader, Write};
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
-use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -53,6 +53,8 @@ pub(super) struct Remote {
     name: String,
     child: Tethered,
     replies: Receiver<Reply>,
+    /// Tells the thread that reads its replies where to move.
+    moves: Sender<usize>,
     /// The longest that one stage or turn may take.
     limit: Duration,
     waited: Duration,
@@ -61,16 +63,15 @@ pub(super) struct Remote {
 }
 
 impl Remote {
-    /// `core` is where its turns will be taken.
     pub(super) fn start(
         executable: &Executable,
         job: &Job,
         name: &str,
         limit: Duration,
-        core: Option<usize>,
         tether: &Tether,
     ) -> Result<Self> {
         let name = escape::terminal(name);
+        let (moves, cores) = channel();
         let start = || -> io::Result<(Tethered, Receiver<Reply>)> {
             let mut command = executable.command()?;
             command
@@ -85,9 +86,10 @@ impl Remote {
             let output = BufReader::new(child.stdout.take().expect("it is piped"));
             let (sender, replies) = channel();
             thread::Builder::new().stack_size(1 << 18).spawn(move || {
-                // Waking another core for each turn would let this one fall idle.
-                os::system().pin(core.as_slice());
                 for line in output.split(b'\n').map_while(io::Result::ok) {
+                    if let Ok(core) = cores.try_recv() {
+                        os::system().pin(&[core]);
+                    }
                     let line = String::from_utf8_lossy(&line);
                     let reply = line.strip_prefix(REPLY_MARK).map(serde_json::from_str);
                     if let Some(reply) = reply {
@@ -104,11 +106,21 @@ impl Remote {
             name,
             child,
             replies,
+            moves,
             limit,
             waited: Duration::ZERO,
             stage: "starting".into(),
             panic: None,
         })
+    }
+
+    /// Its replies are read on this core from now on, since waking another for each turn would let
+    /// this one fall idle.
+    pub(super) fn meet_on(&self, core: usize, confines_it: bool) {
+        let _ = self.moves.send(core);
+        if confines_it {
+            os::system().pin_child(&self.child, core);
+        }
     }
 
     /// Lets it take a turn. If it has ended, the next reply says how.

@@ -3,12 +3,13 @@
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use super::functions::{self, Case};
+use super::case::Case;
+use super::functions;
+use super::lineup;
 use super::os;
 use super::probe::LONGEST_SAMPLED;
 use super::protocol::Sampling;
 use super::schedule::{self, Booking};
-use super::turns::SLICE;
 use crate::error::Result;
 use crate::results::model::{Centre, Timing};
 
@@ -41,8 +42,8 @@ impl Budget {
     pub(crate) fn method(&self) -> String {
         let long_calls = match os::system().can_slice() {
             true => format!(
-                "in turns of {} ms, or whole if it waits or uses several cores",
-                SLICE.as_millis()
+                "whole if it waits or uses several cores, or else {}",
+                lineup::method()
             ),
             false => "whole, on any core".into(),
         };
@@ -67,8 +68,8 @@ pub(crate) fn time(mut lineups: Vec<Vec<Case>>, budget: &Budget) -> Result<Vec<V
         most_time: Duration::MAX,
     };
     let bookings = lineups.iter().map(booking).collect();
-    schedule::spread(bookings, budget.time, |index| {
-        functions::visit(&mut lineups[index]).map(drop)
+    schedule::spread(bookings, budget.time, |index, lookout| {
+        functions::visit(&mut lineups[index], lookout).map(drop)
     })?;
     let timed = |case: Case| timing(!case.probe.is_sampled(), case.probe.visits);
     let lineup = |rivals: Vec<Case>| rivals.into_iter().map(timed).collect();

@@ -8,7 +8,7 @@ use std::ops::RangeInclusive;
 use std::time::{Duration, Instant};
 
 use super::progress::{Progress, time_left};
-use super::quiet::Patience;
+use super::quiet::Lookout;
 use crate::error::Result;
 
 /// Visits beyond the fewest get at least one part in so many of the budget, so that dear rivals
@@ -39,7 +39,7 @@ struct State {
 pub(crate) fn spread(
     bookings: Vec<Booking>,
     budget: Duration,
-    mut visit: impl FnMut(usize) -> Result<()>,
+    mut visit: impl FnMut(usize, &mut Lookout) -> Result<()>,
 ) -> Result<()> {
     let started = Instant::now();
     let mut states: Vec<State> = bookings
@@ -52,7 +52,7 @@ pub(crate) fn spread(
         })
         .collect();
     let mut progress = Progress::new("timing");
-    let mut patience = Patience::default();
+    let mut lookout = Lookout::default();
     loop {
         let left = allot(
             &mut states,
@@ -71,7 +71,7 @@ pub(crate) fn spread(
             done,
             &format!("{}: {}", time_left(left), state.booking.title),
         );
-        let cost = patience.visit(state.booking.cost, || visit(index))?;
+        let cost = lookout.visit(state.booking.cost, |lookout| visit(index, lookout))?;
         state.booking.cost = (state.booking.cost * state.done + cost) / (state.done + 1);
         state.done += 1;
         state.lot = fastrand::f64();
@@ -195,7 +195,7 @@ mod tests {
     fn visits_are_spread_over_the_whole_run() {
         let mut order = Vec::new();
         let bookings = vec![booking(0, 30..=30), booking(0, 3..=3)];
-        spread(bookings, Duration::ZERO, |index| {
+        spread(bookings, Duration::ZERO, |index, _| {
             order.push(index);
             Ok(())
         })

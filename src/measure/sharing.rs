@@ -8,7 +8,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::os::{self, Pinned};
-use super::quiet;
+use super::quiet::Lookout;
 use super::tether::{Tether, Tethered};
 use super::turns;
 
@@ -39,7 +39,7 @@ pub(crate) fn share_core(
     slot: Duration,
     limit: Duration,
 ) -> io::Result<bool> {
-    let (tether, core, started) = (Tether::new()?, quiet::best_core(), Instant::now());
+    let (tether, core, started) = (Tether::new()?, Lookout::default().core(), Instant::now());
     let mut runs: [Option<Tethered>; 2] = [None, None];
     let (mut ended, mut given) = ([false; 2], [Duration::ZERO; 2]);
     for side in turns::drawn_order(2).into_iter().cycle() {

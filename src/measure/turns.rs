@@ -7,9 +7,6 @@ use std::time::Duration;
 use super::os;
 use crate::stats;
 
-/// How long a long call runs before it is stopped. Shorter turns would cost it its caches.
-pub(super) const SLICE: Duration = Duration::from_millis(40);
-
 /// One side of a visit, whose time goes on only in its turns.
 pub(super) trait Contestant {
     type Fault;
@@ -25,7 +22,7 @@ pub(super) enum Pace {
     /// So many turns, each of which gives a sample.
     Samples(u32),
     /// One call of about this length, in slices.
-    Sliced(Duration),
+    Sliced { length: Duration, slice: Duration },
     /// One call, which is never stopped.
     Whole,
 }
@@ -95,8 +92,8 @@ impl Pace {
         let lot = fastrand::f64();
         match self {
             Self::Samples(count) => (f64::from(taken) + 0.5 + lot * 1e-6) / f64::from(count),
-            Self::Sliced(length) => {
-                (f64::from(taken) + lot) / length.div_duration_f64(SLICE).max(1.0)
+            Self::Sliced { length, slice } => {
+                (f64::from(taken) + lot) / length.div_duration_f64(slice).max(1.0)
             }
             Self::Whole => lot,
         }
@@ -162,10 +159,16 @@ mod tests {
 
     #[test]
     fn a_slower_rival_gets_more_turns_all_along() {
-        let order = order([
-            (Pace::Sliced(SLICE * 30), 30),
-            (Pace::Sliced(SLICE * 10), 10),
-        ]);
+        let slice = Duration::from_millis(40);
+        let order = order([30, 10].map(|turns| {
+            (
+                Pace::Sliced {
+                    length: slice * turns,
+                    slice,
+                },
+                turns,
+            )
+        }));
         let in_first_half = order[..20].iter().filter(|&&name| name == 2).count();
         assert_eq!(in_first_half, 5);
     }

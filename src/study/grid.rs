@@ -2,7 +2,7 @@
 
 use super::plan::Plan;
 use crate::error::{Error, Result};
-use crate::measure::functions::Case;
+use crate::measure::case::Case;
 use crate::results::counts::Counts;
 use crate::results::model::Outcome;
 use crate::text::{escape, suggest, units};

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::grid::Grid;
 use super::{Studies, Study, verify};
 use crate::implementation;
-use crate::measure::functions::Case;
+use crate::measure::case::Case;
 use crate::measure::probe::Probe;
 use crate::measure::remote::Executable;
 use crate::measure::worker::Cases;

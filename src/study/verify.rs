@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::grid::{Cell, Grid};
 use crate::error::Result;
-use crate::measure::functions::Case;
+use crate::measure::case::Case;
 use crate::results::model::Outcome;
 
 /// A shorter call is mostly page faults, which don't grow with the work.

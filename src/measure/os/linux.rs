@@ -27,12 +27,11 @@ impl System for Linux {
     }
 
     fn pin(&self, cores: &[usize]) {
-        // SAFETY: as in `cores`, where the indexes come from. An empty set is refused, harmlessly.
-        unsafe {
-            let mut set: libc::cpu_set_t = mem::zeroed();
-            cores.iter().for_each(|&core| libc::CPU_SET(core, &mut set));
-            libc::sched_setaffinity(0, size_of_val(&set), &set);
-        }
+        pin(0, cores);
+    }
+
+    fn pin_child(&self, child: &Child, core: usize) {
+        pin(child.id() as libc::pid_t, &[core]);
     }
 
     fn set_stopped(&self, child: &Child, stopped: bool) {
@@ -97,6 +96,16 @@ impl System for Linux {
             at,
             account,
         }))
+    }
+}
+
+/// Thread 0 is the calling one.
+fn pin(thread: libc::pid_t, cores: &[usize]) {
+    // SAFETY: as in `cores`, where the indexes come from. An empty set is refused, harmlessly.
+    unsafe {
+        let mut set: libc::cpu_set_t = mem::zeroed();
+        cores.iter().for_each(|&core| libc::CPU_SET(core, &mut set));
+        libc::sched_setaffinity(thread, size_of_val(&set), &set);
     }
 }
 

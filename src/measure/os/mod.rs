@@ -23,6 +23,8 @@ pub(super) trait System: Sync {
     fn cores(&self) -> Vec<usize>;
     /// Confines the calling thread, and whatever it starts from now on.
     fn pin(&self, cores: &[usize]);
+    /// Confines the child's main thread.
+    fn pin_child(&self, child: &Child, core: usize);
     fn set_stopped(&self, child: &Child, stopped: bool);
     /// Reads a stopped child's data, so that the caller's core has it in its caches again.
     fn fetch_into_caches(&self, child: &Child);

@@ -1,7 +1,7 @@
 //! The fresh process that does one job, so that no benchmark inherits another's heap.
 
 mod channel;
-mod peak_memory;
+mod footprint;
 mod rewarm;
 mod sampler;
 
@@ -12,6 +12,7 @@ use super::probe::{Answer, Probe};
 use super::protocol::{JOB_VARIABLE, Job, Reply, Task, WarmUp};
 use super::{allocations, counts};
 use channel::Channel;
+use footprint::Baseline;
 
 /// A first call may do what no later one does, such as filling a table, so one that is shorter than
 /// this is tried again.
@@ -57,8 +58,9 @@ pub(crate) fn serve_if_asked(cases: &dyn Cases) {
         Ok(Job::List) => Reply::Cases(cases.ids()),
         Ok(Job::Case { id, task }) => {
             channel.stage("making its input");
+            let baseline = Baseline::now();
             match cases.load(&id) {
-                Some(mut subject) => work(&mut *subject, task, channel),
+                Some(mut subject) => work(&mut *subject, task, baseline, channel),
                 None => Reply::Broken("a second start of the program doesn't have it".into()),
             }
         }
@@ -73,20 +75,19 @@ pub(crate) fn is_worker() -> bool {
     std::env::var_os(JOB_VARIABLE).is_some()
 }
 
-fn work(subject: &mut dyn Subject, task: Task, channel: &Channel) -> Reply {
+fn work(subject: &mut dyn Subject, task: Task, baseline: Baseline, channel: &Channel) -> Reply {
     channel.stage("running");
     match task {
         Task::Probe { witness } => {
-            let probe = probe(subject, channel);
+            let probe = probe(subject, baseline, channel);
             check(subject, witness, channel).unwrap_or(Reply::Probed(probe))
         }
-        Task::Sample { core, sampling } => {
-            os::system().pin(core.as_slice());
-            sampler::in_turns(subject, sampling, channel)
-        }
+        Task::Sample {
+            sampling,
+            has_company,
+        } => sampler::in_turns(subject, sampling, has_company, channel),
         Task::SampleAlone { sampling, folder } => sampler::alone(subject, sampling, &folder),
         Task::Call {
-            core,
             warm_up,
             by_own_time,
             verified,
@@ -95,7 +96,6 @@ fn work(subject: &mut dyn Subject, task: Task, channel: &Channel) -> Reply {
             if warm_up == WarmUp::BeforeItsTurn {
                 subject.time(1);
             }
-            os::system().pin(core.as_slice());
             if warm_up == WarmUp::InItsTurn {
                 channel.await_turn();
                 subject.time(1);
@@ -129,13 +129,15 @@ fn work(subject: &mut dyn Subject, task: Task, channel: &Channel) -> Reply {
     }
 }
 
-fn probe(subject: &mut dyn Subject, channel: &Channel) -> Probe {
+fn probe(subject: &mut dyn Subject, baseline: Baseline, channel: &Channel) -> Probe {
     let mut probe = Probe::default();
     (probe.bytes, probe.elements) = subject.throughput();
     subject.call(&mut |call| {
-        probe.peak_bytes = peak_memory::during(|| {
+        let before = baseline.data_since();
+        probe.peak_bytes = footprint::peak_during(|| {
             probe.allocations = allocations::during(|| Spent::on(&mut *call).describe(&mut probe));
         });
+        probe.used_bytes = before + probe.peak_bytes.unwrap_or(0);
     });
     probe.cold = probe.warm;
     if probe.cold < LONGEST_REPEATED {
@@ -144,6 +146,7 @@ fn probe(subject: &mut dyn Subject, channel: &Channel) -> Probe {
         subject.call(&mut |call| Spent::on(call).describe(&mut probe));
         probe.uses_cores |= used_cores;
     }
+    probe.kept_bytes = baseline.data_since().min(probe.used_bytes);
     probe.answer = subject.answer();
     probe
 }

@@ -19,7 +19,12 @@ const NAME: &str = "sample";
 ///
 /// The process ends with the last sample. criterion's analysis, which nothing reads, would take as
 /// long as the samples, and so halve the number of rounds.
-pub(super) fn in_turns(subject: &mut dyn Subject, sampling: Sampling, channel: &Channel) -> Reply {
+pub(super) fn in_turns(
+    subject: &mut dyn Subject,
+    sampling: Sampling,
+    has_company: bool,
+    channel: &Channel,
+) -> Reply {
     subject.time(1);
     channel.await_turn();
     let mut samples = Vec::with_capacity(sampling.samples as usize);
@@ -39,7 +44,9 @@ pub(super) fn in_turns(subject: &mut dyn Subject, sampling: Sampling, channel: &
             return subject.time(calls);
         }
         channel.await_turn();
-        rewarm(|| subject.time(1).as_nanos() as f64, &samples);
+        if has_company {
+            rewarm(|| subject.time(1).as_nanos() as f64, &samples);
+        }
         let time = subject.time(calls);
         samples.push(time.as_nanos().max(1) as f64 / calls as f64);
         if samples.len() == sampling.samples as usize {

@@ -4,7 +4,9 @@ use std::time::Duration;
 
 use super::Failure;
 use crate::harness::target::BenchTarget;
-use crate::measure::functions::{self, Case};
+use crate::measure::case::{self, Case};
+use crate::measure::functions;
+use crate::measure::quiet::Lookout;
 use crate::measure::remote::Executable;
 use crate::versus::{Side, Sides};
 
@@ -15,7 +17,7 @@ pub(in crate::versus) struct Visit {
 
 /// The error is the cause.
 pub(super) fn ids(target: &BenchTarget, limit: Duration) -> Result<Vec<String>, String> {
-    functions::list(&executable(target), limit).map_err(|cause| cause.to_string())
+    case::list(&executable(target), limit).map_err(|cause| cause.to_string())
 }
 
 impl Visit {
@@ -32,7 +34,7 @@ impl Visit {
         let mut times = Sides::default();
         // One that has no opponent is timed once, for the report.
         if let (Some(only), None) | (None, Some(only)) = (&old, &new) {
-            let timed = functions::visit(&mut [only.clone()]);
+            let timed = visit(&mut [only.clone()]);
             let time = timed.map_err(|cause| Failure::new(Side::New, cause))?[0];
             times.old = old.is_some().then_some(time);
             times.new = new.is_some().then_some(time);
@@ -48,16 +50,21 @@ impl Visit {
         for (case, target) in self.cases.iter_mut().zip([&targets.old, &targets.new]) {
             case.executable = executable(target);
         }
-        match functions::visit(&mut self.cases).as_deref() {
+        match visit(&mut self.cases).as_deref() {
             Ok(&[old, new]) if old > 0.0 && new > 0.0 => Ok(Sides { old, new }),
             Ok(_) => Err(Failure::new(Side::New, "it took no time")),
             // The error names the benchmark, which is the same on both sides.
-            Err(cause) => match functions::visit(&mut self.cases[..1]) {
+            Err(cause) => match visit(&mut self.cases[..1]) {
                 Ok(_) => Err(Failure::new(Side::New, cause)),
                 Err(cause) => Err(Failure::new(Side::Old, cause)),
             },
         }
     }
+}
+
+/// Two builds of one function are slowed alike, so they needn't wait for quiet.
+fn visit(cases: &mut [Case]) -> crate::error::Result<Vec<f64>> {
+    functions::visit(cases, &mut Lookout::default())
 }
 
 fn executable(target: &BenchTarget) -> Executable {

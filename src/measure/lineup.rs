@@ -1,0 +1,113 @@
+//! Decides which rivals take turns, and how long the turns of a long call are.
+//!
+//! Data that only the last level of cache holds is lost during a rival's turn, and takes tens of
+//! milliseconds to win back. No amount of untimed reading restores just what the call would have kept.
+
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+use super::probe::Probe;
+
+/// How long a long call runs before it is stopped. Shorter turns would cost it its caches.
+pub(super) const SLICE: Duration = Duration::from_millis(40);
+/// The same where its data is fragile.
+const LONG_SLICE: Duration = Duration::from_millis(120);
+/// Less is soon fetched again, and more was never in a cache.
+const FRAGILE_BYTES: RangeInclusive<u64> = 1 << 20..=32 << 20;
+/// Rivals are alike if their memory and their probed times are within these factors. One spell may be
+/// twice as fast as the next.
+const LIKE_MEMORY: f64 = 1.25;
+const LIKE_TIME: f64 = 2.0;
+
+/// Whether it is timed undisturbed. Rivals that are all alike lose about as much as each other in
+/// turns, and need the precision.
+pub(super) fn goes_apart(probe: &Probe, rivals: &[&Probe]) -> bool {
+    let is_within = |factor: f64, a: f64, b: f64| a.max(b) <= factor * a.min(b);
+    let is_alike = |rival: &&Probe| {
+        is_within(
+            LIKE_MEMORY,
+            probe.used_bytes as f64,
+            rival.used_bytes as f64,
+        ) && is_within(
+            LIKE_TIME,
+            probe.warm.as_secs_f64(),
+            rival.warm.as_secs_f64(),
+        )
+    };
+    is_fragile(probe) && !rivals.iter().all(is_alike)
+}
+
+/// The length of its turns, if it is to be stopped and continued.
+pub(super) fn slice(probe: &Probe) -> Option<Duration> {
+    is_stoppable(probe).then(|| if is_fragile(probe) { LONG_SLICE } else { SLICE })
+}
+
+/// How a call that can be stopped is timed, in words.
+pub(super) fn method() -> String {
+    format!(
+        "in turns of {} ms ({} to {} MiB of data get {} ms, or no turns beside unlike rivals)",
+        SLICE.as_millis(),
+        FRAGILE_BYTES.start() >> 20,
+        FRAGILE_BYTES.end() >> 20,
+        LONG_SLICE.as_millis()
+    )
+}
+
+fn is_stoppable(probe: &Probe) -> bool {
+    probe.can_be_sliced() && probe.warm > SLICE
+}
+
+fn is_fragile(probe: &Probe) -> bool {
+    match is_stoppable(probe) {
+        true => FRAGILE_BYTES.contains(&probe.used_bytes),
+        // A short call reads only a part of large data, and the same part each time.
+        false => probe.kept_bytes >= *FRAGILE_BYTES.start(),
+    }
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use super::*;
+
+    /// Its milliseconds, and the MiB that it keeps between calls and uses during one.
+    fn probe(milliseconds: u64, kept: u64, used: u64) -> Probe {
+        Probe {
+            warm: Duration::from_millis(milliseconds),
+            kept_bytes: kept << 20,
+            used_bytes: used << 20,
+            ..Probe::default()
+        }
+    }
+
+    fn apart<const N: usize>(probes: [Probe; N]) -> [bool; N] {
+        let rivals = probes.each_ref();
+        rivals.map(|probe| goes_apart(probe, &rivals))
+    }
+
+    #[test]
+    fn a_cache_hungry_rival_goes_apart_from_unlike_ones() {
+        for length in [1, 20, 500] {
+            let probes = [0, 4, 64].map(|size| probe(length, size, size));
+            assert_eq!(apart(probes), [false, true, length < 500]);
+        }
+    }
+
+    #[test]
+    fn rivals_on_the_same_data_take_turns_unless_their_times_are_far_apart() {
+        assert_eq!(apart([probe(500, 8, 8), probe(700, 8, 9)]), [false; 2]);
+        assert_eq!(apart([probe(500, 8, 8), probe(90, 8, 8)]), [true; 2]);
+    }
+
+    #[test]
+    fn a_calls_own_memory_is_at_risk_only_if_it_is_stopped() {
+        assert_eq!(apart([probe(5, 0, 4), probe(5, 0, 0)]), [false; 2]);
+        assert_eq!(apart([probe(90, 0, 4), probe(90, 0, 0)]), [true, false]);
+    }
+
+    #[test]
+    fn fragile_data_gets_longer_turns() {
+        let slices = [(500, 0), (500, 4), (500, 64), (30, 4)]
+            .map(|(length, size)| slice(&probe(length, 0, size)));
+        assert_eq!(slices, [Some(SLICE), Some(LONG_SLICE), Some(SLICE), None]);
+    }
+}
