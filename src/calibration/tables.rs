@@ -12,6 +12,8 @@ pub(super) enum Table {
     Level2,
     Level3,
     Memory,
+    /// Too large for any cache, but read most often near its start.
+    Skewed,
     Level3Sweep,
     MemorySweep,
 }
@@ -49,11 +51,12 @@ const PAIRS: [(&str, Table, Table, [u64; 4]); 5] = [
 ];
 
 impl Table {
-    pub(super) const ALL: [Self; 6] = [
+    pub(super) const ALL: [Self; 7] = [
         Self::Level1,
         Self::Level2,
         Self::Level3,
         Self::Memory,
+        Self::Skewed,
         Self::Level3Sweep,
         Self::MemorySweep,
     ];
@@ -63,7 +66,7 @@ impl Table {
             Self::Level1 => 4 << 10,
             Self::Level2 => 256 << 10,
             Self::Level3 | Self::Level3Sweep => 4 << 20,
-            Self::Memory | Self::MemorySweep => 64 << 20,
+            Self::Memory | Self::Skewed | Self::MemorySweep => 64 << 20,
         }
     }
 }
@@ -142,6 +145,9 @@ pub(super) fn reading(
             (0..*count).fold(0, |sum, line| sum ^ word(8 * line))
         }
         // Each read's place depends on the one before, so a miss is paid in full.
+        Table::Skewed => (0..*count).fold(1, |state, _| {
+            next(state) ^ word(state >> (41 + (state >> 32) % 12))
+        }),
         _ => (0..*count).fold(1, |state, _| next(state) ^ word(state >> 40)),
     }
 }

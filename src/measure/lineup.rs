@@ -10,14 +10,22 @@ use super::probe::Probe;
 
 /// How long a long call runs before it is stopped. Shorter turns would cost it its caches.
 pub(super) const SLICE: Duration = Duration::from_millis(40);
-/// The same where its data is fragile.
+/// The same where all its data fits in the last level of cache.
 const LONG_SLICE: Duration = Duration::from_millis(120);
-/// Less is soon fetched again, and more was never in a cache.
-const FRAGILE_BYTES: RangeInclusive<u64> = 1 << 20..=32 << 20;
+/// Less is soon fetched again. Of more, a shared cache holds only the busiest part.
+const CACHED_BYTES: RangeInclusive<u64> = 1 << 20..=16 << 20;
 /// Rivals are alike if their memory and their probed times are within these factors. One spell may be
 /// twice as fast as the next.
 const LIKE_MEMORY: f64 = 1.25;
 const LIKE_TIME: f64 = 2.0;
+
+/// How much a call stands to lose in a rival's turn.
+#[derive(PartialEq)]
+enum Data {
+    Light,
+    Cached,
+    Large,
+}
 
 /// Whether it is timed undisturbed. Rivals that are all alike lose about as much as each other in
 /// turns, and need the precision.
@@ -34,12 +42,22 @@ pub(super) fn goes_apart(probe: &Probe, rivals: &[&Probe]) -> bool {
             rival.warm.as_secs_f64(),
         )
     };
-    is_fragile(probe) && !rivals.iter().all(is_alike)
+    match data(probe) {
+        Data::Light => false,
+        Data::Cached => !rivals.iter().all(is_alike),
+        Data::Large => rivals.iter().any(|rival| data(rival) != Data::Large),
+    }
 }
 
 /// The length of its turns, if it is to be stopped and continued.
 pub(super) fn slice(probe: &Probe) -> Option<Duration> {
-    is_stoppable(probe).then(|| if is_fragile(probe) { LONG_SLICE } else { SLICE })
+    is_stoppable(probe).then(|| {
+        if data(probe) == Data::Cached {
+            LONG_SLICE
+        } else {
+            SLICE
+        }
+    })
 }
 
 /// How a call that can be stopped is timed, in words.
@@ -47,8 +65,8 @@ pub(super) fn method() -> String {
     format!(
         "in turns of {} ms ({} to {} MiB of data get {} ms, or no turns beside unlike rivals)",
         SLICE.as_millis(),
-        FRAGILE_BYTES.start() >> 20,
-        FRAGILE_BYTES.end() >> 20,
+        CACHED_BYTES.start() >> 20,
+        CACHED_BYTES.end() >> 20,
         LONG_SLICE.as_millis()
     )
 }
@@ -57,11 +75,17 @@ fn is_stoppable(probe: &Probe) -> bool {
     probe.can_be_sliced() && probe.warm > SLICE
 }
 
-fn is_fragile(probe: &Probe) -> bool {
-    match is_stoppable(probe) {
-        true => FRAGILE_BYTES.contains(&probe.used_bytes),
-        // A short call reads only a part of large data, and the same part each time.
-        false => probe.kept_bytes >= *FRAGILE_BYTES.start(),
+fn data(probe: &Probe) -> Data {
+    // Only a stopped call loses what it made itself. A short one reads just a part of large data, and
+    // the same part each time.
+    let bytes = match is_stoppable(probe) {
+        true => probe.used_bytes,
+        false => probe.kept_bytes.min(*CACHED_BYTES.end()),
+    };
+    match bytes {
+        _ if CACHED_BYTES.contains(&bytes) => Data::Cached,
+        _ if bytes < *CACHED_BYTES.start() => Data::Light,
+        _ => Data::Large,
     }
 }
 
@@ -88,7 +112,7 @@ mod tests {
     fn a_cache_hungry_rival_goes_apart_from_unlike_ones() {
         for length in [1, 20, 500] {
             let probes = [0, 4, 64].map(|size| probe(length, size, size));
-            assert_eq!(apart(probes), [false, true, length < 500]);
+            assert_eq!(apart(probes), [false, true, true]);
         }
     }
 
@@ -99,13 +123,19 @@ mod tests {
     }
 
     #[test]
+    fn long_calls_on_large_data_take_turns_with_each_other() {
+        assert_eq!(apart([probe(500, 0, 40), probe(5000, 0, 120)]), [false; 2]);
+        assert_eq!(apart([probe(1, 40, 40), probe(9, 120, 120)]), [true; 2]);
+    }
+
+    #[test]
     fn a_calls_own_memory_is_at_risk_only_if_it_is_stopped() {
         assert_eq!(apart([probe(5, 0, 4), probe(5, 0, 0)]), [false; 2]);
         assert_eq!(apart([probe(90, 0, 4), probe(90, 0, 0)]), [true, false]);
     }
 
     #[test]
-    fn fragile_data_gets_longer_turns() {
+    fn cached_data_gets_longer_turns() {
         let slices = [(500, 0), (500, 4), (500, 64), (30, 4)]
             .map(|(length, size)| slice(&probe(length, 0, size)));
         assert_eq!(slices, [Some(SLICE), Some(LONG_SLICE), Some(SLICE), None]);

@@ -30,7 +30,7 @@ pub(super) enum Job {
 pub(super) enum Task {
     /// Calls it untimed, and checks its answer against the known one, or else the `witness` case's.
     Probe { witness: Option<String> },
-    /// Gives criterion a turn to warm up, and one for each sample.
+    /// Gives criterion a turn to warm up, and one for each sample, or without company for all.
     Sample {
         sampling: Sampling,
         has_company: bool,

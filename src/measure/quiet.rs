@@ -15,11 +15,9 @@ const MOST_CORES_TRIED: usize = 4;
 /// A gauge that takes this many times its good reading is sharing its core.
 const BUSY: f64 = 1.15;
 /// The good reading is the one that so many of the looks have matched. A rarer quiet isn't worth a wait.
-const GOOD_SHARE: f64 = 1.0 / 3.0;
+const GOOD_SHARE: f64 = 0.25;
 /// About as long as a quiet spell lasts, so a longer visit gains nothing by starting in one.
 const LONGEST_SPELL: Duration = Duration::from_secs(1);
-/// Waiting takes at most so much of the time that the visits take.
-const MOST_WAITING: f64 = 0.5;
 const LONGEST_WAIT: Duration = Duration::from_secs(2);
 const PAUSE: Duration = Duration::from_millis(5);
 
@@ -96,7 +94,8 @@ impl Lookout {
         let place = self.readings.partition_point(|&other| other < reading);
         self.readings.insert(place, reading);
         let good = self.readings[(self.readings.len() as f64 * GOOD_SHARE) as usize];
-        let limit = (self.visited.mul_f64(MOST_WAITING)).min(self.waited + LONGEST_WAIT);
+        // In all, waiting takes no longer than the short visits do.
+        let limit = self.visited.min(self.waited + LONGEST_WAIT);
         while self.may_wait && reading > good * BUSY && self.waited < limit {
             self.waited += pause();
             (core, reading) = look()?;
@@ -149,7 +148,7 @@ mod tests {
 
     #[test]
     fn waiting_is_bounded_for_one_visit_and_for_the_run() {
-        let mut lookout = after(&[1.0; 10]);
+        let mut lookout = after(&[1.0; 5]);
         assert_eq!([(); 4].map(|()| tenths(&mut lookout, 99)), [20, 20, 10, 0]);
     }
 

@@ -19,7 +19,7 @@ pub(super) trait Contestant {
 
 #[derive(Clone, Copy)]
 pub(super) enum Pace {
-    /// So many turns, each of which gives a sample.
+    /// Up to so many turns, each of which gives a sample.
     Samples(u32),
     /// One call of about this length, in slices.
     Sliced { length: Duration, slice: Duration },

@@ -15,7 +15,8 @@ use crate::measure::protocol::{Reply, Sampling};
 const RESAMPLES: usize = 1001;
 const NAME: &str = "sample";
 
-/// Gives criterion one turn to warm up, and one for each sample.
+/// Gives criterion one turn to warm up, and one for each sample. Without company all the samples are
+/// one turn, since even a word with the engine costs a call some of its caches.
 ///
 /// The process ends with the last sample. criterion's analysis, which nothing reads, would take as
 /// long as the samples, and so halve the number of rounds.
@@ -43,8 +44,8 @@ pub(super) fn in_turns(
         if next_batch.is_some() {
             return subject.time(calls);
         }
-        channel.await_turn();
-        if has_company {
+        if has_company || samples.is_empty() {
+            channel.await_turn();
             rewarm(|| subject.time(1).as_nanos() as f64, &samples);
         }
         let time = subject.time(calls);
