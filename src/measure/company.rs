@@ -74,6 +74,7 @@ impl Runner {
                 Task::Sample {
                     sampling,
                     has_company,
+                    calls_if_cold: lineup::calls_if_cold(probe),
                 },
                 Pace::Samples(sampling.samples),
             )

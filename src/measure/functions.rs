@@ -1,5 +1,6 @@
 //! Visits the cases of studies, each in a worker process of its own.
 
+use std::iter;
 use std::time::Duration;
 
 use super::case::Case;
@@ -10,6 +11,7 @@ use super::protocol::Sampling;
 use super::quiet::Lookout;
 use super::turns;
 use crate::error::Result;
+use crate::stats;
 
 /// Starting a worker, and ending it.
 const OVERHEAD: Duration = Duration::from_millis(3);
@@ -31,10 +33,13 @@ pub(crate) fn cost(rivals: &[Case]) -> Duration {
         false if cold => probe.cold,
         false => probe.cold + probe.warm,
     };
-    rivals.iter().map(|case| OVERHEAD + time(&case.probe)).sum()
+    entries(rivals)
+        .into_iter()
+        .map(|rival| OVERHEAD + time(&rivals[rival].probe))
+        .sum()
 }
 
-/// Starts a process for each rival, and returns their times in nanoseconds a call.
+/// Starts processes for the rivals, and returns their times in nanoseconds a call.
 pub(crate) fn visit(rivals: &mut [Case], lookout: &mut Lookout) -> Result<Vec<f64>> {
     visit_with_extra(rivals, None, lookout)
 }
@@ -51,38 +56,53 @@ fn visit_with_extra(
     extra: Option<&Case>,
     lookout: &mut Lookout,
 ) -> Result<Vec<f64>> {
-    let (setting, members) = (setting(rivals), members(rivals));
+    let (setting, (members, mut apart)) = (setting(rivals), divide(rivals));
     let cases = Vec::from_iter(rivals.iter().chain(extra));
+    apart.extend(rivals.len()..cases.len());
     // Started first, so that none of a quiet spell goes on that.
-    let mut company = match &Vec::from_iter(members.iter().map(|&index| cases[index]))[..] {
+    let mut company = match &Vec::from_iter(members.iter().map(|&rival| cases[rival]))[..] {
         [] => None,
         together => Some(Company::start(together, setting)?),
     };
     let core = lookout.core();
-    let mut times = vec![0.0; cases.len()];
-    for index in turns::drawn_order(cases.len()) {
-        if !members.contains(&index) {
-            times[index] = company::time_alone(cases[index], setting, core)?;
-        } else if let Some(company) = company.take_if(|_| index == members[0]) {
-            for (&member, time) in members.iter().zip(company.time(core)?) {
-                times[member] = time;
+    let mut calls = vec![Vec::new(); cases.len()];
+    for place in turns::drawn_order(apart.len() + 1) {
+        if let Some(&rival) = apart.get(place) {
+            calls[rival].push(company::time_alone(cases[rival], setting, core)?);
+        } else if let Some(company) = company.take() {
+            for (&rival, time) in members.iter().zip(company.time(core)?) {
+                calls[rival].push(time);
             }
         }
     }
+    let times = Vec::from_iter(calls.iter().map(|own| stats::geometric_mean(own)));
     for (case, &time) in rivals.iter_mut().zip(&times) {
         case.probe.visits.push(time);
     }
     Ok(times)
 }
 
-/// Those that take turns, in the order in which they start: several, or none.
-fn members(rivals: &[Case]) -> Vec<usize> {
-    let probes = Vec::from_iter(rivals.iter().map(|case| &case.probe));
-    let mut members = turns::drawn_order(rivals.len());
-    members.retain(|&index| !lineup::goes_apart(probes[index], &probes));
-    let bytes = probes.iter().map(|probe| probe.used_bytes).sum();
-    if members.len() == 1 || !crate::memory::can_hold(bytes) {
-        members.clear();
+/// The rival of each process in a visit.
+fn entries(rivals: &[Case]) -> Vec<usize> {
+    let probes = probes(rivals);
+    let copies = |rival| iter::repeat_n(rival, lineup::copies(probes[rival], &probes) as usize);
+    (0..rivals.len()).flat_map(copies).collect()
+}
+
+/// The entries that take turns, in the order in which they start, and those that go apart.
+fn divide(rivals: &[Case]) -> (Vec<usize>, Vec<usize>) {
+    let (probes, mut entries) = (probes(rivals), entries(rivals));
+    fastrand::shuffle(&mut entries);
+    let bytes = entries.iter().map(|&rival| probes[rival].used_bytes).sum();
+    let takes_turns = |&rival: &usize| !lineup::goes_apart(probes[rival], &probes);
+    let (members, apart): (Vec<usize>, _) = entries.iter().copied().partition(takes_turns);
+    let is_company = members.iter().any(|&rival| rival != members[0]);
+    match is_company && crate::memory::can_hold(bytes) {
+        true => (members, apart),
+        false => (Vec::new(), entries),
     }
-    members
+}
+
+fn probes(rivals: &[Case]) -> Vec<&Probe> {
+    rivals.iter().map(|case| &case.probe).collect()
 }

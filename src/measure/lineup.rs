@@ -1,4 +1,4 @@
-//! Decides which rivals take turns, and how long the turns of a long call are.
+//! Decides, from their probes, which rivals take turns and how.
 //!
 //! Data that only the last level of cache holds is lost during a rival's turn, and takes tens of
 //! milliseconds to win back. No amount of untimed reading restores just what the call would have kept.
@@ -10,7 +10,7 @@ use super::probe::Probe;
 
 /// How long a long call runs before it is stopped. Shorter turns would cost it its caches.
 pub(super) const SLICE: Duration = Duration::from_millis(40);
-/// The same where all its data fits in the last level of cache.
+/// The same for a call that has data in the last level of cache.
 const LONG_SLICE: Duration = Duration::from_millis(120);
 /// Less is soon fetched again. Of more, a shared cache holds only the busiest part.
 const CACHED_BYTES: RangeInclusive<u64> = 1 << 20..=16 << 20;
@@ -18,6 +18,7 @@ const CACHED_BYTES: RangeInclusive<u64> = 1 << 20..=16 << 20;
 /// twice as fast as the next.
 const LIKE_MEMORY: f64 = 1.25;
 const LIKE_TIME: f64 = 2.0;
+const MOST_COPIES: u32 = 4;
 
 /// How much a call stands to lose in a rival's turn.
 #[derive(PartialEq)]
@@ -51,22 +52,37 @@ pub(super) fn goes_apart(probe: &Probe, rivals: &[&Probe]) -> bool {
 
 /// The length of its turns, if it is to be stopped and continued.
 pub(super) fn slice(probe: &Probe) -> Option<Duration> {
-    is_stoppable(probe).then(|| {
-        if data(probe) == Data::Cached {
-            LONG_SLICE
-        } else {
-            SLICE
-        }
+    is_stoppable(probe).then(|| match data(probe) {
+        Data::Light => SLICE,
+        Data::Cached | Data::Large => LONG_SLICE,
     })
+}
+
+/// How many short calls it takes to fetch its data back.
+pub(super) fn calls_if_cold(probe: &Probe) -> u32 {
+    match data(probe) {
+        Data::Light => 2,
+        Data::Cached | Data::Large => 10,
+    }
+}
+
+/// How many processes time it in one visit. One call meets few of the machine's spells, and beside
+/// much slower rivals some more cost little.
+pub(super) fn copies(probe: &Probe, rivals: &[&Probe]) -> u32 {
+    if probe.is_sampled() {
+        return 1;
+    }
+    let total: Duration = rivals.iter().map(|rival| rival.warm).sum();
+    let fitting = total.div_duration_f64(probe.warm) / rivals.len() as f64;
+    (fitting as u32).clamp(1, MOST_COPIES)
 }
 
 /// How a call that can be stopped is timed, in words.
 pub(super) fn method() -> String {
     format!(
-        "in turns of {} ms ({} to {} MiB of data get {} ms, or no turns beside unlike rivals)",
+        "in turns of {} ms, or from {} MiB of data {} ms, and none beside unlike rivals",
         SLICE.as_millis(),
         CACHED_BYTES.start() >> 20,
-        CACHED_BYTES.end() >> 20,
         LONG_SLICE.as_millis()
     )
 }
@@ -135,9 +151,19 @@ mod tests {
     }
 
     #[test]
-    fn cached_data_gets_longer_turns() {
+    fn single_calls_are_repeated_beside_slower_rivals() {
+        let probes = [1, 20, 400, 900, 3700].map(|length| probe(length, 0, 0));
+        let rivals = probes.each_ref();
+        assert_eq!(rivals.map(|probe| copies(probe, &rivals)), [1, 4, 2, 1, 1]);
+    }
+
+    #[test]
+    fn more_data_gets_longer_turns() {
         let slices = [(500, 0), (500, 4), (500, 64), (30, 4)]
             .map(|(length, size)| slice(&probe(length, 0, size)));
-        assert_eq!(slices, [Some(SLICE), Some(LONG_SLICE), Some(SLICE), None]);
+        assert_eq!(
+            slices,
+            [Some(SLICE), Some(LONG_SLICE), Some(LONG_SLICE), None]
+        );
     }
 }

@@ -34,6 +34,8 @@ pub(super) enum Task {
     Sample {
         sampling: Sampling,
         has_company: bool,
+        /// The untimed calls at the start of a turn that finds its data gone.
+        calls_if_cold: u32,
     },
     /// Leaves it to criterion, which writes into `folder`.
     SampleAlone { sampling: Sampling, folder: PathBuf },

@@ -85,7 +85,8 @@ fn work(subject: &mut dyn Subject, task: Task, baseline: Baseline, channel: &Cha
         Task::Sample {
             sampling,
             has_company,
-        } => sampler::in_turns(subject, sampling, has_company, channel),
+            calls_if_cold,
+        } => sampler::in_turns(subject, sampling, has_company, calls_if_cold, channel),
         Task::SampleAlone { sampling, folder } => sampler::alone(subject, sampling, &folder),
         Task::Call {
             warm_up,

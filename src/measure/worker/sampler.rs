@@ -24,6 +24,7 @@ pub(super) fn in_turns(
     subject: &mut dyn Subject,
     sampling: Sampling,
     has_company: bool,
+    calls_if_cold: u32,
     channel: &Channel,
 ) -> Reply {
     subject.time(1);
@@ -46,7 +47,11 @@ pub(super) fn in_turns(
         }
         if has_company || samples.is_empty() {
             channel.await_turn();
-            rewarm(|| subject.time(1).as_nanos() as f64, &samples);
+            rewarm(
+                || subject.time(1).as_nanos() as f64,
+                calls_if_cold,
+                &samples,
+            );
         }
         let time = subject.time(calls);
         samples.push(time.as_nanos().max(1) as f64 / calls as f64);
