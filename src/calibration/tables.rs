@@ -44,7 +44,7 @@ const PAIRS: [(&str, Table, Table, [u64; 4]); 5] = [
     ),
     (
         "memory",
-        Table::Memory,
+        Table::Skewed,
         Table::MemorySweep,
         [15, 40, 25, 25],
     ),

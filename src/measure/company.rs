@@ -1,7 +1,7 @@
 //! Workers that are alive together, and take turns.
 
 use super::case::{self, Case};
-use super::lineup::{self, SLICE};
+use super::lineup;
 use super::os::Pinned;
 use super::protocol::{Reply, Sampling, Task, WarmUp};
 use super::remote::Remote;
@@ -38,12 +38,12 @@ impl Company {
 
     /// Each one's time on that core, in nanoseconds a call.
     pub(super) fn time(mut self, core: Option<usize>) -> Result<Vec<f64>> {
+        let pinned = Pinned::to(core.as_slice());
         if let Some(core) = core {
             for runner in &self.runners {
                 runner.remote.meet_on(core, runner.needs_one_core);
             }
         }
-        let pinned = Pinned::to(core.as_slice());
         let times = turns::take_turns(&mut self.runners).map_err(|(_, error)| error)?;
         drop(pinned);
         self.runners.iter_mut().try_for_each(Runner::check_answer)?;
@@ -80,10 +80,10 @@ impl Runner {
             )
         } else {
             let task = Task::Call {
-                warm_up: match probe.warm {
-                    _ if cold => WarmUp::Never,
-                    length if length <= SLICE => WarmUp::InItsTurn,
-                    _ => WarmUp::BeforeItsTurn,
+                warm_up: if cold {
+                    WarmUp::default()
+                } else {
+                    lineup::warm_up(probe)
                 },
                 by_own_time: probe.can_be_sliced(),
                 verified: probe.answer.clone(),

@@ -31,7 +31,7 @@ pub(crate) fn cost(rivals: &[Case]) -> Duration {
     let time = |probe: &Probe| match probe.is_sampled() {
         true => (sampling.length.max(probe.warm) + probe.warm) * (sampling.samples + 1),
         false if cold => probe.cold,
-        false => probe.cold + probe.warm,
+        false => probe.cold + probe.warm * lineup::warm_up(probe).calls,
     };
     entries(rivals)
         .into_iter()

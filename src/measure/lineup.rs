@@ -7,6 +7,7 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use super::probe::Probe;
+use super::protocol::WarmUp;
 
 /// How long a long call runs before it is stopped. Shorter turns would cost it its caches.
 pub(super) const SLICE: Duration = Duration::from_millis(40);
@@ -18,6 +19,9 @@ const CACHED_BYTES: RangeInclusive<u64> = 1 << 20..=16 << 20;
 /// twice as fast as the next.
 const LIKE_MEMORY: f64 = 1.25;
 const LIKE_TIME: f64 = 2.0;
+/// From this size on, glibc maps a block for the first call and grows the heap for the second. Only
+/// the third finds its pages ready, as every sample of a short call does.
+const MAPPED_BYTES: u64 = 128 << 10;
 const MOST_COPIES: u32 = 4;
 
 /// How much a call stands to lose in a rival's turn.
@@ -56,6 +60,15 @@ pub(super) fn slice(probe: &Probe) -> Option<Duration> {
         Data::Light => SLICE,
         Data::Cached | Data::Large => LONG_SLICE,
     })
+}
+
+/// What makes a single call as warm as its rivals' samples.
+pub(super) fn warm_up(probe: &Probe) -> WarmUp {
+    let maps_memory = probe.peak_bytes.is_some_and(|bytes| bytes >= MAPPED_BYTES);
+    WarmUp {
+        calls: 1 + u32::from(maps_memory),
+        ends_in_its_turn: probe.warm <= SLICE,
+    }
 }
 
 /// How many short calls it takes to fetch its data back.

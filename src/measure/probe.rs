@@ -17,7 +17,7 @@ pub(super) const LONGEST_WARMED: Duration = Duration::from_millis(100);
 pub(crate) struct Probe {
     /// The first call in a fresh process.
     pub cold: Duration,
-    /// A later call, or the first where that was long.
+    /// The quickest of the first three calls, or the first where that was long.
     pub warm: Duration,
     /// Whether other threads or processes did some of the work.
     pub uses_cores: bool,

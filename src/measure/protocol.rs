@@ -50,13 +50,12 @@ pub(super) enum Task {
     Count,
 }
 
-/// When a call that is timed alone gets an untimed one before it.
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub(super) enum WarmUp {
-    Never,
-    BeforeItsTurn,
-    /// This also fetches what the rivals pushed out of the caches.
-    InItsTurn,
+/// The untimed calls before a single timed one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct WarmUp {
+    pub calls: u32,
+    /// Whether the last of them is made in its turn, and so fetches what the rivals pushed out of the caches.
+    pub ends_in_its_turn: bool,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

@@ -18,6 +18,9 @@ const BUSY: f64 = 1.15;
 const GOOD_SHARE: f64 = 0.25;
 /// About as long as a quiet spell lasts, so a longer visit gains nothing by starting in one.
 const LONGEST_SPELL: Duration = Duration::from_secs(1);
+/// Waiting takes at most so many times as long as the short visits. A few rounds that are all quiet
+/// say more than many that are mixed.
+const MOST_WAITING: u32 = 3;
 const LONGEST_WAIT: Duration = Duration::from_secs(2);
 const PAUSE: Duration = Duration::from_millis(5);
 
@@ -46,9 +49,11 @@ fn gauge() -> f64 {
     started.elapsed().as_secs_f64()
 }
 
-/// Picks each visit's core, and holds short visits back while every core is busy.
+/// Picks each visit's core, and holds short visits back while every core is busy. By default it never waits.
 #[derive(Default)]
 pub(crate) struct Lookout {
+    /// The most that it may wait in all.
+    allowance: Duration,
     /// The first reading for each visit, in order of size.
     readings: Vec<f64>,
     /// Whether the present visit is short enough to gain by waiting.
@@ -58,6 +63,13 @@ pub(crate) struct Lookout {
 }
 
 impl Lookout {
+    pub(super) fn with(allowance: Duration) -> Self {
+        Self {
+            allowance,
+            ..Self::default()
+        }
+    }
+
     /// Makes a visit that should take `cost`. Returns the time to charge for it, which includes an
     /// even share of all the waiting.
     pub(super) fn visit<E>(
@@ -94,8 +106,8 @@ impl Lookout {
         let place = self.readings.partition_point(|&other| other < reading);
         self.readings.insert(place, reading);
         let good = self.readings[(self.readings.len() as f64 * GOOD_SHARE) as usize];
-        // In all, waiting takes no longer than the short visits do.
-        let limit = self.visited.min(self.waited + LONGEST_WAIT);
+        let earned = (self.visited * MOST_WAITING).min(self.allowance);
+        let limit = earned.min(self.waited + LONGEST_WAIT);
         while self.may_wait && reading > good * BUSY && self.waited < limit {
             self.waited += pause();
             (core, reading) = look()?;
@@ -126,6 +138,7 @@ mod tests {
             visited: SECOND * readings.len() as u32,
             readings,
             may_wait: true,
+            allowance: Duration::MAX,
             waited: Duration::ZERO,
         }
     }
@@ -148,8 +161,14 @@ mod tests {
 
     #[test]
     fn waiting_is_bounded_for_one_visit_and_for_the_run() {
-        let mut lookout = after(&[1.0; 5]);
-        assert_eq!([(); 4].map(|()| tenths(&mut lookout, 99)), [20, 20, 10, 0]);
+        let waits = |mut lookout: Lookout| [(); 4].map(|()| tenths(&mut lookout, 99));
+        let of_run = |visited, allowance| Lookout {
+            visited: SECOND * visited,
+            allowance: SECOND * allowance,
+            ..after(&[1.0; 20])
+        };
+        assert_eq!(waits(of_run(1, 99)), [20, 10, 0, 0]);
+        assert_eq!(waits(of_run(99, 5)), [20, 20, 10, 0]);
     }
 
     #[test]

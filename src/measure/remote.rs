@@ -4,8 +4,8 @@ use std::ffi::OsString;
 use std::io::{self, BufRead, BufReader, Write};
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
-use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
-use std::thread;
+use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
+use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use super::os;
@@ -53,8 +53,7 @@ pub(super) struct Remote {
     name: String,
     child: Tethered,
     replies: Receiver<Reply>,
-    /// Tells the thread that reads its replies where to move.
-    moves: Sender<usize>,
+    reader: JoinHandle<()>,
     /// The longest that one stage or turn may take.
     limit: Duration,
     waited: Duration,
@@ -71,8 +70,7 @@ impl Remote {
         tether: &Tether,
     ) -> Result<Self> {
         let name = escape::terminal(name);
-        let (moves, cores) = channel();
-        let start = || -> io::Result<(Tethered, Receiver<Reply>)> {
+        let start = || -> io::Result<(Tethered, Receiver<Reply>, JoinHandle<()>)> {
             let mut command = executable.command()?;
             command
                 .env(JOB_VARIABLE, serde_json::to_string(job)?)
@@ -85,11 +83,8 @@ impl Remote {
             let mut child = tether.spawn(&mut command)?;
             let output = BufReader::new(child.stdout.take().expect("it is piped"));
             let (sender, replies) = channel();
-            thread::Builder::new().stack_size(1 << 18).spawn(move || {
+            let reader = thread::Builder::new().stack_size(1 << 18).spawn(move || {
                 for line in output.split(b'\n').map_while(io::Result::ok) {
-                    if let Ok(core) = cores.try_recv() {
-                        os::system().pin(&[core]);
-                    }
                     let line = String::from_utf8_lossy(&line);
                     let reply = line.strip_prefix(REPLY_MARK).map(serde_json::from_str);
                     if let Some(reply) = reply {
@@ -98,15 +93,15 @@ impl Remote {
                     }
                 }
             })?;
-            Ok((child, replies))
+            Ok((child, replies, reader))
         };
-        let (child, replies) = start()
+        let (child, replies, reader) = start()
             .map_err(|cause| Error::input(format!("cannot start a process for {name}: {cause}")))?;
         Ok(Self {
             name,
             child,
             replies,
-            moves,
+            reader,
             limit,
             waited: Duration::ZERO,
             stage: "starting".into(),
@@ -117,7 +112,7 @@ impl Remote {
     /// Its replies are read on this core from now on, since waking another for each turn would let
     /// this one fall idle.
     pub(super) fn meet_on(&self, core: usize, confines_it: bool) {
-        let _ = self.moves.send(core);
+        os::system().pin_thread(&self.reader, core);
         if confines_it {
             os::system().pin_child(&self.child, core);
         }

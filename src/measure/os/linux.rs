@@ -2,7 +2,9 @@
 
 use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
 use std::os::unix::process::CommandExt;
+use std::os::unix::thread::JoinHandleExt;
 use std::process::{Child, Command};
+use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 use std::{env, fs, io, mem, ptr};
 
@@ -27,11 +29,23 @@ impl System for Linux {
     }
 
     fn pin(&self, cores: &[usize]) {
-        pin(0, cores);
+        let set = set_of(cores);
+        // SAFETY: the set's size is passed with it. An empty one is refused, harmlessly.
+        unsafe { libc::sched_setaffinity(0, size_of_val(&set), &set) };
+    }
+
+    fn pin_thread(&self, thread: &JoinHandle<()>, core: usize) {
+        let set = set_of(&[core]);
+        // SAFETY: as in `pin`. A thread's id is valid for as long as its handle is.
+        unsafe {
+            libc::pthread_setaffinity_np(thread.as_pthread_t() as _, size_of_val(&set), &set)
+        };
     }
 
     fn pin_child(&self, child: &Child, core: usize) {
-        pin(child.id() as libc::pid_t, &[core]);
+        let set = set_of(&[core]);
+        // SAFETY: as in `pin`.
+        unsafe { libc::sched_setaffinity(child.id() as libc::pid_t, size_of_val(&set), &set) };
     }
 
     fn set_stopped(&self, child: &Child, stopped: bool) {
@@ -99,13 +113,12 @@ impl System for Linux {
     }
 }
 
-/// Thread 0 is the calling one.
-fn pin(thread: libc::pid_t, cores: &[usize]) {
-    // SAFETY: as in `cores`, where the indexes come from. An empty set is refused, harmlessly.
+fn set_of(cores: &[usize]) -> libc::cpu_set_t {
+    // SAFETY: as in `cores`, where the indexes come from.
     unsafe {
         let mut set: libc::cpu_set_t = mem::zeroed();
         cores.iter().for_each(|&core| libc::CPU_SET(core, &mut set));
-        libc::sched_setaffinity(thread, size_of_val(&set), &set);
+        set
     }
 }
 

@@ -10,6 +10,7 @@ mod resident;
 
 use std::io;
 use std::process::{Child, Command, ExitStatus};
+use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 /// Makes Linux behave like the other systems.
@@ -23,6 +24,7 @@ pub(super) trait System: Sync {
     fn cores(&self) -> Vec<usize>;
     /// Confines the calling thread, and whatever it starts from now on.
     fn pin(&self, cores: &[usize]);
+    fn pin_thread(&self, thread: &JoinHandle<()>, core: usize);
     /// Confines the child's main thread.
     fn pin_child(&self, child: &Child, core: usize);
     fn set_stopped(&self, child: &Child, stopped: bool);

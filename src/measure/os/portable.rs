@@ -19,6 +19,8 @@ impl System for Portable {
 
     fn pin(&self, _: &[usize]) {}
 
+    fn pin_thread(&self, _: &thread::JoinHandle<()>, _: usize) {}
+
     fn pin_child(&self, _: &Child, _: usize) {}
 
     fn set_stopped(&self, _: &Child, _: bool) {}

@@ -9,13 +9,13 @@ use std::time::{Duration, Instant};
 
 use super::os::{self, Usage};
 use super::probe::{Answer, Probe};
-use super::protocol::{JOB_VARIABLE, Job, Reply, Task, WarmUp};
+use super::protocol::{JOB_VARIABLE, Job, Reply, Task};
 use super::{allocations, counts};
 use channel::Channel;
 use footprint::Baseline;
 
-/// A first call may do what no later one does, such as filling a table, so one that is shorter than
-/// this is tried again.
+/// The first two calls may do what no later one does, such as filling a table or growing the heap,
+/// so one that is shorter than this is tried again.
 const LONGEST_REPEATED: Duration = Duration::from_millis(300);
 /// Differences below this are the clocks' own.
 const CLOCK_NOISE: Duration = Duration::from_micros(20);
@@ -94,15 +94,14 @@ fn work(subject: &mut dyn Subject, task: Task, baseline: Baseline, channel: &Cha
             verified,
             witness,
         } => {
-            if warm_up == WarmUp::BeforeItsTurn {
-                subject.time(1);
-            }
-            if warm_up == WarmUp::InItsTurn {
-                channel.await_turn();
+            for calls_left in (0..warm_up.calls).rev() {
+                if calls_left == 0 && warm_up.ends_in_its_turn {
+                    channel.await_turn();
+                }
                 subject.time(1);
             }
             subject.call(&mut |call| {
-                if warm_up != WarmUp::InItsTurn {
+                if !warm_up.ends_in_its_turn {
                     channel.await_turn();
                 }
                 let spent = Spent::on(call);
@@ -141,11 +140,14 @@ fn probe(subject: &mut dyn Subject, baseline: Baseline, channel: &Channel) -> Pr
         probe.used_bytes = before + probe.peak_bytes.unwrap_or(0);
     });
     probe.cold = probe.warm;
-    if probe.cold < LONGEST_REPEATED {
-        channel.stage("running");
-        let used_cores = probe.uses_cores;
-        subject.call(&mut |call| Spent::on(call).describe(&mut probe));
-        probe.uses_cores |= used_cores;
+    for _ in 0..2 {
+        if probe.warm < LONGEST_REPEATED {
+            channel.stage("running");
+            let (used_cores, quickest) = (probe.uses_cores, probe.warm);
+            subject.call(&mut |call| Spent::on(call).describe(&mut probe));
+            probe.uses_cores |= used_cores;
+            probe.warm = probe.warm.min(quickest);
+        }
     }
     probe.kept_bytes = baseline.data_since().min(probe.used_bytes);
     probe.answer = subject.answer();
