@@ -230,9 +230,12 @@ impl Trial {
                     self.alone.push(Timing::OneRun { median, interval });
                 }
             }
-            Method::Bias { .. } => self
-                .undisturbed
-                .push(functions::visit_and_time_alone(&mut self.cases, lookout)?),
+            Method::Bias { .. } => {
+                // It never waits: busy moments are the harder test, and it needs every round.
+                let alone =
+                    functions::visit_and_time_alone(&mut self.cases, &mut Lookout::default())?;
+                self.undisturbed.push(alone);
+            }
         }
         Ok(())
     }

@@ -12,7 +12,7 @@ pub(super) enum Table {
     Level2,
     Level3,
     Memory,
-    /// Too large for any cache, but read most often near its start.
+    /// Too large for any cache, but read most often near its start, so that every level holds a part.
     Skewed,
     Level3Sweep,
     MemorySweep,
@@ -27,28 +27,16 @@ const LENGTHS: [(&str, f64); 4] = [
 ];
 /// A name, a reader, its rival, and the seconds that their trial gets at each length. A time that
 /// depends on a shared cache varies severalfold.
-const PAIRS: [(&str, Table, Table, [u64; 4]); 5] = [
-    ("level-1", Table::Level1, Table::MemorySweep, [4, 6, 6, 12]),
-    (
-        "level-2",
-        Table::Level2,
-        Table::MemorySweep,
-        [10, 20, 15, 35],
-    ),
-    ("level-3", Table::Level3, Table::Level1, [8, 40, 25, 120]),
-    (
-        "level-3 alike",
-        Table::Level3,
-        Table::Level3Sweep,
-        [8, 60, 30, 150],
-    ),
-    (
-        "memory",
-        Table::Skewed,
-        Table::MemorySweep,
-        [15, 40, 25, 25],
-    ),
-];
+const PAIRS: [(&str, Table, Table, [u64; 4]); 5] = {
+    use Table::*;
+    [
+        ("level-1", Level1, MemorySweep, [4, 6, 6, 12]),
+        ("level-2", Level2, MemorySweep, [10, 15, 15, 35]),
+        ("level-3", Level3, Level1, [8, 40, 30, 120]),
+        ("level-3 alike", Level3, Level3Sweep, [8, 100, 30, 150]),
+        ("memory", Skewed, MemorySweep, [15, 90, 30, 60]),
+    ]
+};
 
 impl Table {
     pub(super) const ALL: [Self; 7] = [

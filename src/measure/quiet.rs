@@ -71,20 +71,19 @@ impl Lookout {
     }
 
     /// Makes a visit that should take `cost`. Returns the time to charge for it, which includes an
-    /// even share of all the waiting.
+    /// even share of all the waiting if it could have waited itself.
     pub(super) fn visit<E>(
         &mut self,
         cost: Duration,
         visit: impl FnOnce(&mut Self) -> Result<(), E>,
     ) -> Result<Duration, E> {
         self.may_wait = cost < LONGEST_SPELL;
-        let (began, waited) = (Instant::now(), self.waited);
+        let (began, waited, looks) = (Instant::now(), self.waited, self.readings.len());
         visit(self)?;
         let time = began.elapsed().saturating_sub(self.waited - waited);
-        Ok(if self.may_wait {
-            self.charge(time)
-        } else {
-            time
+        Ok(match self.may_wait && self.readings.len() > looks {
+            true => self.charge(time),
+            false => time,
         })
     }
 

@@ -32,6 +32,7 @@ fn main() -> ExitCode {
     ];
     if cfg!(target_os = "linux") {
         trials.extend(trials![
+            a_cache_hungry_call_is_undisturbed_and_a_mapping_one_is_warmed_twice,
             a_killed_run_leaves_no_process_behind,
             a_run_outlives_a_rebuild_of_its_program
         ]);
@@ -265,6 +266,21 @@ fn the_answer_of_a_timed_call_is_checked_too() {
         1,
         &["timing, about", "long/fickle gives 6"],
     );
+}
+
+fn a_cache_hungry_call_is_undisturbed_and_a_mapping_one_is_warmed_twice() {
+    let package = Package::new();
+    exits(&mut package.quick("tables"), 0, &[]);
+    let calls = fs::read_to_string(package.0.path().join("calls")).unwrap();
+    let calls: Vec<&str> = calls.lines().collect();
+    let turns: Vec<&[&str]> = calls.chunk_by(|a, b| a == b).collect();
+    // The last process with that name is timed, and not one that verifies.
+    let last = |name: &str| *calls.iter().rfind(|call| call.starts_with(name)).unwrap();
+    let turns_of = |name| turns.iter().filter(|turn| turn[0] == last(name)).count();
+    assert_eq!(turns_of("table"), 1);
+    assert!(turns_of("light") > 3, "{}", turns_of("light"));
+    let mapping = last("mapping");
+    assert_eq!(calls.iter().filter(|&&call| call == mapping).count(), 3);
 }
 
 fn a_killed_run_leaves_no_process_behind() {

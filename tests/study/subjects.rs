@@ -1,6 +1,8 @@
 //! The studies under test, one for each scenario.
 
+use std::io::Write;
 use std::process::ExitCode;
+use std::sync::LazyLock;
 use std::time::Duration;
 use std::{env, fs, thread};
 
@@ -23,6 +25,7 @@ pub fn run(scenario: &str) -> ExitCode {
             .run(),
         "hang" => sums().add(implementation!(asleep)).run(),
         "long" => long().run(),
+        "tables" => tables().run(),
         "fickle" => long().add(implementation!(fickle)).run(),
         _ => unreachable!("{scenario}"),
     }
@@ -111,4 +114,37 @@ fn fickle(answer: &u64) -> u64 {
     let first = fs::read_to_string("first").unwrap_or_else(|_| std::process::id().to_string());
     fs::write("first", &first).unwrap();
     sleeping(answer) + u64::from(first != std::process::id().to_string())
+}
+
+/// Each call notes its name and its process in the file `calls`.
+fn tables() -> Study<u64, u64> {
+    static TABLE: LazyLock<Vec<u64>> = LazyLock::new(|| vec![5; 500_000]);
+    let noted = |name: &str, pause, answer| {
+        let mut calls = fs::File::options()
+            .append(true)
+            .create(true)
+            .open("calls")
+            .unwrap();
+        calls
+            .write_all(format!("{name} {}\n", std::process::id()).as_bytes())
+            .unwrap();
+        thread::sleep(Duration::from_millis(pause));
+        answer
+    };
+    Study::new("tables")
+        .input("", || 5)
+        .add(implementation!("light", move |answer: &u64| noted(
+            "light", 0, *answer
+        )))
+        .add(implementation!("twin", move |answer: &u64| noted(
+            "twin", 0, *answer
+        )))
+        .add(implementation!("table", move |_: &u64| noted(
+            "table", 0, TABLE[9]
+        )))
+        .add(implementation!("mapping", move |answer: &u64| noted(
+            "mapping",
+            15,
+            hungry(answer)
+        )))
 }
