@@ -50,6 +50,8 @@ struct Trial {
     label: String,
     cases: [Case; 2],
     method: Method,
+    /// It waits for a quiet core as a run with its budget would.
+    lookout: Lookout,
     /// The first case's times without its rival. Those in turns are in each case's probe.
     undisturbed: Vec<f64>,
     alone: Vec<Timing>,
@@ -89,9 +91,7 @@ pub(crate) fn measure(store: &Store, quick: bool) -> Result<()> {
     };
     let mut trials = trials(quick)?;
     let bookings = trials.iter().map(|trial| trial.booking(quick)).collect();
-    schedule::spread(bookings, Duration::MAX, |index, lookout| {
-        trials[index].visit(lookout)
-    })?;
+    schedule::spread(bookings, Duration::MAX, |index, _| trials[index].visit())?;
 
     let mut groups: Vec<Group> = Vec::new();
     for trial in trials {
@@ -133,6 +133,11 @@ fn trials(quick: bool) -> Result<Vec<Trial>> {
             label,
             cases,
             method,
+            lookout: match method {
+                Method::Turns(time) => Lookout::within(time),
+                // Busy moments are the harder test of bias, and it needs every round.
+                _ => Lookout::default(),
+            },
             undisturbed: Vec::new(),
             alone: Vec::new(),
         });
@@ -214,9 +219,14 @@ impl Trial {
         }
     }
 
-    fn visit(&mut self, lookout: &mut Lookout) -> Result<()> {
+    fn visit(&mut self) -> Result<()> {
         match self.method {
-            Method::Turns(_) => _ = functions::visit(&mut self.cases, lookout)?,
+            Method::Turns(_) => {
+                let cost = functions::cost(&self.cases);
+                self.lookout.visit(cost, |lookout| {
+                    functions::visit(&mut self.cases, lookout).map(drop)
+                })?;
+            }
             Method::Criterion => {
                 for case in &self.cases {
                     let (median, interval) = import::criterion_mean(&case.sample_alone(ALONE)?)
@@ -231,9 +241,7 @@ impl Trial {
                 }
             }
             Method::Bias { .. } => {
-                // It never waits: busy moments are the harder test, and it needs every round.
-                let alone =
-                    functions::visit_and_time_alone(&mut self.cases, &mut Lookout::default())?;
+                let alone = functions::visit_and_time_alone(&mut self.cases, &mut self.lookout)?;
                 self.undisturbed.push(alone);
             }
         }

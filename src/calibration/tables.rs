@@ -27,14 +27,13 @@ const LENGTHS: [(&str, f64); 4] = [
 ];
 /// A name, a reader, its rival, and the seconds that their trial gets at each length. A time that
 /// depends on a shared cache varies severalfold.
-const PAIRS: [(&str, Table, Table, [u64; 4]); 5] = {
+const PAIRS: [(&str, Table, Table, [u64; 4]); 4] = {
     use Table::*;
     [
         ("level-1", Level1, MemorySweep, [4, 6, 6, 12]),
         ("level-2", Level2, MemorySweep, [10, 15, 15, 35]),
-        ("level-3", Level3, Level1, [8, 40, 30, 120]),
-        ("level-3 alike", Level3, Level3Sweep, [8, 100, 30, 150]),
-        ("memory", Skewed, MemorySweep, [15, 90, 30, 60]),
+        ("level-3", Level3, Level3Sweep, [8, 40, 30, 100]),
+        ("memory", Skewed, MemorySweep, [30, 80, 30, 60]),
     ]
 };
 

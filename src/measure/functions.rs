@@ -94,7 +94,8 @@ fn divide(rivals: &[Case]) -> (Vec<usize>, Vec<usize>) {
     let (probes, mut entries) = (probes(rivals), entries(rivals));
     fastrand::shuffle(&mut entries);
     let bytes = entries.iter().map(|&rival| probes[rival].used_bytes).sum();
-    let takes_turns = |&rival: &usize| !lineup::goes_apart(probes[rival], &probes);
+    let may_be_twins = rivals.iter().all(|case| case.id == rivals[0].id);
+    let takes_turns = |&rival: &usize| !lineup::goes_apart(probes[rival], &probes, may_be_twins);
     let (members, apart): (Vec<usize>, _) = entries.iter().copied().partition(takes_turns);
     let is_company = members.iter().any(|&rival| rival != members[0]);
     match is_company && crate::memory::can_hold(bytes) {

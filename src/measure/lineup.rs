@@ -9,10 +9,12 @@ use std::time::Duration;
 use super::probe::Probe;
 use super::protocol::WarmUp;
 
-/// How long a long call runs before it is stopped. Shorter turns would cost it its caches.
-pub(super) const SLICE: Duration = Duration::from_millis(40);
-/// The same for a call that has data in the last level of cache.
-const LONG_SLICE: Duration = Duration::from_millis(120);
+/// A shorter call is never stopped.
+pub(super) const LONGEST_WHOLE: Duration = Duration::from_millis(40);
+/// How long a longer one runs before it is. Short turns are the more precise, but each costs the call
+/// its caches, so they grow with its data.
+const SLICES: RangeInclusive<Duration> = Duration::from_millis(15)..=Duration::from_millis(120);
+const SLICE_FOR_A_MIB: Duration = Duration::from_millis(60);
 /// Less is soon fetched again. Of more, a shared cache holds only the busiest part.
 const CACHED_BYTES: RangeInclusive<u64> = 1 << 20..=16 << 20;
 /// Rivals are alike if their memory and their probed times are within these factors. One spell may be
@@ -32,9 +34,9 @@ enum Data {
     Large,
 }
 
-/// Whether it is timed undisturbed. Rivals that are all alike lose about as much as each other in
-/// turns, and need the precision.
-pub(super) fn goes_apart(probe: &Probe, rivals: &[&Probe]) -> bool {
+/// Whether it is timed undisturbed. Twins lose as much as each other in turns, and need the
+/// precision. Looking alike isn't enough: a sweep and a search of one table can, and lose unequally.
+pub(super) fn goes_apart(probe: &Probe, rivals: &[&Probe], may_be_twins: bool) -> bool {
     let is_within = |factor: f64, a: f64, b: f64| a.max(b) <= factor * a.min(b);
     let is_alike = |rival: &&Probe| {
         is_within(
@@ -49,17 +51,15 @@ pub(super) fn goes_apart(probe: &Probe, rivals: &[&Probe]) -> bool {
     };
     match data(probe) {
         Data::Light => false,
-        Data::Cached => !rivals.iter().all(is_alike),
+        Data::Cached => !(may_be_twins && rivals.iter().all(is_alike)),
         Data::Large => rivals.iter().any(|rival| data(rival) != Data::Large),
     }
 }
 
 /// The length of its turns, if it is to be stopped and continued.
 pub(super) fn slice(probe: &Probe) -> Option<Duration> {
-    is_stoppable(probe).then(|| match data(probe) {
-        Data::Light => SLICE,
-        Data::Cached | Data::Large => LONG_SLICE,
-    })
+    let wanted = SLICE_FOR_A_MIB.mul_f64(probe.used_bytes as f64 / f64::from(1 << 20));
+    is_stoppable(probe).then(|| wanted.clamp(*SLICES.start(), *SLICES.end()))
 }
 
 /// What makes a single call as warm as its rivals' samples.
@@ -67,7 +67,7 @@ pub(super) fn warm_up(probe: &Probe) -> WarmUp {
     let maps_memory = probe.peak_bytes.is_some_and(|bytes| bytes >= MAPPED_BYTES);
     WarmUp {
         calls: 1 + u32::from(maps_memory),
-        ends_in_its_turn: probe.warm <= SLICE,
+        ends_in_its_turn: probe.warm <= LONGEST_WHOLE,
     }
 }
 
@@ -93,15 +93,14 @@ pub(super) fn copies(probe: &Probe, rivals: &[&Probe]) -> u32 {
 /// How a call that can be stopped is timed, in words.
 pub(super) fn method() -> String {
     format!(
-        "in turns of {} ms, or from {} MiB of data {} ms, and none beside unlike rivals",
-        SLICE.as_millis(),
-        CACHED_BYTES.start() >> 20,
-        LONG_SLICE.as_millis()
+        "in turns of {} to {} ms, or undisturbed where turns would cost it its caches",
+        SLICES.start().as_millis(),
+        SLICES.end().as_millis()
     )
 }
 
 fn is_stoppable(probe: &Probe) -> bool {
-    probe.can_be_sliced() && probe.warm > SLICE
+    probe.can_be_sliced() && probe.warm > LONGEST_WHOLE
 }
 
 fn data(probe: &Probe) -> Data {
@@ -134,7 +133,7 @@ mod tests {
 
     fn apart<const N: usize>(probes: [Probe; N]) -> [bool; N] {
         let rivals = probes.each_ref();
-        rivals.map(|probe| goes_apart(probe, &rivals))
+        rivals.map(|probe| goes_apart(probe, &rivals, true))
     }
 
     #[test]
@@ -146,7 +145,9 @@ mod tests {
     }
 
     #[test]
-    fn rivals_on_the_same_data_take_turns_unless_their_times_are_far_apart() {
+    fn only_twins_take_turns_with_cached_data() {
+        let other_code = probe(500, 8, 8);
+        assert!(goes_apart(&other_code, &[&other_code; 2], false));
         assert_eq!(apart([probe(500, 8, 8), probe(700, 8, 9)]), [false; 2]);
         assert_eq!(apart([probe(500, 8, 8), probe(90, 8, 8)]), [true; 2]);
     }
@@ -172,11 +173,8 @@ mod tests {
 
     #[test]
     fn more_data_gets_longer_turns() {
-        let slices = [(500, 0), (500, 4), (500, 64), (30, 4)]
-            .map(|(length, size)| slice(&probe(length, 0, size)));
-        assert_eq!(
-            slices,
-            [Some(SLICE), Some(LONG_SLICE), Some(LONG_SLICE), None]
-        );
+        let slices = [(500, 0), (500, 1), (500, 64), (30, 4)]
+            .map(|(length, size)| slice(&probe(length, 0, size)).map(|slice| slice.as_millis()));
+        assert_eq!(slices, [Some(15), Some(60), Some(120), None]);
     }
 }

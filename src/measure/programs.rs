@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use super::lineup::{self, SLICE};
+use super::lineup::{self, LONGEST_WHOLE};
 use super::os::{self, Exit, Pinned};
 use super::probe::{Answer, AnswerWriter, Probe};
 use super::quiet::Lookout;
@@ -74,7 +74,7 @@ impl Program {
 
     /// How often a visit runs it.
     pub(crate) fn runs(&self) -> u32 {
-        (SLICE.div_duration_f64(self.probe.warm) as u32).clamp(1, MOST_RUNS)
+        (LONGEST_WHOLE.div_duration_f64(self.probe.warm) as u32).clamp(1, MOST_RUNS)
     }
 
     fn command(&self) -> Command {
@@ -94,7 +94,7 @@ impl Program {
 
     /// The length of its turns, if it is charged its processor time and so can be stopped.
     fn slice(&self) -> Option<Duration> {
-        lineup::slice(&self.probe).filter(|_| self.probe.warm > 2 * SLICE)
+        lineup::slice(&self.probe).filter(|_| self.probe.warm > 2 * LONGEST_WHOLE)
     }
 
     fn pace(&self, is_stoppable: bool) -> Pace {
@@ -150,8 +150,9 @@ pub(crate) fn visit(
     let probes = Vec::from_iter(rivals.iter().map(|program| &program.probe));
     let together = probes.iter().filter_map(|probe| probe.peak_bytes).sum();
     let take_turns = rivals.len() > 1 && crate::memory::can_hold(together);
+    // Nothing tells whether programs share their code, and much of their memory is never read.
     let pace = |program: &Program| {
-        program.pace(take_turns && !lineup::goes_apart(&program.probe, &probes))
+        program.pace(take_turns && !lineup::goes_apart(&program.probe, &probes, true))
     };
     let (all_cores, core) = (os::system().cores(), lookout.core());
     let runner = |program| Runner {

@@ -21,6 +21,8 @@ const LONGEST_SPELL: Duration = Duration::from_secs(1);
 /// Waiting takes at most so many times as long as the short visits. A few rounds that are all quiet
 /// say more than many that are mixed.
 const MOST_WAITING: u32 = 3;
+/// And at most one part in so many of the run's budget.
+const WAITING_PART: u32 = 4;
 const LONGEST_WAIT: Duration = Duration::from_secs(2);
 const PAUSE: Duration = Duration::from_millis(5);
 
@@ -63,16 +65,16 @@ pub(crate) struct Lookout {
 }
 
 impl Lookout {
-    pub(super) fn with(allowance: Duration) -> Self {
+    pub(crate) fn within(budget: Duration) -> Self {
         Self {
-            allowance,
+            allowance: budget / WAITING_PART,
             ..Self::default()
         }
     }
 
     /// Makes a visit that should take `cost`. Returns the time to charge for it, which includes an
     /// even share of all the waiting if it could have waited itself.
-    pub(super) fn visit<E>(
+    pub(crate) fn visit<E>(
         &mut self,
         cost: Duration,
         visit: impl FnOnce(&mut Self) -> Result<(), E>,

@@ -14,8 +14,6 @@ use crate::error::Result;
 /// Visits beyond the fewest get at least one part in so many of the budget, so that dear rivals
 /// can't starve the cheap ones.
 const RESERVED_PART: u32 = 6;
-/// Waiting for a quiet core gets at most one part in so many.
-const WAITING_PART: u32 = 4;
 
 /// Rivals that are visited together.
 pub(crate) struct Booking {
@@ -54,7 +52,7 @@ pub(crate) fn spread(
         })
         .collect();
     let mut progress = Progress::new("timing");
-    let mut lookout = Lookout::with(budget / WAITING_PART);
+    let mut lookout = Lookout::within(budget);
     loop {
         let left = allot(
             &mut states,

@@ -179,6 +179,6 @@ fn calibration_runs_every_experiment_on_pairs() {
             );
         }
     }
-    assert_eq!(rows.iter().filter(|row| row["suite"] == "bias").count(), 40);
+    assert_eq!(rows.iter().filter(|row| row["suite"] == "bias").count(), 32);
     assert_has(&folder.page("book/html/page.html"), &["of 1"]);
 }
