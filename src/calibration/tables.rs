@@ -1,5 +1,7 @@
 //! Code that lives on the caches, to show how far a rival's turns move its time.
 
+use std::hint::black_box;
+use std::iter;
 use std::time::Duration;
 
 use crate::implementation;
@@ -14,8 +16,11 @@ pub(super) enum Table {
     Memory,
     /// Too large for any cache, but read most often near its start, so that every level holds a part.
     Skewed,
+    Level2Sweep,
     Level3Sweep,
     MemorySweep,
+    /// Each call makes a table for the third level, sweeps it and frees it, so it counts as light.
+    Scratch,
 }
 
 /// A call for each way of timing: a name, and its nanoseconds.
@@ -25,33 +30,41 @@ const LENGTHS: [(&str, f64); 4] = [
     ("single", 2e7),
     ("long", 2e8),
 ];
-/// A name, a reader, its rival, and the seconds that their trial gets at each length. A time that
-/// depends on a shared cache varies severalfold.
-const PAIRS: [(&str, Table, Table, [u64; 4]); 4] = {
+/// A name, a reader, its rival, whether they should take turns, and the seconds that their trial gets
+/// at each length. A time that depends on a shared cache varies severalfold. A length gets none where
+/// the pair would only run apart, as `level-3` does.
+const PAIRS: [(&str, Table, Table, bool, [u64; 4]); 6] = {
     use Table::*;
     [
-        ("level-1", Level1, MemorySweep, [4, 6, 6, 12]),
-        ("level-2", Level2, MemorySweep, [10, 15, 15, 35]),
-        ("level-3", Level3, Level3Sweep, [8, 40, 30, 100]),
-        ("memory", Skewed, MemorySweep, [30, 80, 30, 60]),
+        ("level-1", Level1, Level2Sweep, true, [4, 6, 8, 14]),
+        ("level-2", Level2, Level2Sweep, true, [10, 15, 20, 40]),
+        ("scratch", Level2, Scratch, true, [15, 30, 30, 0]),
+        ("twins", Level3, Level3, true, [15, 30, 30, 50]),
+        ("memory", Skewed, MemorySweep, true, [0, 0, 0, 150]),
+        ("level-3", Level3, Level1, false, [10, 40, 30, 80]),
     ]
 };
 
 impl Table {
-    pub(super) const ALL: [Self; 7] = [
+    pub(super) const ALL: [Self; 9] = [
         Self::Level1,
         Self::Level2,
         Self::Level3,
         Self::Memory,
         Self::Skewed,
+        Self::Level2Sweep,
         Self::Level3Sweep,
         Self::MemorySweep,
+        Self::Scratch,
     ];
 
+    /// What it holds between calls.
     fn bytes(self) -> u64 {
         match self {
+            Self::Scratch => 0,
             Self::Level1 => 4 << 10,
             Self::Level2 => 256 << 10,
+            Self::Level2Sweep => 512 << 10,
             Self::Level3 | Self::Level3Sweep => 4 << 20,
             Self::Memory | Self::Skewed | Self::MemorySweep => 64 << 20,
         }
@@ -73,24 +86,36 @@ pub(super) fn study(paces: &[f64]) -> Study<Reads, u64> {
 }
 
 /// A reader, and a rival that may cost it its caches.
-pub(super) struct Unlike {
+pub(super) struct Pair {
     pub label: String,
     pub ids: [String; 2],
+    pub exposure: Exposure,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Exposure {
+    /// Whether the engine should have them take turns.
+    pub is_in_turns: bool,
     /// About how long a call of either takes.
     pub length: Duration,
     /// How long their trial needs.
     pub time: Duration,
 }
 
-pub(super) fn unlike_pairs() -> impl Iterator<Item = Unlike> {
-    (LENGTHS.into_iter().enumerate()).flat_map(|(index, (length, nanoseconds))| {
-        PAIRS.map(|(name, reader, rival, seconds)| Unlike {
+pub(super) fn pairs() -> impl Iterator<Item = Pair> {
+    let at_each_length = |(name, reader, rival, is_in_turns, seconds)| {
+        iter::zip(LENGTHS, seconds).map(move |((length, nanoseconds), seconds)| Pair {
             label: format!("{length} {name}"),
             ids: [reader, rival].map(|table| format!("readers/reading/{length} {table:?}")),
-            length: Duration::from_nanos(nanoseconds as u64),
-            time: Duration::from_secs(seconds[index]),
+            exposure: Exposure {
+                is_in_turns,
+                length: Duration::from_nanos(nanoseconds as u64),
+                time: Duration::from_secs(seconds),
+            },
         })
-    })
+    };
+    let all = PAIRS.into_iter().flat_map(at_each_length);
+    all.filter(|pair| !pair.exposure.time.is_zero())
 }
 
 pub(super) fn next(state: u64) -> u64 {
@@ -127,9 +152,10 @@ pub(super) fn reading(
 ) -> u64 {
     let word = |place: u64| words[place as usize & (words.len() - 1)];
     match table {
-        // One word of each cache line.
-        Table::Level3Sweep | Table::MemorySweep => {
-            (0..*count).fold(0, |sum, line| sum ^ word(8 * line))
+        Table::Level2Sweep | Table::Level3Sweep | Table::MemorySweep => sweep(words, *count),
+        Table::Scratch => {
+            let length = Table::Level3Sweep.bytes() as usize / 8;
+            sweep(&black_box(vec![1; length]), *count)
         }
         // Each read's place depends on the one before, so a miss is paid in full.
         Table::Skewed => (0..*count).fold(1, |state, _| {
@@ -137,4 +163,9 @@ pub(super) fn reading(
         }),
         _ => (0..*count).fold(1, |state, _| next(state) ^ word(state >> 40)),
     }
+}
+
+/// Reads one word of so many cache lines.
+fn sweep(words: &[u64], lines: u64) -> u64 {
+    (0..lines as usize).fold(0, |sum, line| sum ^ words[(8 * line) & (words.len() - 1)])
 }

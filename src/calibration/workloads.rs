@@ -18,9 +18,12 @@ const WORK: [(&str, Work); 3] = [
     ("sorting", sorting::<0>),
     ("hashing", hashing),
 ];
+const SHORT_CALL: f64 = 2e5;
 const LONG_CALL: f64 = 5e8;
 /// The tables of long calls: one that a core has to itself, and one that no cache holds.
 const LONG_READERS: [Table; 2] = [Table::Level2, Table::Memory];
+/// Too large for rivals to take turns.
+const APART_READER: Table = Table::Level3Sweep;
 
 /// The nanoseconds that one read of each table takes here, and then one unit of each work, so that
 /// calls last about as long on any machine.
@@ -63,16 +66,20 @@ pub(super) fn studies(paces: &[f64]) -> Studies {
         let unit = (LONG_CALL / pace) as u64 / UNITS;
         work = work.inputs(format!("long-{name}"), move |units| units * unit);
     }
-    let mut long = Study::new("long")
+    let mut reads = Study::new("reads")
         .sizes("units", UNITS..=UNITS + 20)
         .add(implementation!(reading));
-    for table in LONG_READERS {
-        let unit = (LONG_CALL / paces[table as usize]) as u64 / UNITS;
-        long = long.inputs(format!("{table:?}"), move |units| {
+    let long = LONG_READERS.map(|table| (table, LONG_CALL));
+    for (table, call) in long.into_iter().chain([(APART_READER, SHORT_CALL)]) {
+        let unit = (call / paces[table as usize]) as u64 / UNITS;
+        reads = reads.inputs(format!("{table:?}"), move |units| {
             Reads::new(table, units * unit)
         });
     }
-    Studies::new().add(work).add(long).add(tables::study(paces))
+    Studies::new()
+        .add(work)
+        .add(reads)
+        .add(tables::study(paces))
 }
 
 /// The ids of a short call and of the same, so many percent slower. Trials differ in their work.
@@ -83,10 +90,15 @@ pub(super) fn short_pair(trial: usize, percent: u64) -> [String; 2] {
 
 /// The same for half a second of any of that work, or of reading a table.
 pub(super) fn long_pair(trial: usize, percent: u64) -> [String; 2] {
-    let reading = LONG_READERS.map(|table| format!("long/{table:?}/reading"));
+    let reading = LONG_READERS.map(|table| format!("reads/{table:?}/reading"));
     let working = WORK.map(|(name, _)| format!("work/long-{name}/{name}"));
     let all = [&reading[..], &working].concat();
     [0, percent].map(|extra| format!("{}/{}", all[trial % all.len()], UNITS + extra))
+}
+
+/// The same for a short call with so much data that the two don't take turns.
+pub(super) fn apart_pair(percent: u64) -> [String; 2] {
+    [0, percent].map(|extra| format!("reads/{APART_READER:?}/reading/{}", UNITS + extra))
 }
 
 /// One loop, compiled at two addresses.

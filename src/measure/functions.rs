@@ -41,23 +41,24 @@ pub(crate) fn cost(rivals: &[Case]) -> Duration {
 
 /// Starts processes for the rivals, and returns their times in nanoseconds a call.
 pub(crate) fn visit(rivals: &mut [Case], lookout: &mut Lookout) -> Result<Vec<f64>> {
-    visit_with_extra(rivals, None, lookout)
+    time_round(rivals, false, lookout)
 }
 
-/// Makes a visit, in which the first rival is also timed undisturbed. Returns that time.
-pub(crate) fn visit_and_time_alone(rivals: &mut [Case], lookout: &mut Lookout) -> Result<f64> {
-    let first = rivals[0].clone();
-    Ok(visit_with_extra(rivals, Some(&first), lookout)?[rivals.len()])
+/// Makes a visit, in which each rival is also timed undisturbed. Returns those times.
+pub(crate) fn visit_and_time_alone(rivals: &mut [Case], lookout: &mut Lookout) -> Result<Vec<f64>> {
+    Ok(time_round(rivals, true, lookout)?.split_off(rivals.len()))
+}
+
+/// Whether a visit has every rival take turns.
+pub(crate) fn all_take_turns(rivals: &[Case]) -> bool {
+    divide(rivals).1.is_empty()
 }
 
 /// The company and those that go apart have one core, one after the other, in an order drawn by lot.
-fn visit_with_extra(
-    rivals: &mut [Case],
-    extra: Option<&Case>,
-    lookout: &mut Lookout,
-) -> Result<Vec<f64>> {
+/// With `also_alone`, a second time for each rival follows the first ones.
+fn time_round(rivals: &mut [Case], also_alone: bool, lookout: &mut Lookout) -> Result<Vec<f64>> {
     let (setting, (members, mut apart)) = (setting(rivals), divide(rivals));
-    let cases = Vec::from_iter(rivals.iter().chain(extra));
+    let cases = Vec::from_iter(&*rivals).repeat(1 + usize::from(also_alone));
     apart.extend(rivals.len()..cases.len());
     // Started first, so that none of a quiet spell goes on that.
     let mut company = match &Vec::from_iter(members.iter().map(|&rival| cases[rival]))[..] {

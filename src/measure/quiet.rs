@@ -80,10 +80,10 @@ impl Lookout {
         visit: impl FnOnce(&mut Self) -> Result<(), E>,
     ) -> Result<Duration, E> {
         self.may_wait = cost < LONGEST_SPELL;
-        let (began, waited, looks) = (Instant::now(), self.waited, self.readings.len());
+        let (began, waited) = (Instant::now(), self.waited);
         visit(self)?;
         let time = began.elapsed().saturating_sub(self.waited - waited);
-        Ok(match self.may_wait && self.readings.len() > looks {
+        Ok(match self.may_wait {
             true => self.charge(time),
             false => time,
         })

@@ -160,7 +160,11 @@ fn a_changed_input_outdates_the_results() {
 #[ignore = "slow without optimisation"]
 fn calibration_runs_every_experiment_on_pairs() {
     let folder = puzzles("{{#differences first, second in calibration/long-planted-5}}");
-    folder.run("calibrate --quick").exits(0);
+    let ran = folder.run("calibrate --quick").exits(0);
+    if cfg!(target_os = "linux") {
+        // A pair that should take turns, and runs apart, would show no bias.
+        assert!(!ran.err.contains("on this machine, unlike"), "{}", ran.err);
+    }
     let rows = folder.rows("results/local/calibration.json");
     for group in [
         "identical",
@@ -169,6 +173,7 @@ fn calibration_runs_every_experiment_on_pairs() {
         "planted-5",
         "long-identical",
         "long-planted-5",
+        "apart-planted-3",
         "relocated",
         "criterion",
     ] {
@@ -179,6 +184,10 @@ fn calibration_runs_every_experiment_on_pairs() {
             );
         }
     }
-    assert_eq!(rows.iter().filter(|row| row["suite"] == "bias").count(), 32);
+    for label in ["short level-1", "long level-2 rival", "long memory rival"] {
+        let id = format!("calibration/bias/second/{label}");
+        assert_eq!(row(&rows, &id)["status"], "ok");
+    }
+    assert_eq!(rows.iter().filter(|row| row["suite"] == "bias").count(), 80);
     assert_has(&folder.page("book/html/page.html"), &["of 1"]);
 }

@@ -29,23 +29,19 @@ impl System for Linux {
     }
 
     fn pin(&self, cores: &[usize]) {
-        let set = set_of(cores);
-        // SAFETY: the set's size is passed with it. An empty one is refused, harmlessly.
-        unsafe { libc::sched_setaffinity(0, size_of_val(&set), &set) };
+        set_affinity(0, cores);
     }
 
     fn pin_thread(&self, thread: &JoinHandle<()>, core: usize) {
         let set = set_of(&[core]);
-        // SAFETY: as in `pin`. A thread's id is valid for as long as its handle is.
+        // SAFETY: as in `set_affinity`. A thread's id is valid for as long as its handle is.
         unsafe {
             libc::pthread_setaffinity_np(thread.as_pthread_t() as _, size_of_val(&set), &set)
         };
     }
 
     fn pin_child(&self, child: &Child, core: usize) {
-        let set = set_of(&[core]);
-        // SAFETY: as in `pin`.
-        unsafe { libc::sched_setaffinity(child.id() as libc::pid_t, size_of_val(&set), &set) };
+        set_affinity(child.id() as libc::pid_t, &[core]);
     }
 
     fn set_stopped(&self, child: &Child, stopped: bool) {
@@ -111,6 +107,13 @@ impl System for Linux {
             account,
         }))
     }
+}
+
+/// Thread 0 is the caller.
+fn set_affinity(thread: libc::pid_t, cores: &[usize]) {
+    let set = set_of(cores);
+    // SAFETY: the set's size is passed with it. An empty one is refused, harmlessly.
+    unsafe { libc::sched_setaffinity(thread, size_of_val(&set), &set) };
 }
 
 fn set_of(cores: &[usize]) -> libc::cpu_set_t {

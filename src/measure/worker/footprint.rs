@@ -2,24 +2,45 @@
 
 use std::fs;
 
-/// The data that a process held before it had an input.
-#[derive(Clone, Copy)]
+/// The data that a process held before it had an input. By default, none.
+#[derive(Clone, Copy, Default)]
 pub(super) struct Baseline(u64);
+
+/// Memory in bytes, leaving out the program's own code.
+#[derive(Clone, Copy)]
+pub(super) struct Footprint {
+    /// What the process had gained over its baseline when the call began.
+    pub before: u64,
+    /// How far the call raised that.
+    pub rise: u64,
+}
 
 impl Baseline {
     pub(super) fn now() -> Self {
-        Self(data())
+        Self(Resident::now().map_or(0, |now| now.data()))
     }
 
     /// The bytes that it has gained, and not freed. Zero where that is unknown.
     pub(super) fn data_since(self) -> u64 {
         return_freed_pages();
-        data().saturating_sub(self.0)
+        Self::now().0.saturating_sub(self.0)
     }
-}
 
-fn data() -> u64 {
-    Resident::now().map_or(0, |now| now.total.saturating_sub(now.file_backed))
+    /// None on systems without Linux's `/proc`.
+    pub(super) fn footprint_of(self, call: impl FnOnce()) -> Option<Footprint> {
+        // The call could reuse, unseen, what making its input has freed.
+        return_freed_pages();
+        // Resets the high-water mark. Where that is refused, a fresh process has little above it anyway.
+        let _ = fs::write("/proc/self/clear_refs", "5");
+        let before = Resident::now();
+        call();
+        let (before, after) = before.zip(Resident::now())?;
+        let code_paged_in = after.file_backed.saturating_sub(before.file_backed);
+        Some(Footprint {
+            before: before.data().saturating_sub(self.0),
+            rise: after.peak.saturating_sub(before.total + code_paged_in),
+        })
+    }
 }
 
 fn return_freed_pages() {
@@ -28,21 +49,6 @@ fn return_freed_pages() {
     unsafe {
         libc::malloc_trim(0);
     }
-}
-
-/// How far the call raised this process's resident memory, leaving out the program's own code.
-/// None on systems without Linux's `/proc`.
-pub(super) fn peak_during(call: impl FnOnce()) -> Option<u64> {
-    // The call could reuse, unseen, what making its input has freed.
-    return_freed_pages();
-    // Resets the high-water mark. Where that is refused, a fresh process has little above it anyway.
-    let _ = fs::write("/proc/self/clear_refs", "5");
-    let before = Resident::now();
-    call();
-    before.zip(Resident::now()).map(|(before, after)| {
-        let code_paged_in = after.file_backed.saturating_sub(before.file_backed);
-        after.peak.saturating_sub(before.total + code_paged_in)
-    })
 }
 
 struct Resident {
@@ -60,5 +66,9 @@ impl Resident {
             file_backed: bytes("RssFile:")?,
             peak: bytes("VmHWM:")?,
         })
+    }
+
+    fn data(&self) -> u64 {
+        self.total.saturating_sub(self.file_backed)
     }
 }

@@ -58,7 +58,10 @@ pub(crate) fn serve_if_asked(cases: &dyn Cases) {
         Ok(Job::List) => Reply::Cases(cases.ids()),
         Ok(Job::Case { id, task }) => {
             channel.stage("making its input");
-            let baseline = Baseline::now();
+            let baseline = match task {
+                Task::Probe { .. } => Baseline::now(),
+                _ => Baseline::default(),
+            };
             match cases.load(&id) {
                 Some(mut subject) => work(&mut *subject, task, baseline, channel),
                 None => Reply::Broken("a second start of the program doesn't have it".into()),
@@ -133,11 +136,11 @@ fn probe(subject: &mut dyn Subject, baseline: Baseline, channel: &Channel) -> Pr
     let mut probe = Probe::default();
     (probe.bytes, probe.elements) = subject.throughput();
     subject.call(&mut |call| {
-        let before = baseline.data_since();
-        probe.peak_bytes = footprint::peak_during(|| {
+        let footprint = baseline.footprint_of(|| {
             probe.allocations = allocations::during(|| Spent::on(&mut *call).describe(&mut probe));
         });
-        probe.used_bytes = before + probe.peak_bytes.unwrap_or(0);
+        probe.peak_bytes = footprint.map(|memory| memory.rise);
+        probe.used_bytes = footprint.map_or(0, |memory| memory.before + memory.rise);
     });
     probe.cold = probe.warm;
     for _ in 0..2 {
