@@ -24,7 +24,23 @@ const MOST_WAITING: u32 = 3;
 /// And at most one part in so many of the run's budget.
 const WAITING_PART: u32 = 4;
 const LONGEST_WAIT: Duration = Duration::from_secs(2);
+/// A core that is busy for this long is likely to stay so.
+const PATIENCE: Duration = Duration::from_millis(100);
 const PAUSE: Duration = Duration::from_millis(5);
+
+/// Whether a visit that takes `cost` gains by starting in a quiet spell.
+pub(super) fn is_short(cost: Duration) -> bool {
+    cost < LONGEST_SPELL
+}
+
+/// Each call sleeps briefly, and returns the time since the one before.
+fn pauses() -> impl FnMut() -> Duration {
+    let mut clock = Instant::now();
+    move || {
+        thread::sleep(PAUSE);
+        mem::replace(&mut clock, Instant::now()).elapsed()
+    }
+}
 
 /// The quietest of a few cores, and its worst reading in about a millisecond, which a mere flicker of
 /// quiet doesn't outlast.
@@ -79,7 +95,7 @@ impl Lookout {
         cost: Duration,
         visit: impl FnOnce(&mut Self) -> Result<(), E>,
     ) -> Result<Duration, E> {
-        self.may_wait = cost < LONGEST_SPELL;
+        self.may_wait = is_short(cost);
         let (began, waited) = (Instant::now(), self.waited);
         visit(self)?;
         let time = began.elapsed().saturating_sub(self.waited - waited);
@@ -91,11 +107,27 @@ impl Lookout {
 
     /// The core on which to start now, where processes can be pinned.
     pub(super) fn core(&mut self) -> Option<usize> {
-        let mut clock = Instant::now();
-        self.wait(look, || {
-            thread::sleep(PAUSE);
-            mem::replace(&mut clock, Instant::now()).elapsed()
-        })
+        self.wait(look, pauses())
+    }
+
+    /// Waits a little for a quiet core. Returns whether a short visit would have to wait on.
+    pub(super) fn stays_busy(&mut self) -> bool {
+        self.outlasts_patience(look, pauses())
+    }
+
+    fn outlasts_patience(
+        &mut self,
+        mut look: impl FnMut() -> Option<(usize, f64)>,
+        mut pause: impl FnMut() -> Duration,
+    ) -> bool {
+        let limit = self.waited + PATIENCE;
+        while look().is_some_and(|(_, reading)| self.is_worth_waiting(reading)) {
+            if self.waited >= limit {
+                return true;
+            }
+            self.waited += pause();
+        }
+        false
     }
 
     fn wait(
@@ -106,14 +138,18 @@ impl Lookout {
         let (mut core, mut reading) = look()?;
         let place = self.readings.partition_point(|&other| other < reading);
         self.readings.insert(place, reading);
-        let good = self.readings[(self.readings.len() as f64 * GOOD_SHARE) as usize];
-        let earned = (self.visited * MOST_WAITING).min(self.allowance);
-        let limit = earned.min(self.waited + LONGEST_WAIT);
-        while self.may_wait && reading > good * BUSY && self.waited < limit {
+        let limit = self.waited + LONGEST_WAIT;
+        while self.may_wait && self.is_worth_waiting(reading) && self.waited < limit {
             self.waited += pause();
             (core, reading) = look()?;
         }
         Some(core)
+    }
+
+    fn is_worth_waiting(&self, reading: f64) -> bool {
+        let good = (self.readings).get((self.readings.len() as f64 * GOOD_SHARE) as usize);
+        let earned = (self.visited * MOST_WAITING).min(self.allowance);
+        good.is_some_and(|good| reading > good * BUSY) && self.waited < earned
     }
 
     fn charge(&mut self, time: Duration) -> Duration {
@@ -177,6 +213,18 @@ mod tests {
         assert_eq!(tenths(&mut after(&[1.0, 1.6, 1.6, 1.6, 1.6]), 99), 0);
         assert_eq!(tenths(&mut after(&[]), 99), 0);
         after(&[1.0; 9]).wait(|| None, || panic!("there is no gauge"));
+    }
+
+    #[test]
+    fn only_a_lasting_spell_outlasts_patience() {
+        let outlasts = |mut lookout: Lookout, busy| {
+            let mut readings = (0..).map(|look| (0, if look < busy { 1.6 } else { 1.05 }));
+            let stays_busy = lookout.outlasts_patience(|| readings.next(), || PATIENCE / 4);
+            (stays_busy, lookout.waited)
+        };
+        assert_eq!(outlasts(after(&[1.0; 20]), 2), (false, PATIENCE / 2));
+        assert_eq!(outlasts(after(&[1.0; 20]), 99), (true, PATIENCE));
+        assert_eq!(outlasts(after(&[]), 99), (false, Duration::ZERO));
     }
 
     #[test]

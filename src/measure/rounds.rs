@@ -24,7 +24,7 @@ pub(crate) struct Budget {
 impl Budget {
     pub(crate) const FULL: Self = Self {
         rounds: 3..=48,
-        time: Duration::from_secs(280),
+        time: Duration::from_secs(290),
     };
     pub(crate) const QUICK: Self = Self {
         rounds: 3..=6,

@@ -8,7 +8,7 @@ use std::ops::RangeInclusive;
 use std::time::{Duration, Instant};
 
 use super::progress::{Progress, time_left};
-use super::quiet::Lookout;
+use super::quiet::{self, Lookout};
 use crate::error::Result;
 
 /// Visits beyond the fewest get at least one part in so many of the budget, so that dear rivals
@@ -59,13 +59,10 @@ pub(crate) fn spread(
             budget.saturating_sub(started.elapsed()),
             budget / RESERVED_PART,
         );
-        let due = states
-            .iter_mut()
-            .enumerate()
-            .filter(|(_, state)| state.done < state.target);
-        let Some((index, state)) = due.min_by(|a, b| a.1.moment().total_cmp(&b.1.moment())) else {
+        let Some(index) = next(&states, || lookout.stays_busy()) else {
             return Ok(());
         };
+        let state = &mut states[index];
         let done = started.elapsed().div_duration_f64(started.elapsed() + left);
         progress.show(
             done,
@@ -76,6 +73,26 @@ pub(crate) fn spread(
         state.done += 1;
         state.lot = fastrand::f64();
     }
+}
+
+/// The one that is due first. Where that would wait out a busy spell, a long visit that never waits
+/// uses the time, if its share of the run has begun.
+fn next(states: &[State], stays_busy: impl FnOnce() -> bool) -> Option<usize> {
+    let first = |is_wanted: &dyn Fn(&State) -> bool| {
+        (0..states.len())
+            .filter(|&index| states[index].done < states[index].target && is_wanted(&states[index]))
+            .min_by(|&a, &b| states[a].moment().total_cmp(&states[b].moment()))
+    };
+    let due = first(&|_| true)?;
+    let now = states[due].moment();
+    let long = first(&|state| {
+        !quiet::is_short(state.booking.cost)
+            && f64::from(state.done) <= now * f64::from(state.target)
+    });
+    Some(
+        long.filter(|&long| long != due && stays_busy())
+            .unwrap_or(due),
+    )
 }
 
 /// Sets the targets so that the rest takes `time`, or more if visits beyond the fewest would have
@@ -189,6 +206,20 @@ mod tests {
     #[test]
     fn cheap_rivals_keep_a_share_when_dear_ones_take_all_the_time() {
         assert_eq!(allotted([(1, 1), (50, 1)], 100, 8), ([12, 4], 212));
+    }
+
+    #[test]
+    fn a_long_visit_fills_a_busy_spell_but_only_within_its_share_of_the_run() {
+        let state = |seconds, done, target| State {
+            booking: booking(seconds, 0..=30),
+            done,
+            target,
+            lot: 0.9,
+        };
+        let next_when = |busy, long_done| next(&[state(0, 2, 30), state(5, long_done, 3)], || busy);
+        assert_eq!(next_when(false, 0), Some(0));
+        assert_eq!(next_when(true, 0), Some(1));
+        assert_eq!(next_when(true, 1), Some(0));
     }
 
     #[test]
