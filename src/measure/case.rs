@@ -22,6 +22,8 @@ pub(crate) struct Case {
     pub id: String,
     /// A case on the same input whose answer this one's must equal.
     pub witness: Option<String>,
+    /// The same implementation on a smaller input, which may stand in for a dear warm-up.
+    pub primer: Option<String>,
     /// The longest that one call may take.
     pub limit: Duration,
     pub probe: Probe,
@@ -55,6 +57,7 @@ impl Case {
             executable: executable.clone(),
             id: id.into(),
             witness,
+            primer: None,
             limit,
             probe: Probe::default(),
         };

@@ -83,7 +83,7 @@ impl Runner {
                 warm_up: if cold {
                     WarmUp::default()
                 } else {
-                    lineup::warm_up(probe)
+                    lineup::warm_up(probe, case.primer.as_deref())
                 },
                 by_own_time: probe.can_be_sliced(),
                 verified: probe.answer.clone(),

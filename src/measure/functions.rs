@@ -28,14 +28,14 @@ fn setting(rivals: &[Case]) -> Setting {
 /// About how long a visit takes.
 pub(crate) fn cost(rivals: &[Case]) -> Duration {
     let Setting { cold, sampling } = setting(rivals);
-    let time = |probe: &Probe| match probe.is_sampled() {
+    let time = |Case { probe, primer, .. }: &Case| match probe.is_sampled() {
         true => (sampling.length.max(probe.warm) + probe.warm) * (sampling.samples + 1),
         false if cold => probe.cold,
-        false => probe.cold + probe.warm * lineup::warm_up(probe).calls,
+        false => probe.cold + probe.warm * lineup::warm_up(probe, primer.as_deref()).calls,
     };
     entries(rivals)
         .into_iter()
-        .map(|rival| OVERHEAD + time(&rivals[rival].probe))
+        .map(|rival| OVERHEAD + time(&rivals[rival]))
         .sum()
 }
 

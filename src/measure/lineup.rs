@@ -6,7 +6,7 @@
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use super::probe::Probe;
+use super::probe::{LONGEST_WARMED, Probe};
 use super::protocol::WarmUp;
 
 /// A shorter call is never stopped.
@@ -25,6 +25,8 @@ const LIKE_TIME: f64 = 2.0;
 /// the third finds its pages ready, as every sample of a short call does.
 const MAPPED_BYTES: u64 = 128 << 10;
 const MOST_COPIES: u32 = 4;
+/// A rival's copies take no longer than this together. By then they have met many spells.
+const COPIES_TIME: Duration = Duration::from_millis(1500);
 
 /// How much a call stands to lose in a rival's turn.
 #[derive(PartialEq)]
@@ -62,10 +64,21 @@ pub(super) fn slice(probe: &Probe) -> Option<Duration> {
     is_stoppable(probe).then(|| wanted.clamp(*SLICES.start(), *SLICES.end()))
 }
 
-/// What makes a single call as warm as its rivals' samples.
-pub(super) fn warm_up(probe: &Probe) -> WarmUp {
+/// What makes a single call as warm as its rivals' samples. A long one with little data needs only its
+/// code and its statics made ready, which `primer` does in a fraction of the time.
+pub(super) fn warm_up(probe: &Probe, primer: Option<&str>) -> WarmUp {
+    let is_light = probe
+        .bytes_on_one_core()
+        .is_some_and(|bytes| bytes < *CACHED_BYTES.start());
+    if primer.is_some() && is_light && probe.warm > LONGEST_WARMED && !probe.starts_slowly() {
+        return WarmUp {
+            primer: primer.map(String::from),
+            ..WarmUp::default()
+        };
+    }
     let maps_memory = probe.peak_bytes.is_some_and(|bytes| bytes >= MAPPED_BYTES);
     WarmUp {
+        primer: None,
         calls: 1 + u32::from(maps_memory),
         ends_in_its_turn: probe.warm <= LONGEST_WHOLE,
     }
@@ -86,7 +99,8 @@ pub(super) fn copies(probe: &Probe, rivals: &[&Probe]) -> u32 {
         return 1;
     }
     let total: Duration = rivals.iter().map(|rival| rival.warm).sum();
-    let fitting = total.div_duration_f64(probe.warm) / rivals.len() as f64;
+    let share = (total / rivals.len() as u32).min(COPIES_TIME);
+    let fitting = share.div_duration_f64(probe.warm);
     (fitting as u32).clamp(1, MOST_COPIES)
 }
 
@@ -169,6 +183,47 @@ mod tests {
         let probes = [1, 20, 400, 900, 3700].map(|length| probe(length, 0, 0));
         let rivals = probes.each_ref();
         assert_eq!(rivals.map(|probe| copies(probe, &rivals)), [1, 4, 2, 1, 1]);
+    }
+
+    #[test]
+    fn a_call_that_meets_many_spells_by_itself_is_not_repeated() {
+        let probes = [300, 700, 1200, 20_000].map(|length| probe(length, 0, 0));
+        let rivals = probes.each_ref();
+        assert_eq!(rivals.map(|probe| copies(probe, &rivals)), [4, 2, 1, 1]);
+    }
+
+    #[test]
+    fn only_a_long_light_call_on_one_core_warms_up_on_a_smaller_input() {
+        let measured = |length, size| Probe {
+            peak_bytes: Some(size << 20),
+            ..probe(length, 0, size)
+        };
+        let threaded = Probe {
+            uses_cores: true,
+            ..measured(500, 0)
+        };
+        let slow_at_first = Probe {
+            cold: Duration::from_millis(250),
+            ..measured(120, 0)
+        };
+        let own_calls = |probe: Probe, primer| {
+            let warm_up = warm_up(&probe, primer);
+            assert_eq!(warm_up.primer.is_some(), warm_up.calls == 0);
+            warm_up.calls
+        };
+        let probes = [
+            measured(500, 0),
+            measured(50, 0),
+            measured(500, 2),
+            threaded,
+            slow_at_first,
+            probe(500, 0, 0),
+        ];
+        assert_eq!(
+            probes.map(|probe| own_calls(probe, Some("small"))),
+            [0, 1, 2, 1, 1, 1]
+        );
+        assert_eq!(own_calls(measured(500, 0), None), 1);
     }
 
     #[test]

@@ -12,6 +12,11 @@ use crate::stats;
 pub(super) const LONGEST_SAMPLED: Duration = Duration::from_millis(10);
 /// Where every rival's call is longer, none is warmed up.
 pub(super) const LONGEST_WARMED: Duration = Duration::from_millis(100);
+/// The first two calls may do what no later one does, such as filling a table or growing the heap,
+/// so one that is shorter than this is tried again.
+pub(super) const LONGEST_REPEATED: Duration = Duration::from_millis(300);
+/// A first call within this factor of the quickest of three may only have met a slower spell.
+const LIKE_FIRST_CALL: f64 = 1.5;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Probe {
@@ -51,6 +56,15 @@ impl Probe {
         self.warm <= LONGEST_SAMPLED
     }
 
+    /// Whether it was called again, and was then hardly quicker.
+    pub(crate) fn starts_at_full_speed(&self) -> bool {
+        self.cold < LONGEST_REPEATED && !self.starts_slowly()
+    }
+
+    pub(super) fn starts_slowly(&self) -> bool {
+        self.cold > self.warm.mul_f64(LIKE_FIRST_CALL)
+    }
+
     /// How long its next call will take beside its rivals'. Each was probed in a spell of its own,
     /// and one that ran out of turns early would leave the others a stretch to themselves.
     pub(super) fn expected(&self) -> Duration {
@@ -63,6 +77,11 @@ impl Probe {
     /// Whether its time on one core is its whole time, so that it may be stopped and continued.
     pub(super) fn can_be_sliced(&self) -> bool {
         os::system().can_slice() && self.needs_one_core()
+    }
+
+    /// The memory at the peak of a call that needs only one core, where that was measured.
+    pub(crate) fn bytes_on_one_core(&self) -> Option<u64> {
+        (self.needs_one_core() && self.peak_bytes.is_some()).then_some(self.used_bytes)
     }
 
     pub(super) fn needs_one_core(&self) -> bool {

@@ -51,8 +51,11 @@ pub(super) enum Task {
 }
 
 /// The untimed calls before a single timed one.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct WarmUp {
+    /// Another case, which is called once.
+    pub primer: Option<String>,
+    /// Calls on its own input.
     pub calls: u32,
     /// Whether the last of them is made in its turn, and so fetches what the rivals pushed out of the caches.
     pub ends_in_its_turn: bool,

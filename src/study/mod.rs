@@ -4,6 +4,7 @@ mod builder;
 mod calls;
 mod collection;
 mod counting;
+mod forecast;
 mod grid;
 mod implementation;
 pub(crate) mod options;

@@ -1,5 +1,6 @@
 //! A whole run: verify, time, count, store.
 
+use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::grid::Grid;
@@ -98,18 +99,26 @@ impl<'a> Session<'a> {
             Duration::MAX
         };
         let executable = Executable::this();
+        let has_second_core =
+            std::thread::available_parallelism().is_ok_and(|cores| cores.get() > 1);
+        let limit = self.options.time_limit;
         for grid in &mut self.grids {
-            let (due, mut done) = (grid.due().count(), 0.0);
+            let due = grid.due().count();
             let answers = units::plural(due, "answer");
             say!(
                 "{}: verifying {answers} and measuring memory",
                 grid.plan.name
             );
-            let mut progress = Progress::after_a_line("verifying");
-            verify::verify(grid, longest, |id, witness| {
-                progress.show(done / due as f64, id);
-                done += 1.0;
-                Case::verify(&executable, id, witness, self.options.time_limit)
+            let progress = Mutex::new((Progress::after_a_line("verifying"), 0.0));
+            let announce = |id: &str| {
+                let (progress, done) =
+                    &mut *progress.lock().unwrap_or_else(PoisonError::into_inner);
+                progress.show(*done / due as f64, id);
+                *done += 1.0;
+            };
+            verify::verify(grid, longest, has_second_core, |id, witness| {
+                announce(id);
+                Case::verify(&executable, id, witness, limit)
             })?;
         }
         Ok(())

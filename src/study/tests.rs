@@ -1,16 +1,10 @@
-//! The builder and the verification, in this process. tests/study runs whole studies.
+//! The builder, in this process. tests/study runs whole studies.
 
 use std::collections::HashSet;
-use std::time::Duration;
 
-use super::grid::Grid;
-use super::{Studies, Study, verify};
+use super::{Studies, Study};
 use crate::implementation;
-use crate::measure::case::Case;
-use crate::measure::probe::Probe;
-use crate::measure::remote::Executable;
 use crate::measure::worker::Cases;
-use crate::results::model::Outcome;
 
 mod left {
     pub fn sum(numbers: &[u64]) -> u64 {
@@ -178,80 +172,4 @@ fn a_misused_builder_says_where_and_why() {
             "{message}"
         );
     }
-}
-
-/// Who was asked about whom, when every call takes a millisecond an item, and `scaled` ten.
-fn verified(filter: &str, longest: Duration) -> (Vec<String>, usize) {
-    let studies = Studies::new().add(
-        sums()
-            .add(implementation!(scaled::<1>).named("scaled"))
-            .add(implementation!(right::sum).named("last")),
-    );
-    let mut grid = Grid::matching(&studies.plans().unwrap(), filter)
-        .unwrap()
-        .remove(0);
-    let mut asked = Vec::new();
-    let short = |id: &str| id.trim_start_matches("sums/rising/").to_owned();
-    let call = |id: &str, witness: Option<String>| {
-        asked.push(format!(
-            "{} by {}",
-            short(id),
-            short(witness.as_deref().unwrap_or("nobody"))
-        ));
-        let size: u64 = id.rsplit('/').next().unwrap().parse().unwrap();
-        let time = Duration::from_millis(size * if id.contains("scaled") { 10 } else { 1 });
-        let probe = Probe {
-            cold: time,
-            warm: time,
-            ..Probe::default()
-        };
-        Ok(Case {
-            executable: Executable::this(),
-            id: id.into(),
-            witness,
-            limit: time,
-            probe,
-        })
-    };
-    verify::verify(&mut grid, longest, call).unwrap();
-    let is_too_slow = |outcome: &&Outcome| {
-        outcome
-            .reason()
-            .is_some_and(|reason| reason.contains("too slow"))
-    };
-    (
-        asked,
-        grid.rows
-            .iter()
-            .flatten()
-            .filter_map(|cell| cell.outcome.as_ref())
-            .filter(is_too_slow)
-            .count(),
-    )
-}
-
-#[test]
-fn rivals_are_checked_against_the_quickest_and_a_lone_one_gets_a_second_opinion() {
-    assert_eq!(
-        verified("/100", Duration::MAX).0,
-        [
-            "left::sum/100 by nobody",
-            "scaled/100 by left::sum/100",
-            "last/100 by left::sum/100"
-        ]
-    );
-    assert_eq!(
-        verified("scaled/100", Duration::MAX).0,
-        ["scaled/100 by last/100"]
-    );
-}
-
-#[test]
-fn a_quick_run_does_not_start_a_call_that_will_be_slow() {
-    let (asked, left_out) = verified("", Duration::from_millis(300));
-    assert!(
-        !asked.iter().any(|line| line.starts_with("scaled/100")),
-        "{asked:?}"
-    );
-    assert_eq!((asked.len(), left_out), (5, 1));
 }

@@ -33,6 +33,7 @@ fn main() -> ExitCode {
     if cfg!(target_os = "linux") {
         trials.extend(trials![
             a_cache_hungry_call_is_undisturbed_and_a_mapping_one_is_warmed_twice,
+            a_long_light_call_follows_one_on_a_smaller_input,
             a_killed_run_leaves_no_process_behind,
             a_run_outlives_a_rebuild_of_its_program
         ]);
@@ -281,6 +282,15 @@ fn a_cache_hungry_call_is_undisturbed_and_a_mapping_one_is_warmed_twice() {
     assert!(turns_of("light") > 3, "{}", turns_of("light"));
     let mapping = last("mapping");
     assert_eq!(calls.iter().filter(|&&call| call == mapping).count(), 3);
+}
+
+fn a_long_light_call_follows_one_on_a_smaller_input() {
+    let package = Package::new();
+    exits(&mut package.quick("primed"), 0, &[]);
+    let results = package.results("primed");
+    let rounds = &measurement(&results, "primed/marked/12")["rounds_ns"];
+    let is_marked = |time: &Value| time.as_f64().unwrap() > 350e6;
+    assert!(rounds.as_array().unwrap().iter().all(is_marked), "{rounds}");
 }
 
 fn a_killed_run_leaves_no_process_behind() {

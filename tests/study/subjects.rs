@@ -26,6 +26,8 @@ pub fn run(scenario: &str) -> ExitCode {
         "hang" => sums().add(implementation!(asleep)).run(),
         "long" => long().run(),
         "tables" => tables().run(),
+        #[cfg(target_os = "linux")]
+        "primed" => primed().run(),
         "fickle" => long().add(implementation!(fickle)).run(),
         _ => unreachable!("{scenario}"),
     }
@@ -147,4 +149,29 @@ fn tables() -> Study<u64, u64> {
             15,
             hungry(answer)
         )))
+}
+
+/// `marked` uses 10 ms of the processor a step, or 30 in a process that has had both inputs.
+#[cfg(target_os = "linux")]
+fn primed() -> Study<u64, u64> {
+    static INPUTS: std::sync::Mutex<Vec<u64>> = std::sync::Mutex::new(Vec::new());
+    fn marked(&steps: &u64) -> u64 {
+        let mut inputs = INPUTS.lock().unwrap();
+        inputs.push(steps);
+        let step = if inputs[0] == steps { 10 } else { 30 };
+        // SAFETY: it only reads a clock.
+        let milliseconds = || unsafe { clock() } as u64 / 1000;
+        let end = milliseconds() + step * steps;
+        while milliseconds() < end {}
+        steps
+    }
+    unsafe extern "C" {
+        /// The processor time used, in microseconds.
+        fn clock() -> std::ffi::c_long;
+    }
+    Study::new("primed")
+        .sizes("steps", [2, 12])
+        .inputs("primed", |steps| steps)
+        .add(implementation!("instant", |steps: &u64| *steps))
+        .add(implementation!(marked))
 }

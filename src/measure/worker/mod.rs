@@ -8,15 +8,12 @@ mod sampler;
 use std::time::{Duration, Instant};
 
 use super::os::{self, Usage};
-use super::probe::{Answer, Probe};
+use super::probe::{Answer, LONGEST_REPEATED, Probe};
 use super::protocol::{JOB_VARIABLE, Job, Reply, Task};
 use super::{allocations, counts};
 use channel::Channel;
 use footprint::Baseline;
 
-/// The first two calls may do what no later one does, such as filling a table or growing the heap,
-/// so one that is shorter than this is tried again.
-const LONGEST_REPEATED: Duration = Duration::from_millis(300);
 /// Differences below this are the clocks' own.
 const CLOCK_NOISE: Duration = Duration::from_micros(20);
 
@@ -63,7 +60,7 @@ pub(crate) fn serve_if_asked(cases: &dyn Cases) {
                 _ => Baseline::default(),
             };
             match cases.load(&id) {
-                Some(mut subject) => work(&mut *subject, task, baseline, channel),
+                Some(mut subject) => work(&mut *subject, task, cases, baseline, channel),
                 None => Reply::Broken("a second start of the program doesn't have it".into()),
             }
         }
@@ -78,7 +75,13 @@ pub(crate) fn is_worker() -> bool {
     std::env::var_os(JOB_VARIABLE).is_some()
 }
 
-fn work(subject: &mut dyn Subject, task: Task, baseline: Baseline, channel: &Channel) -> Reply {
+fn work(
+    subject: &mut dyn Subject,
+    task: Task,
+    cases: &dyn Cases,
+    baseline: Baseline,
+    channel: &Channel,
+) -> Reply {
     channel.stage("running");
     match task {
         Task::Probe { witness } => {
@@ -97,6 +100,9 @@ fn work(subject: &mut dyn Subject, task: Task, baseline: Baseline, channel: &Cha
             verified,
             witness,
         } => {
+            if let Some(mut primer) = warm_up.primer.and_then(|id| cases.load(&id)) {
+                primer.time(1);
+            }
             for calls_left in (0..warm_up.calls).rev() {
                 if calls_left == 0 && warm_up.ends_in_its_turn {
                     channel.await_turn();
