@@ -7,7 +7,7 @@ use crate::calibration;
 use crate::error::Result;
 use crate::location::Location;
 
-/// Repeat the method chapter's control experiments on this machine (about ten minutes), and build the book
+/// Repeat the method chapter's control experiments on this machine (about twenty minutes), and build the book
 #[derive(Args)]
 pub(super) struct Calibrate {
     /// Only try each experiment once, which proves nothing
