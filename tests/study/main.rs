@@ -271,7 +271,7 @@ fn the_answer_of_a_timed_call_is_checked_too() {
 
 fn a_cache_hungry_call_is_undisturbed_and_a_mapping_one_is_warmed_twice() {
     let package = Package::new();
-    exits(&mut package.quick("tables"), 0, &[]);
+    exits(&mut package.quick("tables"), 0, &["control, tables/twin"]);
     let calls = fs::read_to_string(package.0.path().join("calls")).unwrap();
     let calls: Vec<&str> = calls.lines().collect();
     let turns: Vec<&[&str]> = calls.chunk_by(|a, b| a == b).collect();

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::process::ExitCode;
 use std::sync::LazyLock;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use std::{env, fs, thread};
 
 use benchbook::{Studies, Study, implementation};
@@ -138,9 +138,13 @@ fn tables() -> Study<u64, u64> {
         .add(implementation!("light", move |answer: &u64| noted(
             "light", 0, *answer
         )))
-        .add(implementation!("twin", move |answer: &u64| noted(
-            "twin", 0, *answer
-        )))
+        // Of the length that a run prefers for its control. A control takes turns, whatever its data.
+        .add(implementation!("twin", move |answer: &u64| {
+            let end = Instant::now() + Duration::from_micros(200);
+            let answer = noted("twin", 0, *answer);
+            while Instant::now() < end {}
+            answer
+        }))
         .add(implementation!("table", move |_: &u64| noted(
             "table", 0, TABLE[9]
         )))
