@@ -227,6 +227,14 @@ mod tests {
     }
 
     #[test]
+    fn the_method_chapter_gives_the_lengths_of_turns_that_are_used() {
+        let (shortest, longest) = (SLICES.start().as_millis(), SLICES.end().as_millis());
+        let lengths = format!("every {shortest} to {longest} ms");
+        let chapter = include_str!("../../book/src/method.md");
+        assert!(chapter.contains(&lengths), "it should say: {lengths}");
+    }
+
+    #[test]
     fn more_data_gets_longer_turns() {
         let slices = [(500, 0), (500, 1), (500, 64), (30, 4)]
             .map(|(length, size)| slice(&probe(length, 0, size)).map(|slice| slice.as_millis()));
