@@ -224,6 +224,7 @@ impl Commands {
                 work: size::of(&label),
                 label,
                 answer,
+                replayed: false,
             });
         }
         if group.is_sweep() {

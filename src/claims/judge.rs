@@ -62,10 +62,11 @@ pub(crate) fn judge(relation: Relation, group: &Group, contests: &[Contest]) -> 
 fn rule(relation: Relation, Contest { subject, rival }: Contest) -> Result<Ruling, String> {
     let speedup = || Evidence::SpeedUp(Comparison::of(rival, subject));
     let time_ratio = || Evidence::TimeRatio(Comparison::of(subject, rival));
+    let margin = subject.layout_margin.or(rival.layout_margin).unwrap_or(0.0);
     Ok(match relation {
-        Relation::Faster(factor) => exceeds(speedup(), factor),
-        Relation::Fastest => exceeds(speedup(), None),
-        Relation::Slower(factor) => exceeds(time_ratio(), factor),
+        Relation::Faster(factor) => exceeds(speedup(), factor, margin),
+        Relation::Fastest => exceeds(speedup(), None, margin),
+        Relation::Slower(factor) => exceeds(time_ratio(), factor, margin),
         Relation::WithinPercent(percent) => within(time_ratio(), percent / 100.0),
         Relation::LessMemory => less_memory([subject.recorded_peak()?, rival.recorded_peak()?]),
         Relation::FewerAllocations => {
@@ -82,15 +83,16 @@ fn rule(relation: Relation, Contest { subject, rival }: Contest) -> Result<Rulin
     })
 }
 
-/// Rules on whether a ratio of times reaches `factor`, or without one is above 1.
-fn exceeds(evidence: Evidence, factor: Option<f64>) -> Ruling {
+/// Rules on whether a ratio of times reaches `factor`, or without one is above 1. A ratio within
+/// `margin` of 1 may be code layout, and decides nothing.
+fn exceeds(evidence: Evidence, factor: Option<f64>, margin: f64) -> Ruling {
     let ratio = evidence.comparison().map(|comparison| comparison.ratio);
     let clears = |bound: f64| factor.map_or(bound > 1.0, |factor| bound >= factor);
     let interval = ratio.and_then(|ratio| ratio.interval);
     Ruling {
         verdict: verdict(
-            interval.is_some_and(|interval| clears(interval.low)),
-            interval.is_some_and(|interval| !clears(interval.high)),
+            interval.is_some_and(|Interval { low, .. }| clears(low) && low >= 1.0 + margin),
+            interval.is_some_and(|Interval { high, .. }| !clears(high * (1.0 + margin))),
         ),
         evidence,
         lead: ratio.map_or(0.0, |ratio| ratio.value),

@@ -44,7 +44,7 @@ fn expected_time(puzzle: &str, name: &str, work: fn(u64) -> f64, size: u64) -> O
     let suite = bundle::reference(puzzle)?;
     let own = suite.measurements().filter(|each| each.name == name);
     let points: Vec<(f64, f64)> = own
-        .filter_map(|each| Some((work(each.input.parse().ok()?), each.median()?)))
+        .filter_map(|each| Some((work(each.input.parse().ok()?), each.time()?)))
         .collect();
     let [before, last] = *points.last_chunk()?;
     let nanoseconds = last.1 * (work(size) / last.0).powf(growth::slope(before, last)?);

@@ -161,7 +161,7 @@ impl Table {
                     }
                 }
             }
-        } else if let (None, Some(time)) = (measurement.throughput, measurement.median()) {
+        } else if let (None, Some(time)) = (measurement.throughput, measurement.time()) {
             let per_call = |unit| {
                 Some(units::round(amount(figure, unit)? * time / 1e9, 4))
                     .filter(|n| n.is_normal() && *n > 0.0)

@@ -79,7 +79,7 @@ pub(crate) fn time(mut lineups: Vec<Vec<Case>>, budget: &Budget) -> Result<Vec<V
 /// The timing of a rival that had these times in its visits.
 pub(crate) fn timing(single_call: bool, visits: Vec<f64>) -> Timing {
     Timing::Rounds {
-        medians: visits,
+        times: visits,
         single_call,
         centre: Centre::GeometricMean,
     }

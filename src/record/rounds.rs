@@ -21,7 +21,7 @@ impl Round {
     fn times(&self) -> impl Iterator<Item = (&str, f64)> {
         let mut times: HashMap<&str, Vec<f64>> = HashMap::new();
         for measurement in self.passes.iter().flat_map(Suite::measurements) {
-            if let Some(time) = measurement.median() {
+            if let Some(time) = measurement.time() {
                 times.entry(&measurement.id).or_default().push(time);
             }
         }

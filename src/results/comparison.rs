@@ -15,42 +15,52 @@ pub(crate) struct Comparison {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Basis {
     Paired,
+    /// One run, in which a dear benchmark had fewer rounds than the other.
+    UnequalRounds,
     SeparateRuns,
     WithinRun,
 }
 
 impl Comparison {
-    /// One time over another of the same suite. None unless both were timed and neither is zero.
+    /// One time over another of the same suite. None unless both were timed and did some work.
     pub(crate) fn of(above: &Measurement, below: &Measurement) -> Option<Self> {
-        Self::new(above.timing()?, below.timing()?, above.run == below.run)
+        Self::new(above.work()?, below.work()?, above.run == below.run)
     }
 
     /// The same for measurements from two suites, which never share a run.
     pub(crate) fn across_suites(above: &Measurement, below: &Measurement) -> Option<Self> {
-        Self::new(above.timing()?, below.timing()?, false)
+        Self::new(above.work()?, below.work()?, false)
     }
 
     fn new(above: &Timing, below: &Timing, same_run: bool) -> Option<Self> {
         let (ratio, basis) = match (above, below) {
             (
                 Timing::Rounds {
-                    medians: a, centre, ..
+                    times: a, centre, ..
                 },
-                Timing::Rounds { medians: b, .. },
+                Timing::Rounds { times: b, .. },
             ) => {
                 if same_run && a.len() == b.len() {
                     let paired = match centre {
                         Centre::Median => Ratio::paired,
                         Centre::GeometricMean => Ratio::paired_under_load,
+                        Centre::Mean => Ratio::of_paired_means,
                     };
                     (paired(a, b), Basis::Paired)
                 } else {
-                    let quotient = above.median() / below.median();
-                    (Ratio::unpaired(quotient, a, b), Basis::SeparateRuns)
+                    let quotient = above.time() / below.time();
+                    let ratio = match centre {
+                        Centre::Mean => Ratio::of_means(quotient, a, b),
+                        _ => Ratio::unpaired(quotient, a, b),
+                    };
+                    match same_run {
+                        true => (ratio, Basis::UnequalRounds),
+                        false => (ratio, Basis::SeparateRuns),
+                    }
                 }
             }
             _ => {
-                let estimate = |timing: &Timing| (timing.median(), timing.interval());
+                let estimate = |timing: &Timing| (timing.time(), timing.interval());
                 (
                     Ratio::of_estimates(estimate(above), estimate(below)),
                     Basis::WithinRun,
@@ -61,6 +71,13 @@ impl Comparison {
             ratio: ratio?,
             basis,
         })
+    }
+}
+
+impl Measurement {
+    /// Its timing, unless that shows no work to compare.
+    pub(crate) fn work(&self) -> Option<&Timing> {
+        (self.timing()).filter(|timing| timing.time() > 0.0 && !self.like_empty_call)
     }
 }
 
@@ -86,8 +103,8 @@ mod tests {
     #[test]
     fn separate_runs_give_the_quotient_of_the_times_that_are_shown() {
         for (centre, expected) in [(Centre::Median, 0.5), (Centre::GeometricMean, 1.0)] {
-            let rounds = |medians: &[f64]| Timing::Rounds {
-                medians: medians.into(),
+            let rounds = |times: &[f64]| Timing::Rounds {
+                times: times.into(),
                 single_call: false,
                 centre,
             };
@@ -101,8 +118,8 @@ mod tests {
     fn files_of_medians_keep_their_plain_intervals() {
         let (above, below) = ([2.0, 4.0].repeat(20), [1.0, 1.5].repeat(20));
         let [old, new] = [Centre::Median, Centre::GeometricMean].map(|centre| {
-            let rounds = |medians: &[f64]| Timing::Rounds {
-                medians: medians.into(),
+            let rounds = |times: &[f64]| Timing::Rounds {
+                times: times.into(),
                 single_call: false,
                 centre,
             };

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::comparison::{Basis, Comparison};
 use super::counts::Counts;
-use super::model::{Allocations, Group, Machine, Measurement, Run, Throughput};
+use super::model::{Allocations, Group, Machine, Measurement, Run, Throughput, Way};
 use crate::text::{escape, units};
 
 /// The kernel counts resident pages in batches, so smaller peaks, or gaps between two, mean nothing.
@@ -15,7 +15,7 @@ const MOST_DIGITS: usize = 12;
 impl Measurement {
     /// `1.14 s`, `failed` or `skipped`.
     pub(crate) fn time_text(&self) -> String {
-        self.median()
+        self.time()
             .map_or_else(|| self.outcome.status().into(), units::time)
     }
 
@@ -49,7 +49,7 @@ impl Measurement {
 
     /// `30.4 GB/s`.
     pub(crate) fn throughput_text(&self) -> Option<String> {
-        let calls_a_second = 1e9 / self.median().filter(|&time| time > 0.0)?;
+        let calls_a_second = 1e9 / self.time().filter(|&time| time > 0.0)?;
         Some(match self.throughput? {
             Throughput::Bytes(bytes) => format!("{}/s", units::bytes(bytes * calls_a_second)),
             Throughput::Elements(count) => {
@@ -114,10 +114,21 @@ impl Comparison {
     }
 }
 
+impl Way {
+    pub(crate) fn text(self) -> &'static str {
+        match self {
+            Self::InTurns => "in turns on one core",
+            Self::Apart => "undisturbed on one core",
+            Self::Whole => "whole, by the clock",
+        }
+    }
+}
+
 impl Basis {
     pub(crate) fn explanation(self) -> &'static str {
         match self {
             Self::Paired => "95% intervals from paired rounds",
+            Self::UnequalRounds => "unpaired 95% intervals where one side had fewer rounds",
             Self::SeparateRuns => {
                 "unpaired 95% intervals from separate runs, blind to drift between the runs"
             }

@@ -10,7 +10,7 @@ use super::watch::is_plain_path;
 use crate::text::escape::excerpt;
 
 const FORMAT: &str = "benchbook-results";
-const VERSION: u64 = 1;
+const VERSION: u64 = 2;
 
 /// Read first, since a newer version may have changed everything else.
 #[derive(Deserialize)]
@@ -66,7 +66,8 @@ pub(crate) fn parse(text: &str) -> Result<Suite, String> {
         .map_err(damaged)?
         .version
     {
-        VERSION => {}
+        // A run of version 1 has no `method_version`, which keeps it apart from newer ones.
+        1..=VERSION => {}
         0 => return Err("there is no results format version 0".into()),
         newer => {
             return Err(format!(

@@ -5,7 +5,7 @@ use std::ops::Not;
 use serde::{Deserialize, Serialize};
 
 use super::counts::Counts;
-use super::model::{Allocations, Centre, Measurement, Outcome, Place, Throughput, Timing};
+use super::model::{Allocations, Centre, Measurement, Outcome, Place, Throughput, Timing, Way};
 use crate::stats::Interval;
 use crate::text::{escape::excerpt, units};
 
@@ -23,6 +23,12 @@ pub(super) struct MeasurementRecord {
     single_call: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     centre: Option<Centre>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    timed: Option<Way>,
+    #[serde(default, skip_serializing_if = "Not::not")]
+    like_empty_call: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    layout_margin: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     median_ns: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -68,7 +74,7 @@ impl MeasurementRecord {
             (_, Some(reason), _) if self.left_out => Outcome::LeftOut(reason),
             (_, Some(reason), _) => Outcome::Skipped(reason),
             _ if !self.rounds_ns.is_empty() => Outcome::Timed(Timing::Rounds {
-                medians: self.rounds_ns,
+                times: self.rounds_ns,
                 single_call: self.single_call,
                 centre: self.centre.unwrap_or_default(),
             }),
@@ -90,6 +96,9 @@ impl MeasurementRecord {
             input: self.input,
             run: self.run,
             outcome,
+            timed: self.timed,
+            like_empty_call: self.like_empty_call,
+            layout_margin: self.layout_margin,
             peak_bytes: self.peak_bytes,
             allocations: self.allocations,
             counts: self.counts,
@@ -110,6 +119,9 @@ impl From<&Measurement> for MeasurementRecord {
             name: measurement.name.clone(),
             input: measurement.input.clone(),
             run: measurement.run,
+            timed: measurement.timed,
+            like_empty_call: measurement.like_empty_call,
+            layout_margin: measurement.layout_margin,
             left_out: matches!(measurement.outcome, Outcome::LeftOut(_)),
             peak_bytes: measurement.peak_bytes,
             allocations: measurement.allocations,
@@ -119,11 +131,11 @@ impl From<&Measurement> for MeasurementRecord {
         };
         match &measurement.outcome {
             Outcome::Timed(Timing::Rounds {
-                medians,
+                times,
                 single_call,
                 centre,
             }) => {
-                record.rounds_ns = medians.iter().copied().map(rounded).collect();
+                record.rounds_ns = times.iter().copied().map(rounded).collect();
                 record.single_call = *single_call;
                 record.centre = Some(*centre).filter(|&centre| centre != Centre::Median);
             }

@@ -298,8 +298,11 @@ impl Counts {
 }
 
 impl Run {
-    /// One recorded way in which `newer` runs took place on another machine or build.
+    /// One recorded way in which `newer` runs differ in their method, machine or build.
     pub(crate) fn difference_from(&self, newer: &[Run]) -> Option<String> {
+        if (newer.iter()).any(|run| run.method_version != self.method_version) {
+            return Some("another version of the measuring method".into());
+        }
         let ours = self.machine.as_ref()?;
         let mut machines = newer.iter().filter_map(|run| run.machine.as_ref());
         machines.find_map(|machine| machine.differences(ours).into_iter().next())

@@ -4,12 +4,16 @@
 //! names are part of the format.
 
 use std::collections::BTreeMap;
+use std::ops::Not;
 
 use serde::{Deserialize, Serialize};
 
 use super::counts::Counts;
 use super::watch::Watch;
 use crate::stats::Interval;
+
+/// Goes up when the engine's times change their meaning. Times of two versions are never merged.
+pub(crate) const METHOD_VERSION: u32 = 2;
 
 /// What one results file holds.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -64,6 +68,9 @@ pub(crate) struct Input {
     pub work: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub answer: Option<String>,
+    /// Every call got this one input, which the processor may have learned.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub replayed: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -79,6 +86,12 @@ pub(crate) struct Measurement {
     /// An index into [`Suite::runs`].
     pub run: usize,
     pub outcome: Outcome,
+    /// How benchbook's engine timed it.
+    pub timed: Option<Way>,
+    /// It takes no longer than a call that does nothing, so it has no ratio to anything.
+    pub like_empty_call: bool,
+    /// The share by which code layout alone may move its time, where its rounds had one link order.
+    pub layout_margin: Option<f64>,
     pub peak_bytes: Option<u64>,
     pub throughput: Option<Throughput>,
     pub allocations: Option<Allocations>,
@@ -114,9 +127,9 @@ pub(crate) enum Outcome {
 /// Nanoseconds a call, finite and not negative.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Timing {
-    /// Each round's median, in the order run; never empty. With `single_call`, a round timed one call.
+    /// Each round's time, in the order run; never empty. With `single_call`, a round timed one call.
     Rounds {
-        medians: Vec<f64>,
+        times: Vec<f64>,
         single_call: bool,
         centre: Centre,
     },
@@ -133,8 +146,22 @@ pub(crate) enum Timing {
 pub(crate) enum Centre {
     #[default]
     Median,
-    /// The quotient of two such times is their paired ratio, whose interval allows for the load.
+    /// Of rounds that are medians, in files of version 1.
     GeometricMean,
+    /// Of rounds that are each a total time over its calls.
+    Mean,
+}
+
+/// How a benchmark shared the machine with its rivals, and so which clock timed it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Way {
+    /// In short turns on one core.
+    InTurns,
+    /// On that core, but undisturbed, since turns would cost it its caches.
+    Apart,
+    /// Undisturbed, on all cores, by the wall clock.
+    Whole,
 }
 
 /// How much one call processes.
@@ -154,6 +181,9 @@ pub(crate) struct Run {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub commit: Option<String>,
     pub method: String,
+    /// The version of benchbook's method. Other tools' runs and files of version 1 have none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub method_version: Option<u32>,
     #[serde(default)]
     pub quick: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -249,19 +279,23 @@ impl Outcome {
 impl Timing {
     pub(crate) fn interval(&self) -> Option<Interval> {
         match self {
-            Self::Rounds { medians, .. } => crate::stats::rounds_interval(medians),
+            Self::Rounds {
+                times,
+                centre: Centre::Mean,
+                ..
+            } => crate::stats::interval_of_mean(times),
+            Self::Rounds { times, .. } => crate::stats::rounds_interval(times),
             Self::OneRun { interval, .. } => *interval,
         }
     }
 
     /// The time that is shown.
-    pub(crate) fn median(&self) -> f64 {
+    pub(crate) fn time(&self) -> f64 {
         match self {
-            Self::Rounds {
-                medians, centre, ..
-            } => match centre {
-                Centre::Median => crate::stats::median(medians),
-                Centre::GeometricMean => crate::stats::geometric_mean(medians),
+            Self::Rounds { times, centre, .. } => match centre {
+                Centre::Median => crate::stats::median(times),
+                Centre::GeometricMean => crate::stats::geometric_mean(times),
+                Centre::Mean => crate::stats::mean(times),
             },
             Self::OneRun { median, .. } => *median,
         }
@@ -278,6 +312,9 @@ impl Measurement {
             input,
             run: 0,
             outcome,
+            timed: None,
+            like_empty_call: false,
+            layout_margin: None,
             peak_bytes: None,
             throughput: None,
             allocations: None,
@@ -293,7 +330,7 @@ impl Measurement {
         }
     }
 
-    pub(crate) fn median(&self) -> Option<f64> {
-        self.timing().map(Timing::median)
+    pub(crate) fn time(&self) -> Option<f64> {
+        self.timing().map(Timing::time)
     }
 }

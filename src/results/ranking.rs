@@ -105,7 +105,7 @@ fn by_input(
 
 fn against_the_fastest(rivals: &[&Measurement]) -> Vec<Standing> {
     let mut standings = vec![Standing::Unranked; rivals.len()];
-    let comparable = (0..rivals.len()).filter(|&i| rivals[i].median() > Some(0.0));
+    let comparable = (0..rivals.len()).filter(|&i| rivals[i].work().is_some());
     // Paired rounds can tell better than the medians do, and then have the last word.
     let faster = |best: usize, next: usize| match Comparison::of(rivals[next], rivals[best]) {
         Some(comparison) if comparison.ratio.value < 1.0 => next,
@@ -153,7 +153,10 @@ impl Ranked<'_> {
     /// What to print in a column headed "against the fastest".
     pub(crate) fn describe(&self) -> String {
         match self.standing {
-            Standing::Unranked if self.measurement.median() == Some(0.0) => {
+            Standing::Unranked if self.measurement.like_empty_call => {
+                "not ranked: no longer than an empty call".into()
+            }
+            Standing::Unranked if self.measurement.time() == Some(0.0) => {
                 "too short to compare".into()
             }
             Standing::Unranked => self.measurement.outcome.reason().unwrap_or_default().into(),

@@ -11,6 +11,10 @@ use crate::store::{ResultsKind, Store};
 /// Never edit it: every later version must open it whole.
 pub(crate) const VERSION_1: &str = include_str!("../../tests/fixtures/results/v1.json");
 
+fn as_version_2() -> String {
+    VERSION_1.replace("\"version\": 1", "\"version\": 2")
+}
+
 fn find<'a>(suite: &'a Suite, id: &str) -> &'a Measurement {
     suite.measurements().find(|each| each.id == id).expect(id)
 }
@@ -69,7 +73,7 @@ fn version_1_keeps_its_measurements() {
     assert_eq!((&*large.name, &*large.input), ("merge", "1000000"));
     assert_eq!(large.peak_bytes, Some(8_000_000));
     let rounds = Timing::Rounds {
-        medians: vec![2.51e8, 2.5e8, 2.49e8, 2.52e8, 2.48e8],
+        times: vec![2.51e8, 2.5e8, 2.49e8, 2.52e8, 2.48e8],
         single_call: true,
         centre: Default::default(),
     };
@@ -112,7 +116,7 @@ fn version_1_keeps_its_measurements() {
 
 #[test]
 fn what_was_read_is_written_to_the_same_bytes() {
-    assert_eq!(print(&parse(VERSION_1).unwrap()), VERSION_1);
+    assert_eq!(print(&parse(VERSION_1).unwrap()), as_version_2());
 }
 
 #[test]
@@ -120,7 +124,7 @@ fn times_are_written_to_four_digits() {
     let precise = VERSION_1
         .replace("[103.0,", "[103.04999,")
         .replace(":50.0,", ":49.9951,");
-    assert_eq!(print(&parse(&precise).unwrap()), VERSION_1);
+    assert_eq!(print(&parse(&precise).unwrap()), as_version_2());
 }
 
 #[test]
@@ -164,10 +168,10 @@ fn a_file_cut_at_any_byte_is_refused_by_name() {
 
 #[test]
 fn a_newer_version_is_refused_whatever_else_has_changed() {
-    let newer = r#"{"format": "benchbook-results", "version": 2, "groups": 7}"#;
+    let newer = r#"{"format": "benchbook-results", "version": 3, "groups": 7}"#;
     let message = open_bytes(newer.as_bytes()).unwrap_err();
     assert!(
-        message.contains("version 2, newer than version 1"),
+        message.contains("version 3, newer than version 2"),
         "{message}"
     );
 }
@@ -205,6 +209,17 @@ fn a_file_that_contradicts_itself_is_refused() {
 }
 
 #[test]
+fn times_of_version_1_are_never_merged_with_newer_ones() {
+    let earlier = parse(VERSION_1).unwrap();
+    let mut later = earlier.clone();
+    (later.runs.iter_mut()).for_each(|run| run.method_version = Some(2));
+    later.groups[0].measurements[0].outcome = Outcome::LeftOut("filtered".into());
+    let set_aside = later.fill_gaps_from(&earlier).unwrap();
+    assert!(set_aside.difference.contains("method"), "{set_aside:?}");
+    assert_eq!(find(&later, "sort/bubble/10").time(), None);
+}
+
+#[test]
 fn kept_measurements_stay_with_their_run_and_are_never_paired_with_new_ones() {
     let earlier = parse(VERSION_1).unwrap();
     let mut later = earlier.clone();
@@ -216,7 +231,7 @@ fn kept_measurements_stay_with_their_run_and_are_never_paired_with_new_ones() {
     later.fill_gaps_from(&earlier);
 
     let [kept, new] = ["sort/bubble/10", "sort/merge/10"].map(|id| find(&later, id));
-    assert_eq!(kept.median(), Some(103.0));
+    assert_eq!(kept.time(), Some(103.0));
     assert_eq!(later.runs.len(), 2, "a run that nothing uses is dropped");
     assert_eq!(later.runs[kept.run], earlier.runs[0]);
     assert_eq!(
@@ -250,7 +265,7 @@ fn a_run_of_one_target_replaces_that_targets_row_of_a_shared_id() {
     let earlier = suite(&[("parse", "json", 1.0), ("parse (2)", "yaml", 2.0)]);
     let mut merged = suite(&[("parse", "yaml", 3.0)]).widened_to(&earlier);
     merged.fill_gaps_from(&earlier);
-    let times = ["parse", "parse (2)"].map(|id| find(&merged, id).median());
+    let times = ["parse", "parse (2)"].map(|id| find(&merged, id).time());
     assert_eq!(times, [Some(1.0), Some(3.0)]);
 }
 

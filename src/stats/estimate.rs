@@ -79,6 +79,11 @@ pub(crate) fn rounds_interval(rounds: &[f64]) -> Option<Interval> {
     Some(interval.including(median(rounds)))
 }
 
+/// The t-interval of a mean, as a factor on either side so that it stays above zero.
+pub(crate) fn interval_of_mean(values: &[f64]) -> Option<Interval> {
+    mean_interval(mean(values), variance(values).sqrt(), values.len() as u64)
+}
+
 /// The t-interval for a tool that kept only a summary of its `count` samples.
 pub(crate) fn mean_interval(centre: f64, standard_deviation: f64, count: u64) -> Option<Interval> {
     let error = standard_deviation.abs() / centre / (count as f64).sqrt();
@@ -108,7 +113,7 @@ pub(super) fn critical_t(degrees_of_freedom: f64) -> Option<f64> {
     Some((0..3).fold(rough, newtons_step))
 }
 
-pub(super) fn mean(values: &[f64]) -> f64 {
+pub(crate) fn mean(values: &[f64]) -> f64 {
     // From the first value, so that equal values have exactly their own mean and no variance.
     let first = values.first().copied().unwrap_or(f64::NAN);
     first + values.iter().map(|value| value - first).sum::<f64>() / values.len() as f64

@@ -8,8 +8,8 @@ mod ratio;
 mod tests;
 
 pub(crate) use estimate::{
-    Interval, geometric_mean, mean_interval, median, median_interval, ranked_interval,
-    rounds_interval, samples_outside,
+    Interval, geometric_mean, interval_of_mean, mean, mean_interval, median, median_interval,
+    ranked_interval, rounds_interval, samples_outside,
 };
 pub(crate) use laps::lap_medians;
 pub(crate) use ratio::Ratio;

@@ -12,6 +12,24 @@ pub(crate) struct Ratio {
 }
 
 impl Ratio {
+    /// The quotient of two means of rounds that ran side by side. Its t-interval comes from how far
+    /// the two sides of a round stray from their means unequally, so whatever slowed both cancels.
+    pub(crate) fn of_paired_means(above: &[f64], below: &[f64]) -> Option<Self> {
+        let (value, n) = (mean(above) / mean(below), above.len() as f64);
+        let gaps = Vec::from_iter(shares(above).iter().zip(shares(below)).map(|(a, b)| a - b));
+        let margin = critical_t(n - 1.0).map(|t| t * (variance(&gaps) / n).sqrt());
+        Self::new(value, margin.and_then(|by| Interval::around(value, by)))
+    }
+
+    /// The `quotient` of two means of rounds that can't be paired, with Welch's t-interval.
+    pub(crate) fn of_means(quotient: f64, above: &[f64], below: &[f64]) -> Option<Self> {
+        let margin = welch_margin(&shares(above), &shares(below));
+        Self::new(
+            quotient,
+            margin.and_then(|by| Interval::around(quotient, by)),
+        )
+    }
+
     /// Rounds that ran side by side: the geometric mean of the per-round ratios and its t-interval,
     /// in which whatever slowed a whole round cancels. The two medians may come from different
     /// rounds, so their quotient would keep that noise.
@@ -42,7 +60,10 @@ impl Ratio {
     /// Rounds of separate runs: the `quotient` of their two times, with Welch's t-interval of the logarithms.
     pub(crate) fn unpaired(quotient: f64, above: &[f64], below: &[f64]) -> Option<Self> {
         let logs = logarithms(above).zip(logarithms(below));
-        Self::new(quotient, logs.and_then(|(a, b)| welch(&a, &b)))
+        let interval = logs.and_then(|(a, b)| {
+            Interval::around((mean(&a) - mean(&b)).exp(), welch_margin(&a, &b)?)
+        });
+        Self::new(quotient, interval)
     }
 
     /// Two estimates with intervals of their own. The result spans every ratio that those allow,
@@ -90,13 +111,19 @@ fn residual_variance(values: &[f64], causes: &[f64]) -> f64 {
     (variance(values) - explained).max(0.0) * (n - 1.0) / (n - 2.0)
 }
 
-fn welch(above: &[f64], below: &[f64]) -> Option<Interval> {
+/// Each value over the mean of all.
+fn shares(values: &[f64]) -> Vec<f64> {
+    let mean = mean(values);
+    values.iter().map(|value| value / mean).collect()
+}
+
+/// How far the difference of two means may be off.
+fn welch_margin(above: &[f64], below: &[f64]) -> Option<f64> {
     let (n, m) = (above.len() as f64, below.len() as f64);
     let (a, b) = (variance(above) / n, variance(below) / m);
-    let margin = if a + b == 0.0 {
-        0.0
-    } else {
-        critical_t((a + b).powi(2) / (a * a / (n - 1.0) + b * b / (m - 1.0)))? * (a + b).sqrt()
-    };
-    Interval::around((mean(above) - mean(below)).exp(), margin)
+    if a + b == 0.0 {
+        return Some(0.0);
+    }
+    let freedom = (a + b).powi(2) / (a * a / (n - 1.0) + b * b / (m - 1.0));
+    Some(critical_t(freedom)? * (a + b).sqrt())
 }

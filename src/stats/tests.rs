@@ -217,3 +217,30 @@ fn quantiles_agree_with_another_library() {
         }
     }
 }
+
+#[test]
+fn a_ratio_of_means_counts_a_dear_round_and_cancels_a_slow_spell() {
+    let dear = Ratio::of_paired_means(&[1.0, 1.0, 10.0], &[2.0; 3]).unwrap();
+    assert_eq!(dear.value, 2.0);
+    let spell = Ratio::of_paired_means(&[3.0, 6.0, 3.0], &[1.0, 2.0, 1.0]).unwrap();
+    let interval = spell.interval.unwrap();
+    assert!(interval.low > 2.999 && interval.high < 3.001, "{spell:?}");
+}
+
+#[test]
+fn intervals_of_ratios_of_means_cover_the_truth_19_times_in_20() {
+    let mut random = fastrand::Rng::with_seed(3);
+    let mut rounds = |time: f64, count| {
+        Vec::from_iter((0..count).map(|_| time * (1.0 + 0.3 * random.f64() * random.f64())))
+    };
+    let (mut paired, mut unpaired) = (0, 0);
+    for _ in 0..1000 {
+        let covers = |ratio: Option<Ratio>| ratio.unwrap().interval.unwrap().covers(2.0);
+        let (above, below, few) = (rounds(2.0, 12), rounds(1.0, 12), rounds(1.0, 5));
+        paired += u32::from(covers(Ratio::of_paired_means(&above, &below)));
+        let quotient = super::mean(&above) / super::mean(&few);
+        unpaired += u32::from(covers(Ratio::of_means(quotient, &above, &few)));
+    }
+    assert!((925..=975).contains(&paired), "{paired}");
+    assert!((925..=975).contains(&unpaired), "{unpaired}");
+}

@@ -147,10 +147,8 @@ impl<'a> Session<'a> {
             (
                 id,
                 [
-                    Timing::Rounds { medians: first, .. },
-                    Timing::Rounds {
-                        medians: second, ..
-                    },
+                    Timing::Rounds { times: first, .. },
+                    Timing::Rounds { times: second, .. },
                 ],
             ) => Some(Control {
                 id,

@@ -72,6 +72,7 @@ pub(super) fn suite(grid: Grid, code: Code, run: Run) -> Suite {
         group.inputs.push(Input {
             label: input.label.clone(),
             work: input.work,
+            replayed: input.size.is_none(),
             answer: verified.map(|case| case.probe.answer.excerpt.clone()),
         });
         let cells = row.into_iter().zip(&plan.implementations);

@@ -15,8 +15,8 @@ fn a_filtered_run_is_completed_from_the_reference() {
     folder.write(LOCAL, local.to_string());
     folder.run("accept demo").exits(0);
     let rows = folder.rows(REFERENCE);
-    assert_eq!(row(&rows, "demo/fast/8")["median_ns"], 50.0);
-    assert_eq!(row(&rows, "demo/slow/8")["median_ns"], 400.0);
+    assert_eq!(row(&rows, "demo/fast/8")["time_ns"], 50.0);
+    assert_eq!(row(&rows, "demo/slow/8")["time_ns"], 400.0);
     assert_has(
         &folder.run("show results/reference").out,
         &["8.00×", "separate runs"],
@@ -106,7 +106,7 @@ fn a_benchmark_that_the_run_lacks_is_kept_until_the_user_drops_it() {
         let rows = folder.rows(REFERENCE);
         ["slow", "fast", "new"].map(|name| {
             let row = rows.iter().find(|row| row["name"] == name)?;
-            row["median_ns"].as_f64()
+            row["time_ns"].as_f64()
         })
     };
     let advice = ["kept 1 benchmark", "`demo/slow/8`", "accept --drop demo"];
@@ -139,7 +139,7 @@ fn a_part_whose_ids_divide_otherwise_takes_its_old_place() {
     let rows = folder.rows(REFERENCE);
     let fast = row(&rows, "demo/fast/8");
     assert_eq!((rows.len(), &fast["name"]), (2, &json!("fast")));
-    assert_eq!(fast["median_ns"], 50.0);
+    assert_eq!(fast["time_ns"], 50.0);
 }
 
 #[test]

@@ -61,7 +61,7 @@ fn an_import_keeps_every_benchmark_and_adds_no_machine_of_its_own() {
 #[test]
 fn an_import_does_not_replace_a_file_that_it_cannot_read() {
     let folder = Folder::new();
-    let newer = r#"{"format": "benchbook-results", "version": 2}"#;
+    let newer = r#"{"format": "benchbook-results", "version": 3}"#;
     folder.write("results/local/plain.json", newer);
     folder.run("import @libtest/plain.txt").refuses(&["newer"]);
     assert_eq!(folder.read("results/local/plain.json"), newer);

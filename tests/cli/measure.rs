@@ -50,7 +50,7 @@ fn filtered_runs_add_up_to_a_book_and_an_interrupted_one_changes_nothing() {
     let rows = folder.rows(LOCAL);
     assert_eq!(rows.iter().filter(|row| row["status"] == "ok").count(), 3);
     let median = |rows| {
-        row(rows, "cards/closed-form/2")["median_ns"]
+        row(rows, "cards/closed-form/2")["time_ns"]
             .as_f64()
             .unwrap()
     };
@@ -128,7 +128,7 @@ fn a_run_that_cannot_end_well_does_not_begin() {
     folder
         .run("bench tunde")
         .refuses(&["did you mean `tuned`?"]);
-    let newer = r#"{"format": "benchbook-results", "version": 2}"#;
+    let newer = r#"{"format": "benchbook-results", "version": 3}"#;
     folder.write(LOCAL, newer);
     folder.run("bench cards").refuses(&["cards.json", "newer"]);
     assert_eq!(folder.read(LOCAL), newer);

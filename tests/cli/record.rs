@@ -101,7 +101,7 @@ fn a_filtered_run_keeps_the_rest_until_told_to_drop_it() {
     write_criterion(&folder, "part/a", ["g", "a", "8"], &[4.0]);
     let times = |path| {
         ["g/a/8", "g/b/8"].map(|id| {
-            row(&folder.rows(path), id)["median_ns"]
+            row(&folder.rows(path), id)["time_ns"]
                 .as_f64()
                 .unwrap()
                 .round()
@@ -189,7 +189,7 @@ fn plain_cargo_bench_runs_each_benchmark_apart_in_a_drawn_order() {
     run("record mine --rounds 8 -- cargo bench");
     let local = format!("app/{LOCAL}");
     let rows = folder.rows(&local);
-    let time = |id| row(&rows, id)["median_ns"].as_f64().map(f64::round);
+    let time = |id| row(&rows, id)["time_ns"].as_f64().map(f64::round);
     assert_eq!(
         ["a", "a (2)", "empty"].map(time),
         [Some(1.0), Some(4.0), None]

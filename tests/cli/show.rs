@@ -39,10 +39,7 @@ fn a_results_folder_shows_local_before_reference() {
         results(&[("fast", "8", 50.0)]).to_string(),
     );
     let rows = folder.rows("results");
-    assert_eq!(
-        (rows.len(), &rows[0]["median_ns"]),
-        (13, &Value::from(50.0))
-    );
+    assert_eq!((rows.len(), &rows[0]["time_ns"]), (13, &Value::from(50.0)));
     assert_eq!(folder.rows("results/reference").len(), 14);
 }
 
@@ -180,7 +177,7 @@ fn shared_samples_read_to_their_ids_and_medians() {
         let shown = Ran::of(folder.command("show --format json").arg(&path)).exits(0);
         let mut rows: Vec<Value> = serde_json::from_str(&shown.out).unwrap();
         for (id, median) in benchmarks {
-            let agrees = |row: &Value| match (row["median_ns"].as_f64(), median) {
+            let agrees = |row: &Value| match (row["time_ns"].as_f64(), median) {
                 (Some(read), Some(median)) => (read - median).abs() <= 1e-5 * median,
                 (read, median) => read == median,
             };

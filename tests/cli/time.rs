@@ -71,7 +71,7 @@ fn a_program_that_sleeps_or_forks_is_charged_for_all_of_its_time() {
         ]);
         Ran::of(command.env("BENCHBOOK_WHOLE_CALLS", whole_calls)).exits(0);
         for row in folder.rows(STORED) {
-            assert!(row["median_ns"].as_f64().unwrap() >= 150e6, "{row}");
+            assert!(row["time_ns"].as_f64().unwrap() >= 150e6, "{row}");
         }
     }
 }

@@ -75,10 +75,7 @@ fn old_and_new_layouts_in_one_folder_give_criterions_own_medians() {
     }
     let from_estimates = open(folder.path());
     for id in ids {
-        assert_median(
-            find(&suite, id),
-            find(&from_estimates, id).median().unwrap(),
-        );
+        assert_median(find(&suite, id), find(&from_estimates, id).time().unwrap());
         assert!(
             interval(find(&suite, id))
                 .and(interval(find(&from_estimates, id)))

@@ -23,10 +23,10 @@ fn every_median_is_hyperfines_own() {
             .collect();
         let suite = read(&text);
         let mut timed: Vec<_> = measurements(&suite)
-            .filter(|m| m.median().is_some())
+            .filter(|m| m.time().is_some())
             .collect();
         expected.sort_by(f64::total_cmp);
-        timed.sort_by(|a, b| a.median().partial_cmp(&b.median()).unwrap());
+        timed.sort_by(|a, b| a.time().partial_cmp(&b.time()).unwrap());
         assert_eq!(timed.len(), expected.len());
         timed
             .into_iter()

@@ -27,7 +27,7 @@ fn saved(records: &[(&str, &str, &[f64])]) -> TempDir {
 fn times(folder: &TempDir, suffix: &str) -> Result<Vec<(String, f64)>> {
     let path = format!("{}{suffix}", folder.path().display());
     let suite = open_one(Path::new(&path))?;
-    let time = |row: &Measurement| (row.id.clone(), row.median().unwrap());
+    let time = |row: &Measurement| (row.id.clone(), row.time().unwrap());
     Ok(measurements(&suite).map(time).collect())
 }
 
@@ -79,7 +79,7 @@ fn a_sample_that_criterion_invented_counts_for_nothing() {
     let suite = open_one(folder.path()).unwrap();
     assert_median(find(&suite, "invented"), 6e9);
     assert_eq!(interval(find(&suite, "invented")), None);
-    assert_eq!(find(&suite, "placeholder").median(), None);
+    assert_eq!(find(&suite, "placeholder").time(), None);
     assert!(interval(find(&suite, "measured")).is_some());
 }
 

@@ -70,7 +70,7 @@ fn interval(measurement: &Measurement) -> Option<Interval> {
 
 #[track_caller]
 fn assert_median(measurement: &Measurement, expected: f64) {
-    let median = measurement.median().unwrap();
+    let median = measurement.time().unwrap();
     assert!(
         (median - expected).abs() <= expected * 1e-9,
         "{median} for {expected}"
@@ -115,7 +115,7 @@ fn assert_sound(suite: &Suite) {
                 names.contains(&m.name) && inputs.contains(&m.input),
                 "{m:?}"
             );
-            if let Some(median) = m.median() {
+            if let Some(median) = m.time() {
                 assert!(median.is_finite() && median.is_sign_positive(), "{m:?}");
                 assert!(
                     interval(m).is_none_or(|i| i.low > 0.0 && i.covers(median)),

@@ -133,17 +133,19 @@ pub(super) fn time_detail(measurement: &Measurement) -> String {
         .map(|interval| format!(" ({})", units::time_interval(interval.low, interval.high)));
     let method = match timing {
         Timing::Rounds {
-            medians,
+            times,
             single_call,
             centre,
         } => {
             let centre = match centre {
                 Centre::Median => "median",
                 Centre::GeometricMean => "geometric mean",
+                Centre::Mean => "mean",
             };
             let calls = if *single_call { ", one call each" } else { "" };
-            let rounds = units::plural(medians.len(), "round");
-            format!("{centre} of {rounds}{calls}")
+            let rounds = units::plural(times.len(), "round");
+            let way = measurement.timed.map(|way| format!(", {}", way.text()));
+            format!("{centre} of {rounds}{calls}{}", way.unwrap_or_default())
         }
         Timing::OneRun { .. } => "from one run".into(),
     };

@@ -20,7 +20,7 @@ pub(super) fn per_unit(view: &View) -> Resolved<String> {
     let input = view.only_input()?;
     let measurement = view.timed(0, input)?;
     let time = measurement
-        .median()
+        .time()
         .zip(View::work(input))
         .map(|(time, work)| time / work);
     let time = time.ok_or("this input isn't a size, so it has no time per unit")?;

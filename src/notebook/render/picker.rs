@@ -238,7 +238,7 @@ fn sentence(view: &View, pair: [(usize, Option<&Measurement>); 2]) -> String {
         }
     }
     let (fast, slow) = if Comparison::of(timed[0], timed[1])
-        .map_or(timed[0].median() <= timed[1].median(), |comparison| {
+        .map_or(timed[0].time() <= timed[1].time(), |comparison| {
             comparison.ratio.value <= 1.0
         }) {
         (timed[0], timed[1])
@@ -274,7 +274,7 @@ fn sentence(view: &View, pair: [(usize, Option<&Measurement>); 2]) -> String {
         }
     });
     let basis = match comparison.basis {
-        Basis::Paired => "",
+        Basis::Paired | Basis::UnequalRounds => "",
         Basis::SeparateRuns => ", from separate runs",
         Basis::WithinRun => ", within one run",
     };

@@ -112,7 +112,7 @@ impl<'a> Quantity<'a> {
         let timing = measurement.timing()?;
         let mut reading = match self.plot {
             Plot::Time | Plot::Bars => Reading {
-                value: timing.median(),
+                value: timing.time(),
                 interval: timing.interval(),
                 label: measurement.time_text(),
                 tip: match measurement.throughput_text() {
@@ -144,9 +144,9 @@ impl<'a> Quantity<'a> {
 
     fn per_unit(&self, measurement: &Measurement, timing: &Timing) -> Option<Reading> {
         let work = View::work(self.inputs.get(&*measurement.input)?)?;
-        let label = units::time(timing.median() / work);
+        let label = units::time(timing.time() / work);
         Some(Reading {
-            value: timing.median() / work,
+            value: timing.time() / work,
             interval: timing.interval().map(|time| Interval {
                 low: time.low / work,
                 high: time.high / work,
@@ -165,7 +165,7 @@ impl<'a> Quantity<'a> {
         };
         let rate =
             |nanoseconds: f64| Some(amount * 1e9 / nanoseconds).filter(|rate| rate.is_normal());
-        let value = rate(timing.median())?;
+        let value = rate(timing.time())?;
         let label = match self.flow {
             Flow::Bytes => format!("{}/s", units::bytes(value)),
             _ => format!("{} {}/s", units::count(value), self.flowing()),

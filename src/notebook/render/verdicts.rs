@@ -54,9 +54,17 @@ pub(in crate::notebook) fn caveats(hearing: &Hearing) -> String {
         return counts::caveats(&hearing.view, &cases);
     }
     let mut caveats = stale_mark(&hearing.view, &cases);
+    let margins = cases.iter().filter_map(|case| case.layout_margin);
+    if let Some(margin) = margins.reduce(f64::max) {
+        let why = format!(
+            "Code layout alone can move a time, so a lead must be over {:.0}% to count.",
+            100.0 * margin
+        );
+        caveats += &mark("one link order", &why);
+    }
     for &basis in &hearing.judgement.bases {
         let word = match basis {
-            Basis::Paired => continue,
+            Basis::Paired | Basis::UnequalRounds => continue,
             Basis::SeparateRuns => "separate runs",
             Basis::WithinRun => "within-run",
         };

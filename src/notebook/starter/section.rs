@@ -148,7 +148,7 @@ impl Section<'_> {
 
 /// The first implementation, which is a study's baseline, and the fastest of the others.
 fn pair<'a>(rivals: &'a [Ranked]) -> Option<(&'a Measurement, &'a Measurement)> {
-    let time = |m: &Measurement| m.median().unwrap_or_default();
+    let time = |m: &Measurement| m.time().unwrap_or_default();
     let mut timed = timed(rivals);
     timed
         .next()

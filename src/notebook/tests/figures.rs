@@ -47,9 +47,9 @@ fn a_size_may_be_spelt_any_way() {
 #[test]
 fn a_crossover_names_the_sizes_on_either_side() {
     let mut suite = sample();
-    let medians = vec![50.0; 5];
+    let times = vec![50.0; 5];
     suite.groups[0].measurements[0].outcome = Outcome::Timed(Timing::Rounds {
-        medians,
+        times,
         single_call: false,
         centre: Default::default(),
     });
@@ -152,9 +152,9 @@ fn a_tie_names_no_winner() {
 #[test]
 fn local_results_come_first_and_the_reference_fills_their_gaps() {
     let mut local = sample();
-    let medians = vec![77.0; 5];
+    let times = vec![77.0; 5];
     local.groups[0].measurements[1].outcome = Outcome::Timed(Timing::Rounds {
-        medians,
+        times,
         single_call: false,
         centre: Default::default(),
     });

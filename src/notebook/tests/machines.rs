@@ -13,7 +13,7 @@ fn after_a_run_of(is_run: fn(&Measurement) -> bool) -> BookResults {
     });
     for case in &mut local.groups[0].measurements {
         case.counts = None;
-        match case.median() {
+        match case.time() {
             Some(time) if is_run(case) => case.outcome = takes(2.0 * time),
             Some(_) => case.outcome = Outcome::LeftOut("left out".into()),
             None => {}

@@ -63,7 +63,7 @@ fn benchmarks_that_are_no_rivals_get_plain_times() {
 fn a_time_says_which_centre_of_its_rounds_it_is() {
     let mut suite = sample();
     suite.groups[0].measurements[0].outcome = Outcome::Timed(Timing::Rounds {
-        medians: vec![100.0, 100.0, 800.0],
+        times: vec![100.0, 100.0, 800.0],
         single_call: false,
         centre: Centre::GeometricMean,
     });

@@ -24,6 +24,7 @@ pub(super) fn study() -> Suite {
     group.inputs.extend(SIZES.map(|size| Input {
         label: size.to_string(),
         work: Some(size as f64),
+        replayed: false,
         answer: Some((size * 1001).to_string()),
     }));
     for (name, costs) in COSTS {
@@ -73,7 +74,7 @@ fn measurement(name: &str, size: u64, cost: f64) -> Measurement {
 /// Five rounds that all agree.
 pub(super) fn takes(nanoseconds: f64) -> Outcome {
     Outcome::Timed(Timing::Rounds {
-        medians: vec![nanoseconds; 5],
+        times: vec![nanoseconds; 5],
         single_call: false,
         centre: Centre::GeometricMean,
     })

@@ -153,7 +153,7 @@ impl Entry<'_> {
 
     fn time(&self) -> Time {
         match &self.measurement.outcome {
-            Outcome::Timed(timing) => Time::Nanoseconds(timing.median()),
+            Outcome::Timed(timing) => Time::Nanoseconds(timing.time()),
             Outcome::Failed(_) => Time::Failed,
             Outcome::Skipped(_) | Outcome::LeftOut(_) => Time::Skipped,
         }

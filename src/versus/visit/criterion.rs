@@ -210,7 +210,7 @@ impl Visit {
         let low = interval
             .filter(|_| self.pace != Pace::Quick)
             .map(|interval| interval.low);
-        let time = low.or(only.median()).filter(|&time| time > 0.0);
+        let time = low.or(only.time()).filter(|&time| time > 0.0);
         time.ok_or_else(|| failed(only.outcome.reason().unwrap_or("it took no time")))
     }
 }

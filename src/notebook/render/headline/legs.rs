@@ -141,7 +141,7 @@ fn fastest_other<'a>(
     from: &Measurement,
 ) -> (Option<&'a Measurement>, Vec<&'a Measurement>) {
     let is_rival = |case: &Measurement| {
-        let took_time = case.median().is_some_and(|time| time > 0.0);
+        let took_time = case.time().is_some_and(|time| time > 0.0);
         case.input == from.input && case.name != from.name && took_time
     };
     let ranking = ranking::rank_as_rivals(view.group, is_rival);

@@ -139,7 +139,7 @@ fn chart(legs: &[Leg]) -> Chart {
                 style: implementations
                     .position(|known| known.name == case.name)
                     .unwrap_or(0),
-                value: case.median(),
+                value: case.time(),
                 interval: case.timing().and_then(Timing::interval),
                 label: case.time_text(),
                 tip: format!(
