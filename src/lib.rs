@@ -59,6 +59,8 @@ mod text;
 #[cfg(feature = "study")]
 mod bench_target;
 #[cfg(feature = "study")]
+mod cargo;
+#[cfg(feature = "study")]
 mod diagnostic;
 #[cfg(feature = "study")]
 mod location;

@@ -7,7 +7,7 @@ use clap::Args;
 use super::gate::{self, GateOptions};
 use crate::error::Result;
 use crate::import::{Saved, open};
-use crate::report::changes::{self, Gate, Source};
+use crate::report::changes::{self, Gate, Source, Threshold};
 use crate::results::disk;
 
 /// Compare two of anything that `show` reads, matching benchmarks by file, bench target and id
@@ -19,9 +19,6 @@ pub(super) struct Compare {
     new: PathBuf,
     #[command(flatten)]
     options: GateOptions,
-    /// Exit 1 also if a benchmark can't be judged, or none is on both sides
-    #[arg(long)]
-    strict: bool,
     /// Only the benchmarks whose id contains this
     #[arg(long, value_name = "TEXT")]
     filter: Option<String>,
@@ -32,10 +29,12 @@ impl Compare {
         // A baseline is a fair old side, but would hide any change as the new one.
         let old = sources(&self.old, Saved::LatestLeft)?;
         let new = sources(&self.new, Saved::Latest)?;
-        let changes = changes::between(&old, &new, &self.filter.unwrap_or_default());
+        let percent = self.options.fail_slower;
+        let threshold = percent.unwrap_or(Threshold::USUAL_PERCENT);
+        let changes = changes::between(&old, &new, &self.filter.unwrap_or_default(), threshold);
         let gate = Gate {
-            percent: self.options.fail_slower,
-            strict: self.strict,
+            percent,
+            needs_verdicts: percent.is_some(),
         };
         gate::report(&changes, gate, self.options.format)
     }

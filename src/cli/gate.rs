@@ -9,7 +9,7 @@ use crate::text::{escape, output, say};
 
 #[derive(Args)]
 pub(super) struct GateOptions {
-    /// Exit 1 if a benchmark's whole interval is more than this much slower
+    /// Exit 1 if a benchmark's whole interval is more than this much slower, or if one can't be judged
     #[arg(long, value_name = "PERCENT", value_parser = percent, allow_hyphen_values = true)]
     pub fail_slower: Option<f64>,
     /// Markdown is fit for a pull-request comment

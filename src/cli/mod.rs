@@ -14,6 +14,7 @@ mod init;
 mod list;
 mod pattern;
 mod preprocess;
+mod print_launch;
 mod problem;
 mod race;
 mod record;
@@ -60,6 +61,7 @@ enum Command {
     Init(init::Init),
     Preprocess(preprocess::Preprocess),
     Calibrate(calibrate::Calibrate),
+    PrintLaunch(print_launch::PrintLaunch),
 }
 
 /// Runs the `benchbook` program on this process's arguments.
@@ -85,6 +87,7 @@ pub fn run_cli() -> ExitCode {
         Command::Init(command) => command.run(),
         Command::Preprocess(command) => command.run(),
         Command::Calibrate(command) => command.run(),
+        Command::PrintLaunch(command) => command.run(),
     })
 }
 

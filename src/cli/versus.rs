@@ -5,18 +5,20 @@ use std::time::Duration;
 use clap::Args;
 
 use super::gate::{self, GateOptions};
+use crate::cargo::{CargoArguments, Project, Revision};
 use crate::error::{Error, Result};
-use crate::harness::arguments::CargoArguments;
 use crate::report::changes::Gate;
 use crate::study::options::{USUAL_TIME_LIMIT, seconds};
 use crate::text::escape;
 use crate::versus;
 
-/// Measure the working tree against a git revision, in turns
+/// Measure the working tree, or a second revision, against a git revision
 #[derive(Args)]
 pub(super) struct Versus {
     /// The old side: a branch, tag or commit
-    revision: String,
+    old: String,
+    /// The new side, if this is a revision; otherwise the filter, and the new side is the working tree
+    new: Option<String>,
     /// Only the benchmarks whose id contains this
     filter: Option<String>,
     #[command(flatten)]
@@ -38,13 +40,21 @@ impl Versus {
                 escape::excerpt(word)
             )));
         }
-        let filter = self.filter.unwrap_or_default();
+        let project = Project::open(&arguments)?;
+        let old = project.revision(&self.old)?;
+        let (new, filter) = match (self.new, self.filter) {
+            (Some(name), filter) if filter.is_some() || project.is_revision(&name) => {
+                (project.revision(&name)?, filter)
+            }
+            (filter, _) => (Revision::WorkingTree, filter),
+        };
+        let filter = filter.unwrap_or_default();
         let asked = self.options.fail_slower;
         let (changes, percent) =
-            versus::measure(&self.revision, &filter, asked, self.time_limit, &arguments)?;
+            versus::measure(&project, &old, &new, &filter, asked, self.time_limit)?;
         let gate = Gate {
             percent,
-            strict: true,
+            needs_verdicts: true,
         };
         gate::report(&changes, gate, self.options.format)
     }

@@ -7,7 +7,7 @@ use std::process::Command;
 use std::time::Duration;
 
 use super::process::{self, Keep};
-use super::target::BenchTarget;
+use crate::cargo::BenchTarget;
 use crate::text::escape;
 
 /// Criterion lists a longer id cut to this many bytes, or to the character before, and then `...`.
@@ -80,7 +80,7 @@ pub(crate) fn timeless_benchmark(line: &str) -> Option<&str> {
 }
 
 pub(crate) fn command(target: &BenchTarget, arguments: &[&str], home: &Path) -> Command {
-    let mut command = target.command();
+    let mut command = target.command(&target.program);
     command.arg("--bench").args(arguments);
     command.env("CRITERION_HOME", home);
     command

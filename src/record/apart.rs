@@ -2,18 +2,16 @@
 
 use std::collections::HashMap;
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::fs;
+use std::path::Path;
 use std::time::{Duration, Instant};
-use std::{env, fs};
 
 use super::rounds::Round;
 use super::{Scratch, nothing_stored};
+use crate::cargo::{self, Build, CargoArguments};
+use crate::cargo::{BenchTarget, Harness};
 use crate::error::{Error, Result};
-use crate::harness::arguments::CargoArguments;
-use crate::harness::cargo;
 use crate::harness::criterion::{self, Fault, Selector};
-use crate::harness::target::{BenchTarget, Harness};
 use crate::import;
 use crate::results::model::{Machine, Suite};
 use crate::results::size;
@@ -32,67 +30,34 @@ const MOST_PASSES: usize = 5;
 
 /// A `cargo bench` command, with what it builds.
 pub(super) struct CargoBench {
-    toolchain: Option<String>,
     arguments: CargoArguments,
-    targets: Vec<BenchTarget>,
+    build: Build,
 }
 
 impl CargoBench {
     /// None for any other command.
-    pub(super) fn build(command: &[OsString]) -> Result<Option<Self>> {
+    pub(super) fn build(command: &[OsString], scratch: &Path) -> Result<Option<Self>> {
         let words: Option<Vec<String>> = (command[1..].iter())
             .map(|word| word.to_str().map(String::from))
             .collect();
         let is_cargo = Path::new(&command[0]).file_stem() == Some("cargo".as_ref());
-        let (toolchain, rest) = match words.as_deref().filter(|_| is_cargo) {
-            Some([bench, rest @ ..]) if bench == "bench" => (None, rest),
+        let (cargo, rest) = match words.as_deref().filter(|_| is_cargo) {
+            Some([bench, rest @ ..]) if bench == "bench" => (&command[..1], rest),
             Some([first, bench, rest @ ..]) if first.starts_with('+') && bench == "bench" => {
-                (Some(first.clone()), rest)
+                (&command[..2], rest)
             }
             _ => return Ok(None),
         };
         let arguments = CargoArguments::parse(rest);
-        let mut cargo = Command::new(&command[0]);
-        cargo.args(&toolchain);
-        let targets = cargo::build(cargo, &arguments).map_err(nothing_stored)?;
-        let mut criterions = (targets.iter()).filter(|target| target.harness == Harness::Criterion);
-        if let Some(cause) = criterions.find_map(|target| cargo::outdated_criterion(&target.folder))
-        {
-            return Err(nothing_stored(Error::input(cause)));
-        }
-        Ok(Some(Self {
-            toolchain,
-            arguments,
-            targets,
-        }))
+        let build = cargo::build(cargo, &arguments, scratch).map_err(nothing_stored)?;
+        Ok(Some(Self { arguments, build }))
     }
 
     /// Adds the compiler, profile and flags to the machine record.
     pub(super) fn describe_build(&self, machine: &mut Machine) {
-        let mut rustc = Command::new(env::var_os("RUSTC").unwrap_or_else(|| "rustc".into()));
-        let version = rustc.args(&self.toolchain).arg("--version").output().ok();
-        machine.rustc = (version.filter(|output| output.status.success()))
-            .map(|output| String::from_utf8_lossy(&output.stdout).trim().into());
-        machine.profile = self.targets.first().and_then(BenchTarget::profile);
-        machine.flags = self.targets.first().and_then(BenchTarget::flags);
-    }
-
-    /// Whether its targets run the same without cargo, which can be set to give them variables or a runner.
-    fn runs_without_cargo(&self) -> bool {
-        let here = env::current_dir().unwrap_or_default();
-        let home = (env::var_os("CARGO_HOME").map(PathBuf::from))
-            .or_else(|| Some(env::home_dir()?.join(".cargo")));
-        let mut settings = (here
-            .ancestors()
-            .map(|folder| folder.join(".cargo"))
-            .chain(home))
-        .flat_map(|folder| ["config.toml", "config"].map(|name| folder.join(name)))
-        .filter_map(|file| fs::read_to_string(file).ok());
-        let is_runner = |name: &str| name.starts_with("CARGO_TARGET_") && name.ends_with("_RUNNER");
-        (self.targets.iter()).all(|target| target.harness == Harness::Criterion)
-            && !self.arguments.has("--config")
-            && !env::vars_os().any(|(name, _)| is_runner(&name.to_string_lossy()))
-            && !settings.any(|text| text.contains("[env") || text.contains("runner"))
+        machine.rustc = Some(self.build.rustc.clone());
+        machine.profile = Some(self.build.profile.clone());
+        machine.flags = Some(self.build.flags.clone());
     }
 }
 
@@ -110,11 +75,11 @@ impl Apart {
     /// None where the benchmarks can't be run one at a time.
     pub(super) fn plan(cargo: CargoBench, scratch: &mut Scratch) -> Option<Self> {
         let (filter, given) = split_filter(&cargo.arguments.for_harness)?;
-        if !cargo.runs_without_cargo() {
+        if (cargo.build.targets.iter()).any(|target| target.harness != Harness::Criterion) {
             return None;
         }
         let (mut settings, mut benchmarks) = (Vec::new(), Vec::new());
-        for (index, target) in cargo.targets.iter().enumerate() {
+        for (index, target) in cargo.build.targets.iter().enumerate() {
             let (accepted, listed) = (0..2).find_map(|version| {
                 let arguments = with_short_runs(&given, version);
                 let all: Vec<&str> = arguments
@@ -130,7 +95,7 @@ impl Apart {
         }
         benchmarks.sort_by_cached_key(|(_, selector)| size::natural_key(selector.text()));
         (!benchmarks.is_empty()).then_some(Self {
-            targets: cargo.targets,
+            targets: cargo.build.targets,
             settings,
             benchmarks,
             passes: None,

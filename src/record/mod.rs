@@ -31,7 +31,7 @@ pub(crate) fn record(
 ) -> Result<Suite> {
     let mut scratch = Scratch::new(store)?;
     let mut run = machine::run(Path::new("."), String::new());
-    let cargo = CargoBench::build(command)?;
+    let cargo = CargoBench::build(command, &scratch.fresh())?;
     if let (Some(cargo), Some(machine)) = (&cargo, &mut run.machine) {
         cargo.describe_build(machine);
     }

@@ -4,11 +4,11 @@ use std::ffi::OsString;
 use std::io::{self, BufRead, BufReader, IsTerminal, PipeReader, Write};
 use std::path::Path;
 use std::process::{Command, ExitStatus, Stdio};
-use std::{env, fs, thread};
+use std::{fs, thread};
 
 use super::rounds::Round;
 use crate::error::{Error, Result};
-use crate::harness::{cargo, criterion};
+use crate::harness::criterion;
 use crate::import;
 use crate::measure::tether::Tether;
 use crate::text::escape;
@@ -81,10 +81,7 @@ fn why_nothing(timeless: &[String]) -> String {
     if let Some(id) = timeless.first() {
         return format!("in `{}`, {}", escape::excerpt(id), criterion::NO_TIME);
     }
-    let outdated = (env::current_dir().ok()).and_then(|here| cargo::outdated_criterion(&here));
-    outdated.unwrap_or_else(|| {
-        "check that its filter matches a benchmark, that its bench target has `harness = false`, \
+    "check that its filter matches a benchmark, that its bench target has `harness = false`, \
          and that it leaves criterion's folder to CRITERION_HOME, as 0.3.3 and later do"
-            .into()
-    })
+        .into()
 }

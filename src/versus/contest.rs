@@ -5,8 +5,8 @@ use std::path::Path;
 use super::sequential::Rule;
 use super::visit::{Failure, Visit};
 use super::{Side, Sides};
-use crate::harness::target::BenchTarget;
-use crate::report::changes::{Change, Time, Verdict};
+use crate::cargo::BenchTarget;
+use crate::report::changes::{Change, Time};
 use crate::results::comparison::{Basis, Comparison};
 use crate::stats::{self, Ratio};
 
@@ -55,8 +55,8 @@ impl Contest {
             ratio,
             basis: Basis::Paired,
         };
-        let verdict = Verdict::of(comparison, rule.margin).filter(|_| !rule.is_too_noisy(ratio));
-        let noisy = "its times vary too much to tell; measure it alone with a filter, or on a quieter machine";
+        let verdict = rule.threshold.verdict(ratio);
+        let advice = "measure it alone with a filter, or on a quieter machine";
         let median = |side| {
             let times: Vec<f64> = self.rounds.iter().map(|round| *round.get(side)).collect();
             Time::Nanoseconds(stats::median(&times))
@@ -65,7 +65,8 @@ impl Contest {
             old: median(Side::Old),
             new: median(Side::New),
             comparison: Some(comparison),
-            verdict: verdict.unwrap_or_else(|| Verdict::Unjudged(noisy.into())),
+            verdict: verdict.unwrap_or_else(|| rule.threshold.too_wide(advice)),
+            timed: None,
             id: self.id,
         }
     }
@@ -85,10 +86,8 @@ pub(super) fn failed(id: String, failure: &Failure) -> Change {
         Side::New => (Time::Unknown, Time::Failed, "now fails"),
     };
     Change {
-        id,
         old,
         new,
-        comparison: None,
-        verdict: Verdict::Unjudged(format!("{when}: {}", failure.cause)),
+        ..Change::unmeasured(id, format!("{when}: {}", failure.cause))
     }
 }

@@ -4,13 +4,11 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 use std::time::Duration;
 
-use super::build::Builds;
 use super::contest::{self, Contest};
 use super::visit::{Failure, Offer, Visit};
 use super::{Side, Sides};
-use crate::error::{Error, Result};
-use crate::harness::cargo;
-use crate::harness::target::{BenchTarget, Harness};
+use crate::cargo::{BenchTarget, Harness};
+use crate::error::Result;
 use crate::report::changes::{Change, Time, Verdict};
 
 #[derive(Default)]
@@ -20,7 +18,6 @@ pub(super) struct Lineup {
     pub contests: Vec<Contest>,
     /// The benchmarks that are on one side only, or that fail.
     pub unopposed: Vec<Change>,
-    pub warnings: Vec<String>,
 }
 
 /// One bench target, with what it offers on each side that has it.
@@ -31,11 +28,16 @@ struct Entrant<'a> {
 
 impl Lineup {
     /// Lists the benchmarks whose id contains `filter`, and tries each once.
-    pub(super) fn of(builds: &Builds, filter: &str, time_limit: Duration) -> Result<Self> {
+    pub(super) fn of(
+        built: &Sides<Vec<BenchTarget>>,
+        scratch: &Path,
+        filter: &str,
+        time_limit: Duration,
+    ) -> Result<Self> {
         let mut lineup = Self::default();
         let mut entrants = Vec::new();
-        for (name, targets) in lineup.pair_targets(&builds.targets)? {
-            match Entrant::ask(&name, targets, time_limit, &builds.scratch) {
+        for (name, targets) in lineup.pair_targets(built)? {
+            match Entrant::ask(&name, targets, time_limit, scratch) {
                 Ok(entrant) => entrants.push(entrant),
                 Err(failure) => {
                     let id = format!("bench target {name}");
@@ -54,7 +56,7 @@ impl Lineup {
             };
             let before = lineup.contests.len();
             for id in entrant.ids().filter(|id| shown(id).contains(filter)) {
-                lineup.enter(entrant, id, shown(id), &builds.scratch);
+                lineup.enter(entrant, id, shown(id), scratch);
             }
             if let (Some((old, _)), Some((new, _))) = (&entrant.sides.old, &entrant.sides.new)
                 && lineup.contests.len() > before
@@ -79,13 +81,8 @@ impl Lineup {
                 target.name.clone()
             }
         };
-        let criterions = all().filter(|target| target.harness == Harness::Criterion);
-        for target in criterions {
-            if let Some(cause) = cargo::outdated_criterion(&target.folder) {
-                return Err(Error::input(cause));
-            }
-        }
-        let is_known = |target: &&BenchTarget| target.harness != Harness::Other;
+        let is_known =
+            |target: &&BenchTarget| matches!(target.harness, Harness::Study | Harness::Criterion);
         let mut pairs: BTreeMap<String, Sides<Option<&BenchTarget>>> = BTreeMap::new();
         for target in built.old.iter().filter(is_known) {
             pairs.entry(name(target)).or_default().old = Some(target);
@@ -94,9 +91,10 @@ impl Lineup {
             if is_known(&target) {
                 pairs.entry(name(target)).or_default().new = Some(target);
             } else {
-                self.warnings.push(format!(
-                    "the bench target `{}` was not measured: it is neither a study nor criterion's with `harness = false`",
-                    name(target)
+                let cause = "its harness is unknown; leave it out with `-- --bench NAME`";
+                self.unopposed.push(Change::unmeasured(
+                    format!("bench target {}", name(target)),
+                    cause.into(),
                 ));
             }
         }
@@ -129,6 +127,7 @@ impl Lineup {
             new: times.new.map_or(Time::Unknown, Time::Nanoseconds),
             comparison: None,
             verdict,
+            timed: None,
         });
     }
 }

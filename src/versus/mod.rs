@@ -1,28 +1,20 @@
 //! Measures the working tree against a git revision. docs/regressions.md explains the method.
 
-mod build;
-mod checkout;
 mod contest;
-mod layout;
 mod lineup;
-mod order;
 mod sequential;
 mod visit;
 
 use std::time::{Duration, Instant};
 
+use crate::cargo::{LinkOrders, Project, Revision};
 use crate::error::Result;
-use crate::harness::arguments::CargoArguments;
-use crate::report::changes::Changes;
+use crate::report::changes::{Changes, Threshold};
 use crate::text::{say, units};
-use build::Builds;
 use contest::Contest;
-use layout::Layouts;
 use lineup::Lineup;
 use sequential::{MOST_ROUNDS, Rule};
 
-/// The change that is looked for where no gate is set.
-const USUAL_PERCENT: f64 = 5.0;
 /// Undecided benchmarks are measured for this long in all, or for the sum of their shares.
 const LEAST_BUDGET: Duration = Duration::from_secs(48);
 const BUDGET_A_BENCHMARK: Duration = Duration::from_secs(6);
@@ -58,19 +50,31 @@ impl<T> Sides<T> {
 
 /// Returns the changes, and the gate's percentage: `percent`, or the least that can be trusted.
 pub(crate) fn measure(
-    revision: &str,
+    project: &Project,
+    old: &Revision,
+    new: &Revision,
     filter: &str,
     percent: Option<f64>,
     time_limit: Duration,
-    arguments: &CargoArguments,
 ) -> Result<(Changes, Option<f64>)> {
-    let builds = Builds::make(revision, arguments)?;
+    let (new_build, old_build) = (project.build(new)?, project.build(old)?);
+    let built = Sides {
+        old: old_build.targets.clone(),
+        new: new_build.targets.clone(),
+    };
     let started = Instant::now();
-    let mut lineup = Lineup::of(&builds, filter, time_limit)?;
-    let layouts = Layouts::of(&lineup.targets);
-    let mut warnings = [builds.warnings.clone(), lineup.warnings.clone()].concat();
+    let mut lineup = Lineup::of(&built, project.scratch(), filter, time_limit)?;
+    let targets = lineup
+        .targets
+        .iter()
+        .flat_map(|sides| [&sides.old, &sides.new]);
+    let mut orders = LinkOrders::of(&Vec::from_iter(targets));
+    let mut warnings = Vec::new();
 
-    let least = layouts.margin_percent();
+    let (least, phrase) = match &orders {
+        Ok(_) => (2.0, ", each with its own link order".into()),
+        Err(reason) => (5.0, format!(" with one link order, since {reason}")),
+    };
     if let Some(asked) = percent.filter(|&asked| asked < least) {
         warnings.push(format!(
             "two builds can differ by {least}% through code layout alone, so the gate is at {least}% and not {asked}%"
@@ -79,19 +83,27 @@ pub(crate) fn measure(
     let percent = percent.map(|asked| asked.max(least));
     let rule = Rule {
         benchmarks: lineup.contests.len(),
-        margin: 1.0 + least / 100.0,
-        threshold: 1.0 + percent.unwrap_or(USUAL_PERCENT) / 100.0,
+        threshold: Threshold {
+            percent: percent.unwrap_or(Threshold::USUAL_PERCENT),
+            margin_percent: least,
+        },
     };
     let budget = LEAST_BUDGET.max(BUDGET_A_BENCHMARK.mul_f64(rule.benchmarks as f64));
-    let rounds = play(&mut lineup, &layouts, rule, &builds, started + budget)?;
+    let rounds = play(
+        &mut lineup,
+        orders.as_mut().ok(),
+        rule,
+        project,
+        started + budget,
+    )?;
 
     let method = match rounds {
         0 => String::new(),
         _ => format!(
-            "Against {}, in up to {rounds} paired rounds{}. All intervals hold together with 95% confidence; \
+            "Measured {} against {}, in up to {rounds} paired rounds{phrase}. All intervals hold together with 95% confidence; \
              up to {least}% may be code layout.",
-            builds.commit,
-            layouts.phrase(),
+            new.label(),
+            old.label(),
         ),
     };
     let measured = lineup
@@ -109,9 +121,9 @@ pub(crate) fn measure(
 /// Plays rounds until every contest is decided or the time is up, and returns their number.
 fn play(
     lineup: &mut Lineup,
-    layouts: &Layouts,
+    mut orders: Option<&mut LinkOrders>,
     rule: Rule,
-    builds: &Builds,
+    project: &Project,
     deadline: Instant,
 ) -> Result<usize> {
     let mut last_said = None::<Instant>;
@@ -127,11 +139,19 @@ fn play(
             say!("round {}: {count} to decide", played + 1);
             last_said = Some(Instant::now());
         }
-        let needed = open.iter().map(|contest| contest.target).collect();
-        let targets = layouts.draw(&lineup.targets, &needed)?;
+        let mut targets = lineup.targets.clone();
+        if let Some(orders) = &mut orders {
+            let is_needed = |index| open.iter().any(|contest| contest.target == index / 2);
+            for (sides, drawn) in targets
+                .iter_mut()
+                .zip(orders.draw_only(is_needed)?.chunks(2))
+            {
+                (sides.old.program, sides.new.program) = (drawn[0].clone(), drawn[1].clone());
+            }
+        }
         fastrand::shuffle(&mut open);
         for contest in open {
-            contest.play(&targets[contest.target], &builds.scratch, rule);
+            contest.play(&targets[contest.target], project.scratch(), rule);
         }
     }
     Ok(MOST_ROUNDS)

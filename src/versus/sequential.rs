@@ -3,6 +3,7 @@
 //! The 5% chance that any interval misses is shared among the benchmarks. Each spends half of its
 //! share on a few early looks, at fixed rounds, and half on the last.
 
+use crate::report::changes::Threshold;
 use crate::stats::{self, Ratio};
 
 const EARLY_LOOKS: [usize; 6] = [12, 18, 24, 34, 48, 96];
@@ -11,10 +12,7 @@ pub(super) const MOST_ROUNDS: usize = 200;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Rule {
     pub benchmarks: usize,
-    /// A ratio within this factor of 1 may be due to layout.
-    pub margin: f64,
-    /// The ratio that the gate is about.
-    pub threshold: f64,
+    pub threshold: Threshold,
 }
 
 impl Rule {
@@ -24,11 +22,7 @@ impl Rule {
             return None;
         }
         let ratio = estimate(ratios, self.last_tail() / EARLY_LOOKS.len() as f64);
-        let interval = ratio.interval?;
-        // What may yet prove faster is worth more rounds, as is what may prove slower.
-        let may_be_faster =
-            interval.low < 1.0 / self.threshold && interval.high > 1.0 / self.margin;
-        (!interval.covers(self.threshold) && !may_be_faster).then_some(ratio)
+        self.threshold.is_settled(ratio).then_some(ratio)
     }
 
     /// The estimate when the rounds have run out.
@@ -41,11 +35,6 @@ impl Rule {
         let is_enough =
             |&rounds: &usize| stats::samples_outside(rounds, self.last_tail()) >= Some(1);
         (1..MOST_ROUNDS).find(is_enough).unwrap_or(MOST_ROUNDS)
-    }
-
-    /// Whether a benchmark looks too slow, and yet may not have changed at all.
-    pub(super) fn is_too_noisy(self, ratio: Ratio) -> bool {
-        ratio.value > self.threshold && ratio.interval.is_none_or(|interval| interval.low <= 1.0)
     }
 
     /// The chance, on each side, that the last look's interval misses.
@@ -68,8 +57,10 @@ mod tests {
 
     const RULE: Rule = Rule {
         benchmarks: 8,
-        margin: 1.02,
-        threshold: 1.05,
+        threshold: Threshold {
+            percent: 5.0,
+            margin_percent: 2.0,
+        },
     };
 
     /// Plays one benchmark to its end, with noise of a few percent and a wild round in ten.

@@ -48,12 +48,12 @@ fn the_gate_fails_only_where_the_whole_interval_is_past_it() {
     assert!(!failed.err.contains("demo/same") && failed.out.contains("demo/same"));
     gate("17%").exits(1);
     gate("18").exits(0);
+    gate("1")
+        .exits(1)
+        .says(&["(demo/same/8): its interval doesn't rule out 2% slower"]);
     for percent in ["-1", "NaN", "ten"] {
         gate(percent).refuses(&["a number from 0 up"]);
     }
-    folder
-        .run("compare old.json old.json --fail-slower 0")
-        .exits(0);
 }
 
 #[test]
@@ -76,7 +76,7 @@ fn the_gate_says_what_it_could_not_judge() {
     }
     let ran = folder
         .run("compare old.json new.json --fail-slower 10")
-        .exits(0);
+        .exits(1);
     assert_has(
         &ran.says(&["can't judge 1 benchmark"]).out,
         &["9.00× (no interval)"],
@@ -129,10 +129,10 @@ fn equal_ids_are_told_apart_by_bench_target_and_never_by_position() {
         assert_eq!(row(&rows, "parse (csv)")["verdict"], "added");
     }
     write(false);
-    let rows = compare(&folder, "old.txt new.txt", 0);
+    let rows = compare(&folder, "old.txt new.txt", 1);
     assert_eq!((rows.len(), &rows[0]["verdict"]), (1, &json!("unjudged")));
     folder
-        .run("compare old.txt new.txt --strict")
+        .run("compare old.txt new.txt --fail-slower 10")
         .exits(1)
         .says(&["2>&1"]);
 }
@@ -161,7 +161,7 @@ fn equal_ids_are_told_apart_by_file() {
 }
 
 #[test]
-fn strict_fails_on_whatever_was_not_judged_and_says_what_to_do() {
+fn the_gate_fails_on_whatever_was_not_judged_and_says_what_to_do() {
     let folder = Folder::new();
     let once = |version: &str| {
         let benchmark = json!({"name": "BM_a", "real_time": 1, "time_unit": "ns", "iterations": 1});
@@ -191,17 +191,14 @@ fn strict_fails_on_whatever_was_not_judged_and_says_what_to_do() {
         folder.write("old.json", old);
         folder.write("new.json", new);
         folder
-            .run("compare old.json new.json --fail-slower 10")
+            .run("compare old.json new.json")
             .exits(0)
             .says(advice);
         folder
-            .run("compare old.json new.json --strict")
+            .run("compare old.json new.json --fail-slower 10")
             .exits(1)
             .says(advice);
     }
-    old_and_new()
-        .run("compare old.json new.json --strict")
-        .exits(0);
 }
 
 #[test]
@@ -210,10 +207,15 @@ fn a_saved_baseline_is_compared_by_name_and_never_stands_in_for_the_new_side() {
     let save = |time: f64| write_criterion(&folder, "c/g/f/8", ["g", "f", "8"], &[time; 6]);
     save(100.0);
     std::fs::rename(folder.path("c/g/f/8/new"), folder.path("c/g/f/8/main")).unwrap();
-    assert_eq!(
-        compare(&folder, "c@main c --strict", 1)[0]["verdict"],
-        "unjudged"
+    assert_eq!(compare(&folder, "c@main c", 1)[0]["verdict"], "unjudged");
+    save(100.0);
+    write_criterion(&folder, "c/g/other/8", ["g", "other", "8"], &[1.0; 6]);
+    let not_run_again = compare(&folder, "c@main c", 1);
+    assert_has(
+        row(&not_run_again, "g/f/8")["reason"].as_str().unwrap(),
+        &["the same run"],
     );
+    std::fs::remove_dir_all(folder.path("c/g/other")).unwrap();
     save(140.0);
     assert_eq!(compare(&folder, "c@main c", 1)[0]["ratio"], 1.4);
 }
@@ -227,15 +229,58 @@ fn a_comment_has_the_verdict_first_and_folds_what_stayed() {
 #[test]
 fn a_filter_narrows_the_rows_and_the_gate() {
     let folder = old_and_new();
-    let csv = |filter| {
+    let csv = |filter, code| {
         let line =
             format!("compare old.json new.json --fail-slower 10 --format csv --filter {filter}");
-        folder.run(&line).exits(0).out
+        folder.run(&line).exits(code).out
     };
-    let heading = "id,old_ns,new_ns,ratio,ratio_low,ratio_high,verdict,reason\n";
+    let heading = "id,old_ns,new_ns,ratio,ratio_low,ratio_high,verdict,reason,timed\n";
     assert_eq!(
-        csv("gone"),
-        format!("{heading}demo/gone/8,1.0,,,,,removed,\n")
+        csv("gone", 1),
+        format!("{heading}demo/gone/8,1.0,,,,,removed,,\n")
     );
-    assert_eq!(csv("nothing"), heading);
+    assert_eq!(csv("nothing", 1), heading);
+    assert_eq!(csv("same", 0).lines().count(), 2);
+}
+
+#[test]
+fn one_run_on_both_sides_is_unjudged_but_a_time_that_is_equal_by_chance_is_not() {
+    let folder = old_and_new();
+    folder.write("old.txt", libtest(&[("json", 500), ("yaml", 900)], true));
+    folder.write("new.txt", libtest(&[("json", 500), ("yaml", 901)], true));
+    folder.write("one.json", hyperfine("app", 1.0, 0));
+    for file in ["old.json", "old.txt", "one.json"] {
+        folder.write(&format!("copy/{file}"), folder.read(file));
+        let rows = compare(&folder, &format!("{file} copy/{file}"), 1);
+        assert!(
+            rows.iter().all(|row| row["verdict"] == "unjudged"),
+            "{rows:?}"
+        );
+    }
+    assert_eq!(
+        compare(&folder, "old.txt new.txt --filter json", 0)[0]["verdict"],
+        "same"
+    );
+}
+
+#[test]
+fn the_report_says_how_each_benchmark_was_timed_and_mentions_nobody() {
+    let folder = Folder::new();
+    for (file, time) in [("old.json", 100.0), ("new.json", 200.0)] {
+        let mut results = results(&[("@someone", "8", time)]);
+        results["groups"][0]["measurements"][0]["timed"] = json!("whole");
+        folder.write(file, results.to_string());
+    }
+    assert_eq!(
+        compare(&folder, "old.json new.json", 1)[0]["timed"],
+        "whole"
+    );
+    let comment = folder
+        .run("compare old.json new.json --format markdown")
+        .exits(0)
+        .out;
+    assert_has(
+        &comment,
+        &["demo/@&#8203;someone/8", "| whole, by the clock |"],
+    );
 }

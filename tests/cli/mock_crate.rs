@@ -35,5 +35,6 @@ pub fn command_in(folder: &Folder, place: &str, line: &str) -> Command {
         command.env_remove(variable);
     }
     command.env("MOCK_LOG", folder.path("runs"));
+    command.env("XDG_CACHE_HOME", folder.path(".cache"));
     command
 }

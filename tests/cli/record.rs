@@ -169,11 +169,7 @@ fn the_cause_is_named_where_criterion_wrote_nothing() {
         &["zero time"],
     );
 
-    folder.write(
-        "Cargo.lock",
-        "[[package]]\nname = \"criterion\"\nversion = \"0.3.2\"\n",
-    );
-    record(&folder, 2, "true").refuses(&["criterion 0.3.2 ignores CRITERION_HOME", "0.3.3"]);
+    record(&folder, 2, "true").refuses(&["CRITERION_HOME", "0.3.3"]);
 }
 
 #[test]

@@ -159,7 +159,7 @@ proptest! {
         };
         prop_assert!(file::parse(&file::print(&suite)).is_ok());
         let source = |suite| [changes::Source { file: String::new(), suite }];
-        let changes = changes::between(&source(suite.clone()), &source(sample()), "");
+        let changes = changes::between(&source(suite.clone()), &source(sample()), "", 5.0);
         let suites = [suite];
         let reports = [suite::aligned(&suites), rows::csv(&suites, None), changes.aligned()];
         let [suite] = suites;

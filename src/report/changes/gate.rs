@@ -12,7 +12,7 @@ pub(crate) struct Gate {
     /// Fail where a whole interval is more than this many percent slower.
     pub percent: Option<f64>,
     /// Fail where a benchmark can't be judged, or none is on both sides.
-    pub strict: bool,
+    pub needs_verdicts: bool,
 }
 
 #[derive(Debug, Default)]
@@ -44,7 +44,7 @@ impl Gate {
             doubts.push(NOTHING_IN_COMMON.into());
             Some("nothing in common".into())
         };
-        if self.strict {
+        if self.needs_verdicts {
             if let Some(last) = doubts.last_mut().filter(|last| *last == NOTHING_IN_COMMON) {
                 *last += "; give a benchmark the same name on both sides, and check the filter";
             }

@@ -2,13 +2,16 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use super::{Change, Changes, Time, Verdict};
+use super::{Change, Changes, Threshold, Time, Verdict};
 use crate::results::comparison::Comparison;
 use crate::results::model::{Machine, Measurement, Outcome, Run, Suite};
 use crate::results::ranking;
 
 const AMBIGUOUS: &str = "several benchmarks have this id; rename them, \
     or save `cargo bench 2>&1`, which names each one's bench target";
+
+const TOO_WIDE: &str = "measure both sides for longer, or use `benchbook versus`";
+const ONE_RUN: &str = "both sides hold the same run of it; run it again on the new code";
 
 /// A suite, with the name of the file that held it.
 pub(crate) struct Source {
@@ -28,7 +31,7 @@ struct Entry<'a> {
 }
 
 /// The changes from `old` to `new` of the benchmarks whose id contains `filter`.
-pub(crate) fn between(old: &[Source], new: &[Source], filter: &str) -> Changes {
+pub(crate) fn between(old: &[Source], new: &[Source], filter: &str, percent: f64) -> Changes {
     let mut warnings = machine_differences(old, new);
     let old_files: HashSet<&String> = old.iter().map(|source| &source.file).collect();
     let by_file = new.iter().any(|source| old_files.contains(&source.file));
@@ -37,20 +40,25 @@ pub(crate) fn between(old: &[Source], new: &[Source], filter: &str) -> Changes {
     }
 
     let all = entries(new, true, by_file).chain(entries(old, false, by_file));
-    let mut rows = Vec::new();
+    let mut named = Vec::new();
     for namesakes in gather(all, |entry| entry.id) {
         let by_target = (namesakes.iter()).all(|entry| entry.measurement.target.is_some());
         let benchmarks = gather(namesakes, |entry| entry.place(by_target));
-        for benchmark in &benchmarks {
+        let is_shared = benchmarks.len() > 1;
+        for benchmark in benchmarks {
             let id = match benchmark[0].place(by_target) {
-                place if benchmarks.len() > 1 => format!("{} ({place})", benchmark[0].id),
+                place if is_shared => format!("{} ({place})", benchmark[0].id),
                 _ => benchmark[0].id.into(),
             };
-            if id.contains(filter) {
-                warnings.extend(tool_difference(benchmark));
-                rows.extend(change(id, benchmark));
-            }
+            named.push((id, benchmark));
         }
+    }
+
+    let judge = Judge::new(named.iter().map(|(_, benchmark)| &benchmark[..]), percent);
+    let mut rows = Vec::new();
+    for (id, benchmark) in named.into_iter().filter(|(id, _)| id.contains(filter)) {
+        warnings.extend(tool_difference(&benchmark));
+        rows.extend(judge.change(id, &benchmark));
     }
     Changes {
         method: ranking::footnote(rows.iter().filter_map(|row| row.comparison)),
@@ -94,32 +102,77 @@ fn gather<'a, K: Eq + std::hash::Hash>(
     lists
 }
 
-/// The row for one benchmark's entries. None where neither side ran it.
-fn change(id: String, entries: &[Entry]) -> Option<Change> {
-    let (new, old): (Vec<&Entry>, Vec<&Entry>) = entries.iter().partition(|entry| entry.is_new);
-    let time = |side: &[&Entry]| match side {
-        [only] => only.time(),
-        _ => Time::Unknown,
-    };
-    let (verdict, comparison) = match (&old[..], &new[..]) {
-        ([], _) => (Verdict::Added, None),
-        (_, []) => (Verdict::Removed, None),
-        _ if entries.iter().all(|entry| entry.time() == Time::Skipped) => return None,
-        ([old], [new]) => {
-            let comparison = Comparison::across_suites(new.measurement, old.measurement);
-            let verdict = comparison.and_then(|comparison| Verdict::of(comparison, 1.0));
-            let unjudged = || Verdict::Unjudged(why_unjudged(old, new));
-            (verdict.unwrap_or_else(unjudged), comparison)
+struct Judge {
+    threshold: Threshold,
+    /// The pairs of a new and an old run that disagree on some time, and so are two runs.
+    distinct_runs: HashSet<[*const Run; 2]>,
+}
+
+impl Judge {
+    fn new<'a>(benchmarks: impl Iterator<Item = &'a [Entry<'a>]>, percent: f64) -> Self {
+        let distinct = |benchmark: &[Entry]| match benchmark {
+            [new, old] if new.measurement.timing() != old.measurement.timing() => {
+                Some([new.run, old.run].map(std::ptr::from_ref))
+            }
+            _ => None,
+        };
+        Self {
+            threshold: Threshold {
+                percent,
+                margin_percent: 0.0,
+            },
+            distinct_runs: benchmarks.filter_map(distinct).collect(),
         }
-        _ => (Verdict::Unjudged(AMBIGUOUS.into()), None),
-    };
-    Some(Change {
-        id,
-        old: time(&old),
-        new: time(&new),
-        comparison,
-        verdict,
-    })
+    }
+
+    /// The row for one benchmark's entries. None where neither side ran it.
+    fn change(&self, id: String, entries: &[Entry]) -> Option<Change> {
+        let (new, old): (Vec<&Entry>, Vec<&Entry>) = entries.iter().partition(|entry| entry.is_new);
+        let time = |side: &[&Entry]| match side {
+            [only] => only.time(),
+            _ => Time::Unknown,
+        };
+        let (verdict, comparison) = match (&old[..], &new[..]) {
+            ([], _) => (Verdict::Added, None),
+            (_, []) => (Verdict::Removed, None),
+            _ if entries.iter().all(|entry| entry.time() == Time::Skipped) => return None,
+            ([old], [new]) if self.is_one_run(old, new) => {
+                (Verdict::Unjudged(ONE_RUN.into()), None)
+            }
+            ([old], [new]) => self.compare(old, new),
+            _ => (Verdict::Unjudged(AMBIGUOUS.into()), None),
+        };
+        Some(Change {
+            id,
+            old: time(&old),
+            new: time(&new),
+            comparison,
+            verdict,
+            timed: entries[0].measurement.timed,
+        })
+    }
+
+    /// Rounded times can be equal by chance, so the rest of the two runs must agree too. But a
+    /// criterion folder keeps each benchmark's last run, whenever that was.
+    fn is_one_run(&self, old: &Entry, new: &Entry) -> bool {
+        let (timing, runs) = (new.measurement.timing(), [new.run, old.run]);
+        let runs_agree = (&new.run.tool, &new.run.date) == (&old.run.tool, &old.run.date)
+            && !self.distinct_runs.contains(&runs.map(std::ptr::from_ref));
+        timing.is_some()
+            && timing == old.measurement.timing()
+            && (runs_agree || new.run.tool.starts_with("criterion"))
+    }
+
+    fn compare(&self, old: &Entry, new: &Entry) -> (Verdict, Option<Comparison>) {
+        let comparison = Comparison::across_suites(new.measurement, old.measurement);
+        let verdict = match comparison.map(|comparison| comparison.ratio) {
+            Some(ratio) if ratio.interval.is_some() => {
+                (self.threshold.verdict(ratio)).unwrap_or_else(|| self.threshold.too_wide(TOO_WIDE))
+            }
+            _ => Verdict::Unjudged(why_unjudged(old, new)),
+        };
+        (verdict, comparison)
+    }
 }
 
 fn why_unjudged(old: &Entry, new: &Entry) -> String {
@@ -130,6 +183,9 @@ fn why_unjudged(old: &Entry, new: &Entry) -> String {
     }
     if old.time() == Time::Nanoseconds(0.0) || new.time() == Time::Nanoseconds(0.0) {
         return "a time of zero has no ratio; time more work in one call".into();
+    }
+    if old.measurement.like_empty_call || new.measurement.like_empty_call {
+        return "it takes no longer than an empty call; time more work in one call".into();
     }
     let has_interval = (new.measurement.timing()).is_some_and(|timing| timing.interval().is_some());
     let tool = &if has_interval { old } else { new }.run.tool;

@@ -3,13 +3,16 @@
 mod gate;
 mod matching;
 mod render;
+mod threshold;
 
 use crate::results::comparison::Comparison;
+use crate::results::model::Way;
 use crate::stats;
 use crate::text::units;
 
 pub(crate) use gate::{Gate, Ruling};
 pub(crate) use matching::{Source, between};
+pub(crate) use threshold::Threshold;
 
 #[derive(Debug, Default)]
 pub(crate) struct Changes {
@@ -28,6 +31,8 @@ pub(crate) struct Change {
     /// The new time over the old.
     pub comparison: Option<Comparison>,
     pub verdict: Verdict,
+    /// None where another tool timed it.
+    pub timed: Option<Way>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -50,19 +55,6 @@ pub(crate) enum Verdict {
 }
 
 impl Verdict {
-    /// Where the whole interval lies, counting a factor of `margin` around 1 as no change.
-    /// None without an interval.
-    pub(crate) fn of(comparison: Comparison, margin: f64) -> Option<Self> {
-        let interval = comparison.ratio.interval?;
-        Some(if interval.low > margin {
-            Self::Slower
-        } else if interval.high < 1.0 / margin {
-            Self::Faster
-        } else {
-            Self::Same
-        })
-    }
-
     fn name(&self) -> &'static str {
         match self {
             Self::Slower => "slower",
@@ -85,6 +77,18 @@ impl Time {
 }
 
 impl Change {
+    /// The row of something that gave no times, which fails the gate.
+    pub(crate) fn unmeasured(id: String, cause: String) -> Self {
+        Self {
+            id,
+            old: Time::Unknown,
+            new: Time::Unknown,
+            comparison: None,
+            verdict: Verdict::Unjudged(cause),
+            timed: None,
+        }
+    }
+
     fn is_on_both_sides(&self) -> bool {
         !matches!(self.verdict, Verdict::Added | Verdict::Removed)
     }

@@ -5,12 +5,13 @@ use serde::Serialize;
 use super::{Change, Changes, Ruling, Time, Verdict};
 use crate::report::rows::inert;
 use crate::report::table::{Align, Table};
+use crate::results::model::Way;
 use crate::text::{escape, units};
 
 /// Keeps a comment's two tables well inside GitHub's 65,536 characters.
 const MOST_ROWS_IN_A_COMMENT: usize = 150;
 
-const FIELDS: [&str; 8] = [
+const FIELDS: [&str; 9] = [
     "id",
     "old_ns",
     "new_ns",
@@ -19,6 +20,7 @@ const FIELDS: [&str; 8] = [
     "ratio_high",
     "verdict",
     "reason",
+    "timed",
 ];
 
 #[derive(Serialize)]
@@ -31,6 +33,7 @@ struct Row {
     ratio_high: Option<f64>,
     verdict: &'static str,
     reason: Option<String>,
+    timed: Option<Way>,
 }
 
 impl Changes {
@@ -86,9 +89,10 @@ impl Changes {
             );
         }
         if !self.method.is_empty() {
-            text += &format!("\n<sub>{}</sub>\n", self.method);
+            text += &format!("\n<sub>{}</sub>\n", escape::markdown(&self.method));
         }
-        text
+        // GitHub notifies whoever is named after an `@`, unless a space of no width follows it.
+        text.replace('@', "@&#8203;")
     }
 
     pub(crate) fn json(&self) -> String {
@@ -118,6 +122,7 @@ fn table(rows: &[&Change]) -> Table {
         ("old", Align::Right),
         ("new", Align::Right),
         ("new over old", Align::Left),
+        ("timed", Align::Left),
     ];
     let cells = |row: &&Change| {
         [
@@ -125,6 +130,7 @@ fn table(rows: &[&Change]) -> Table {
             row.old.text(),
             row.new.text(),
             row.describe(),
+            row.timed.map_or("", Way::text).into(),
         ]
     };
     Table::new(columns, rows.iter().map(cells))
@@ -155,6 +161,9 @@ impl Change {
         let name = self.verdict.name();
         match (&self.verdict, self.comparison) {
             (Verdict::Unjudged(cause), None) => format!("{name}: {cause}"),
+            (Verdict::Unjudged(cause), Some(unsure)) => {
+                format!("{name}: {}: {cause}", unsure.figures())
+            }
             (_, None) => name.into(),
             (Verdict::Same, Some(same)) if same.ratio.is_tie() => same.describe(),
             (Verdict::Same, Some(near)) => format!("may be code layout: {}", near.figures()),
@@ -192,6 +201,7 @@ impl Change {
                 Verdict::Unjudged(cause) => Some(text(cause)),
                 _ => None,
             },
+            timed: self.timed,
         }
     }
 }

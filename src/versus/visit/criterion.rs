@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 
 use super::Failure;
 use super::shared_core::Sharing;
+use crate::cargo::BenchTarget;
 use crate::harness::criterion::{self, Fault, Selector};
-use crate::harness::target::BenchTarget;
 use crate::import;
 use crate::results::model::{Suite, Timing};
 use crate::versus::{Side, Sides};

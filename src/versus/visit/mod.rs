@@ -9,7 +9,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::{Side, Sides};
-use crate::harness::target::{BenchTarget, Harness};
+use crate::cargo::{BenchTarget, Harness};
 
 /// The benchmarks of one side's bench target.
 pub(super) struct Offer {

@@ -4,8 +4,8 @@ use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 
+use crate::cargo::BenchTarget;
 use crate::harness::criterion::{self, Selector};
-use crate::harness::target::BenchTarget;
 use crate::import::criterion_samples;
 use crate::measure::sharing;
 use crate::stats;

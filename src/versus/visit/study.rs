@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::Failure;
-use crate::harness::target::BenchTarget;
+use crate::cargo::BenchTarget;
 use crate::measure::case::{self, Case};
 use crate::measure::functions;
 use crate::measure::quiet::Lookout;
@@ -71,6 +71,9 @@ fn executable(target: &BenchTarget) -> Executable {
     Executable {
         path: Some(target.program.clone()),
         arguments: Vec::new(),
-        folder: Some(target.folder.clone()),
+        folder: target
+            .command(&target.program)
+            .get_current_dir()
+            .map(Into::into),
     }
 }

@@ -59,8 +59,13 @@ impl CargoArguments {
         parsed
     }
 
-    pub(crate) fn has(&self, option: &str) -> bool {
-        (self.options.iter()).any(|given| given.split('=').next() == Some(option))
+    /// The profile, by the name of its folder.
+    pub(super) fn profile(&self) -> &str {
+        match (self.options.iter()).find_map(|option| option.strip_prefix("--profile=")) {
+            None | Some("bench") => "release",
+            Some("dev" | "test") => "debug",
+            Some(name) => name,
+        }
     }
 }
 

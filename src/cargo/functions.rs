@@ -1,4 +1,4 @@
-//! Orders of two programs' functions, drawn by lot, in which unchanged code lies alike in both.
+//! Orders of a program's functions, drawn by lot, in which unchanged code lies alike in all its builds.
 //!
 //! Its luck with an address then cancels in the ratio. Whatever differs in size would move all that
 //! follows, so it comes last.
@@ -8,8 +8,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 use std::process::Command;
 
-use super::Sides;
-use crate::harness::process::{self, Keep};
+use super::invocation::output;
 
 /// One unchanged function in so many joins the changed ones, so that their addresses vary too.
 const STRAYS: u64 = 256;
@@ -23,15 +22,14 @@ pub(super) struct Function {
     is_changed: bool,
 }
 
-/// A program's functions. None without `nm`.
-pub(super) fn functions(program: &Path) -> Option<Vec<Function>> {
+/// A program's functions. The error is the cause.
+pub(super) fn of(program: &Path) -> Result<Vec<Function>, String> {
     let list = |style| {
         let mut nm = Command::new("nm");
         nm.args(["--defined-only", "--no-sort", "--print-size", style]);
-        let ended = process::run(nm.arg(program), Keep::Everything, None).ok()?;
-        ended.status?.success().then_some(ended.output)
+        output(nm.arg(program)).map(|listed| listed.data)
     };
-    Some(parse(&list("--no-demangle")?, &list("--demangle")?)).filter(|found| !found.is_empty())
+    Ok(parse(&list("--no-demangle")?, &list("--demangle")?))
 }
 
 fn parse(symbols: &str, names: &str) -> Vec<Function> {
@@ -53,42 +51,38 @@ fn parse(symbols: &str, names: &str) -> Vec<Function> {
         .collect()
 }
 
-/// The two programs' functions, each marked if the other program lacks it at that size.
-pub(super) fn compared(mut old: Vec<Function>, mut new: Vec<Function>) -> Sides<Vec<Function>> {
-    let key = |function: &Function| (function.name.clone(), function.bytes);
-    // A generic function has many copies of one name.
-    let mut surplus: HashMap<(String, u64), i32> = HashMap::new();
-    for (functions, sign) in [(&old, 1), (&new, -1)] {
-        for function in functions {
-            *surplus.entry(key(function)).or_default() += sign;
+/// The functions of one build, each marked if any of the `builds` lacks it at that size.
+pub(super) fn compared<'a>(
+    own: &[Function],
+    builds: impl IntoIterator<Item = &'a [Function]>,
+) -> Vec<Function> {
+    let mut marked = own.to_vec();
+    for other in builds {
+        // A generic function has many copies of one name.
+        let mut surplus: HashMap<(&str, u64), i32> = HashMap::new();
+        for (functions, sign) in [(own, 1), (other, -1)] {
+            for function in functions {
+                *surplus.entry((&function.name, function.bytes)).or_default() += sign;
+            }
+        }
+        for function in &mut marked {
+            function.is_changed |= surplus[&(&*function.name, function.bytes)] != 0;
         }
     }
-    for function in old.iter_mut().chain(&mut new) {
-        function.is_changed = surplus[&key(function)] != 0;
-    }
-    Sides { old, new }
+    marked
 }
 
-/// Each side's symbols, one a line, in the order that `seed` stands for.
-pub(super) fn draw(sides: &Sides<Vec<Function>>, seed: u32) -> Sides<String> {
-    let order = |functions: &[Function]| {
-        let mut functions = Vec::from_iter(functions);
-        functions.sort_by_cached_key(|function| {
-            let mut hasher = DefaultHasher::new();
-            (seed, &function.name).hash(&mut hasher);
-            let lot = hasher.finish();
-            (
-                function.is_changed || lot.is_multiple_of(STRAYS),
-                lot,
-                function.bytes,
-            )
-        });
-        Vec::from_iter(functions.iter().map(|function| &*function.symbol)).join("\n")
-    };
-    Sides {
-        old: order(&sides.old),
-        new: order(&sides.new),
-    }
+/// The symbols, one a line, in the order that `seed` stands for.
+pub(super) fn draw(functions: &[Function], seed: u32) -> String {
+    let mut functions = Vec::from_iter(functions);
+    functions.sort_by_cached_key(|function| {
+        let mut hasher = DefaultHasher::new();
+        (seed, &function.name).hash(&mut hasher);
+        let lot = hasher.finish();
+        let is_last = function.is_changed || lot.is_multiple_of(STRAYS);
+        (is_last, lot, function.bytes)
+    });
+    Vec::from_iter(functions.iter().map(|function| &*function.symbol)).join("\n")
 }
 
 #[cfg(test)]
@@ -111,10 +105,11 @@ mod tests {
 
     #[test]
     fn unchanged_functions_lie_alike_and_every_function_moves() {
-        let sides = compared(program("_old", 16), program("_new", 48));
+        let (old, new) = (program("_old", 16), program("_new", 48));
+        let sides = [&old, &new].map(|own| compared(own, [&old[..], &new[..]]));
         let (mut firsts, mut places) = (HashSet::new(), HashSet::new());
         for seed in 0..20 {
-            let Sides { old, new } = draw(&sides, seed);
+            let [old, new] = sides.each_ref().map(|side| draw(side, seed));
             assert_eq!(old.replace("_old", "_new"), new);
             assert_eq!(new.lines().count(), 2000);
             let place = new.lines().position(|symbol| symbol == "f7_new").unwrap();

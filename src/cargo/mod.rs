@@ -1,0 +1,37 @@
+//! Builds: metadata, revisions, link orders, and how cargo would run a target.
+
+mod functions;
+mod invocation;
+mod kept_file;
+mod link_orders;
+mod linker;
+pub(crate) mod metadata;
+
+#[cfg(feature = "notebook")]
+mod arguments;
+#[cfg(feature = "notebook")]
+mod build;
+#[cfg(feature = "notebook")]
+mod checkout;
+#[cfg(feature = "notebook")]
+mod compiler;
+#[cfg(feature = "notebook")]
+mod git;
+#[cfg(feature = "notebook")]
+mod ignored;
+#[cfg(feature = "notebook")]
+mod launch;
+#[cfg(feature = "notebook")]
+mod project;
+#[cfg(feature = "notebook")]
+mod target;
+
+pub(crate) use link_orders::LinkOrders;
+#[cfg(feature = "notebook")]
+pub(crate) use {
+    arguments::CargoArguments,
+    build::{Build, build},
+    launch::print_launch,
+    project::{Project, Revision},
+    target::{BenchTarget, Harness},
+};
