@@ -16,6 +16,7 @@ mod preprocess;
 mod readme;
 #[cfg(unix)]
 mod record;
+mod releases;
 mod rivals;
 mod serve;
 mod show;

@@ -139,7 +139,7 @@ fn a_known_cause_comes_without_the_list_of_formats() {
         ),
         (
             "a.json",
-            ours.replace("\"version\": 1", "\"version\": 2"),
+            ours.replace("\"version\": 1", "\"version\": 99"),
             "upgrade",
         ),
         (
