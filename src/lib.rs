@@ -71,8 +71,6 @@ mod report;
 #[cfg(feature = "study")]
 mod results;
 #[cfg(feature = "study")]
-mod scratch;
-#[cfg(feature = "study")]
 mod sources;
 #[cfg(feature = "study")]
 mod stats;

@@ -8,9 +8,10 @@ use std::path::{Path, PathBuf};
 use crate::error::{Error, Result};
 #[cfg(feature = "notebook")]
 use crate::import::open::open_file;
+use crate::results::merge::Merged;
+pub(crate) use crate::results::merge::Unlisted;
 use crate::results::model::Suite;
 use crate::results::{disk, file};
-use crate::scratch::Scratch;
 use crate::text::{decode, escape, say, units};
 
 /// How the name of a file starts while it is being written.
@@ -69,7 +70,7 @@ impl Store {
             .collect()
     }
 
-    pub(crate) fn save(&self, kind: ResultsKind, suite: &Suite) -> Result<PathBuf> {
+    fn save(&self, kind: ResultsKind, suite: &Suite) -> Result<PathBuf> {
         let path = self.path(kind, &suite.name)?;
         // A reference may be kept elsewhere. Any other link is replaced, and its target left alone.
         let is_linked_reference = kind == ResultsKind::Reference
@@ -84,32 +85,69 @@ impl Store {
         Ok(path)
     }
 
-    /// Saves a new run as local results, with its gaps filled from the earlier ones, and returns it as
-    /// stored. Earlier results that can't be merged with it move to `results/local/set-aside/`.
-    pub(crate) fn save_run(&self, mut suite: Suite) -> Result<Suite> {
-        if let Some(earlier) = self.load(ResultsKind::Local, &suite.name)?
-            && let Some(set_aside) = suite.fill_gaps_from(&earlier)
-        {
-            let path = self.set_aside(&earlier)?;
-            say!(
-                "warning: {}: the earlier results of {} are from another machine or build ({}), \
-                 so they are not merged with these; they are kept in {}",
-                suite.name,
-                units::plural(set_aside.benchmarks, "benchmark"),
-                escape::terminal(&set_aside.difference),
-                path.display()
-            );
-        }
-        read(&self.save(ResultsKind::Local, &suite)?)
+    /// Stores a new run as local results, completed from the earlier ones, and returns it as stored.
+    pub(crate) fn save_run(&self, suite: Suite, unlisted: Unlisted) -> Result<Suite> {
+        let _lock = self.lock("storing")?;
+        let merged = self.merge(ResultsKind::Local, suite, unlisted)?;
+        read(&self.replace_with(ResultsKind::Local, &merged)?)
     }
 
-    fn set_aside(&self, suite: &Suite) -> Result<PathBuf> {
+    /// Completes new results from the stored ones of that name, and writes nothing.
+    pub(crate) fn merge(
+        &self,
+        kind: ResultsKind,
+        suite: Suite,
+        unlisted: Unlisted,
+    ) -> Result<Merged> {
+        Ok(match self.load(kind, &suite.name)? {
+            Some(earlier) => suite.merged_with(&earlier, unlisted),
+            None => Merged {
+                suite,
+                ..Merged::default()
+            },
+        })
+    }
+
+    /// The only way to write a results file. If the new results displace any earlier measurement,
+    /// the earlier file is first copied to `results/local/set-aside/`.
+    pub(crate) fn replace_with(&self, kind: ResultsKind, merged: &Merged) -> Result<PathBuf> {
+        let name = &merged.suite.name;
+        let some_of = |ids: &[String]| {
+            let count = units::plural(ids.len(), "benchmark");
+            format!("{count}, such as `{}`", escape::excerpt(&ids[0]))
+        };
+        if !merged.displaced.is_empty() {
+            let copy = self.set_aside(&self.path(kind, name)?)?;
+            let why = match &merged.difference {
+                Some(difference) => format!(
+                    "are from another machine or build ({}), so they are not merged with these",
+                    escape::terminal(difference)
+                ),
+                None => "were not measured again".into(),
+            };
+            let earlier = some_of(&merged.displaced);
+            say!(
+                "{name}: the earlier results of {earlier}, {why}; they are set aside in {}",
+                copy.display()
+            );
+        }
+        if !merged.kept.is_empty() {
+            let kept = some_of(&merged.kept);
+            say!("{name}: kept {kept}, that only the earlier results have; --drop sets them aside");
+        }
+        self.save(kind, &merged.suite)
+    }
+
+    /// Copies a file byte for byte, unless it has such a copy already.
+    fn set_aside(&self, file: &Path) -> Result<PathBuf> {
+        let contents = fs::read(file).map_err(|cause| Error::file(file, cause))?;
         let folder = self.folder(ResultsKind::Local).join("set-aside");
+        let is_free = |path: &PathBuf| path.symlink_metadata().is_err();
         let path = (1..)
-            .map(|number| folder.join(format!("{}-{number}.json", suite.name)))
-            .find(|path| path.symlink_metadata().is_err())
+            .map(|number| folder.join(format!("{}-{number}.json", disk::stem(file))))
+            .find(|path| is_free(path) || fs::read(path).is_ok_and(|copy| copy == contents))
             .expect("some number is free");
-        self.write(&path, file::print(suite).as_bytes())?;
+        self.write(&path, &contents)?;
         Ok(path)
     }
 
@@ -237,14 +275,18 @@ pub(crate) fn write_atomically(path: &Path, contents: &[u8]) -> Result<()> {
 
 fn replace(path: &Path, contents: &[u8], drafts: &Path) -> io::Result<()> {
     fs::create_dir_all(folder_of(path))?;
-    let (draft, mut file) = Scratch::file(drafts, DRAFT)?;
+    // `make_in` lets the file have ordinary permissions; a temporary file's are its owner's alone.
+    let mut draft = tempfile::Builder::new()
+        .prefix(DRAFT)
+        .make_in(drafts, |path| File::create_new(path))?;
     if let Some(old) = path.symlink_metadata().ok().filter(fs::Metadata::is_file) {
         // Some file systems have no permissions to set.
-        let _ = file.set_permissions(old.permissions());
+        let _ = draft.as_file().set_permissions(old.permissions());
     }
-    file.write_all(contents)?;
-    file.sync_all()?;
-    fs::rename(draft.path(), path)
+    draft.as_file_mut().write_all(contents)?;
+    draft.as_file().sync_all()?;
+    draft.persist(path)?;
+    Ok(())
 }
 
 fn folder_of(path: &Path) -> &Path {

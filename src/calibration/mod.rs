@@ -68,7 +68,9 @@ pub(crate) fn measure(store: &Store, quick: bool) -> Result<()> {
         groups,
         ..Suite::default()
     };
-    store.save_run(suite).map(drop)
+    store
+        .save_run(suite, crate::store::Unlisted::SetAside)
+        .map(drop)
 }
 
 /// Probes each case once, however many trials it is in.

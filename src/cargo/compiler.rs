@@ -78,18 +78,10 @@ impl Compiler {
         triples.dedup();
         Ok(Self {
             version: (all("VERSION").next()).ok_or("cargo didn't say which compiler it uses")?,
-            flags: for_code_generation(&all("FLAGS").next().unwrap_or_default()),
+            flags: crate::results::build::speed_flags(
+                all("FLAGS").next().unwrap_or_default().split('\x1f'),
+            ),
             triples,
         })
-    }
-}
-
-fn for_code_generation(encoded: &str) -> String {
-    let joined = encoded.replace("-C\x1f", "-C");
-    // A flag with a path in it may name someone's home folder.
-    let is_kept = |flag: &&str| flag.starts_with("-C") && !flag.contains(['/', '\\']);
-    match Vec::from_iter(joined.split('\x1f').filter(is_kept))[..] {
-        [] => "none".into(),
-        ref flags => flags.join(" "),
     }
 }

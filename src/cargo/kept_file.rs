@@ -2,21 +2,21 @@
 
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
-use std::{env, fs, io};
+use std::{fs, io};
 
-use crate::scratch::Scratch;
+use tempfile::NamedTempFile;
 
 /// A file that is put back as it was, or removed if it wasn't there, when this is dropped or this
 /// process dies. A shell does that once our end of its pipe closes.
 pub(super) struct KeptFile {
     /// Without a shell, the file is left as any cargo command leaves it.
     shell: Option<Child>,
-    _copy: Scratch,
+    _copy: NamedTempFile,
 }
 
 impl KeptFile {
     pub(super) fn new(path: &Path) -> io::Result<Self> {
-        let (copy, _) = Scratch::file(&env::temp_dir(), "benchbook-")?;
+        let copy = NamedTempFile::with_prefix("benchbook-")?;
         let restore = if path.exists() {
             fs::write(copy.path(), fs::read(path)?)?;
             r#"cmp -s "$2" "$1" || cat "$2" > "$1""#

@@ -9,7 +9,6 @@ use std::process::Command;
 use std::{fs, io};
 
 use super::invocation::{Invocation, output};
-use crate::scratch::Scratch;
 use crate::text::escape;
 
 /// Stands before rustc, and acts on the programs that were moved aside.
@@ -61,9 +60,9 @@ fn compile_again(cargo: &Invocation, programs: &[&Path]) -> Result<(), String> {
     }
     let moved = (programs.iter())
         .try_for_each(|program| fs::rename(program, program.with_extension("aside")));
-    let built = moved.map_err(text).and_then(|()| {
-        cargo.bench(|cargo| cargo.arg("--no-run").env("RUSTC_WRAPPER", wrapper.path()))
-    });
+    let built = moved
+        .map_err(text)
+        .and_then(|()| cargo.bench(|cargo| cargo.arg("--no-run").env("RUSTC_WRAPPER", &*wrapper)));
     for program in programs {
         let [aside, printed, note] =
             ["aside", "printed", "link"].map(|end| program.with_extension(end));
@@ -82,12 +81,13 @@ fn compile_again(cargo: &Invocation, programs: &[&Path]) -> Result<(), String> {
     built.map(drop)
 }
 
-fn write_wrapper(folder: &Path) -> io::Result<Scratch> {
-    let (wrapper, _) = Scratch::file(folder, "keep-objects-")?;
-    fs::write(wrapper.path(), WRAPPER)?;
+fn write_wrapper(folder: &Path) -> io::Result<tempfile::TempPath> {
+    let wrapper =
+        tempfile::NamedTempFile::with_prefix_in("keep-objects-", folder)?.into_temp_path();
+    fs::write(&*wrapper, WRAPPER)?;
     #[cfg(unix)]
     fs::set_permissions(
-        wrapper.path(),
+        &*wrapper,
         std::os::unix::fs::PermissionsExt::from_mode(0o755),
     )?;
     Ok(wrapper)

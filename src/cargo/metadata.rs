@@ -16,6 +16,7 @@ pub(crate) struct Metadata {
 
 #[derive(Clone, Deserialize)]
 pub(crate) struct Package {
+    pub name: String,
     pub manifest_path: PathBuf,
     pub targets: Vec<Target>,
     pub dependencies: Vec<Dependency>,

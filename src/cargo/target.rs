@@ -61,6 +61,11 @@ impl BenchTarget {
         command
     }
 
+    /// The folder of its package.
+    pub(crate) fn folder(&self) -> &Path {
+        &self.launch.folder
+    }
+
     /// If so, the process that [`Self::command`] starts may be the runner's.
     pub(crate) fn has_runner(&self) -> bool {
         !self.launch.runner.is_empty()

@@ -6,9 +6,10 @@ use crate::error::{Error, Result};
 use crate::location::Location;
 use crate::notebook::book_results::BookResults;
 use crate::notebook::readme;
+use crate::results::merge::Merged;
 use crate::results::model::{Outcome, Run, Suite};
-use crate::store::{ResultsKind, Store};
-use crate::text::{escape, say, suggest, units};
+use crate::store::{ResultsKind, Store, Unlisted};
+use crate::text::{escape, say, suggest};
 
 /// Make local results the reference, and write the README's headline again
 #[derive(Args)]
@@ -16,15 +17,12 @@ pub(super) struct Accept {
     /// The suites to accept; all local ones if none is named
     #[arg(value_name = "SUITE")]
     suites: Vec<String>,
-    /// Drop the benchmarks that only the reference has, which are otherwise kept
+    /// Set aside the benchmarks that only the reference has, which are otherwise kept
     #[arg(long)]
     drop: bool,
-}
-
-/// A new reference, and what the user should know about it.
-struct Accepted {
-    suite: Suite,
-    notes: Vec<String>,
+    /// Accept local results even where the reference is newer
+    #[arg(long)]
+    older: bool,
 }
 
 impl Accept {
@@ -32,107 +30,139 @@ impl Accept {
         let store = Location::here()?.store;
         let _lock = store.lock("accepting")?;
         let local = store.load_all(ResultsKind::Local)?;
-        let names = if self.suites.is_empty() {
-            local.keys().cloned().collect()
-        } else {
-            self.suites
+        let names = match &self.suites[..] {
+            [] => Vec::from_iter(local.keys()),
+            named => Vec::from_iter(named),
         };
 
         // All are vetted before any is written.
-        let suites = names.iter().map(|name| {
-            let suite = local.get(name).ok_or_else(|| {
+        let mut accepted = Vec::new();
+        for name in names {
+            let mut suite = local.get(name).cloned().ok_or_else(|| {
                 let hint = suggest::nearest(name, local.keys().map(String::as_str));
                 Error::input(format!(
                     "there are no local results `{}`; {hint}",
                     escape::excerpt(name)
                 ))
             })?;
-            completed(suite.clone(), &store, self.drop)
-        });
-        let suites: Vec<Accepted> = suites.collect::<Result<_>>()?;
-        for Accepted { suite, notes } in &suites {
+            if self.older || leave_out_older(&mut suite, &store)? {
+                accepted.push(self.completed(suite, &store)?);
+                continue;
+            }
+            let message = format!(
+                "the reference of `{name}` is newer than the local results, so it stays; measure again, or run `benchbook accept --older {name}`"
+            );
+            if !self.suites.is_empty() {
+                return Err(Error::input(message));
+            }
+            say!("{message}");
+        }
+        for merged in &accepted {
+            let suite = &merged.suite;
             for warning in suite.timing_runs().flat_map(Run::warnings) {
                 say!("warning: {}: {}", suite.name, escape::terminal(&warning));
             }
-            say!(
-                "wrote {}",
-                store.save(ResultsKind::Reference, suite)?.display()
-            );
-            for note in notes {
-                say!("{}: {note}", suite.name);
-            }
+            let path = store.replace_with(ResultsKind::Reference, merged)?;
+            say!("wrote {}", path.display());
         }
 
         let rewritten = readme::update(&store, &BookResults::reference(&store)?)?;
         for path in &rewritten {
             say!("wrote {}", path.display());
         }
-        if suites.is_empty() && rewritten.is_empty() {
+        if local.is_empty() && rewritten.is_empty() {
             return Err(Error::input(
                 "there are no local results to accept; `cargo bench`, `benchbook record` or `benchbook import` stores some",
             ));
         }
         Ok(())
     }
+
+    /// The suite with whatever its run left out taken from the reference.
+    fn completed(&self, suite: Suite, store: &Store) -> Result<Merged> {
+        refuse_quick(&suite)?;
+        let unlisted = if self.drop {
+            Unlisted::SetAside
+        } else {
+            Unlisted::Keep
+        };
+        let merged = store.merge(ResultsKind::Reference, suite, unlisted)?;
+        let (suite, name) = (&merged.suite, &merged.suite.name);
+        let has_gaps = (suite.measurements()).any(|gap| matches!(gap.outcome, Outcome::LeftOut(_)));
+        let why = match &merged.difference {
+            Some(difference) if merged.is_incomplete => format!(
+                "leave some benchmarks out, and the rest is from another machine or build ({})",
+                escape::terminal(difference)
+            ),
+            _ if has_gaps => {
+                "are from a filtered run, and the reference doesn't have the rest".into()
+            }
+            _ => return Ok(merged),
+        };
+        let or_drop = match has_gaps {
+            true => String::new(),
+            false => format!(", or set the rest aside with `benchbook accept --drop {name}`"),
+        };
+        Err(Error::input(format!(
+            "the local results of `{name}` {why}; measure the whole suite first, as with `cargo bench -- {name}`{or_drop}"
+        )))
+    }
 }
 
-/// The suite with whatever its run left out taken from the reference, so that nothing is lost.
-fn completed(mut suite: Suite, store: &Store, drop: bool) -> Result<Accepted> {
-    let name = suite.name.clone();
-    let refuse = |why: &str| Error::input(format!("the local results of `{name}` {why}"));
-    let in_full = format!("measure the whole suite first, as with `cargo bench -- {name}`");
-    if suite.timing_runs().any(|run| run.quick) {
-        return Err(refuse(&format!(
-            "are from a quick run, which is too rough for the reference; {in_full}"
-        )));
+/// Keeps the results of `--quick` out of the reference.
+pub(super) fn refuse_quick(suite: &Suite) -> Result<()> {
+    if suite.timing_runs().all(|run| !run.quick) {
+        return Ok(());
     }
-    let mut notes = Vec::new();
-    let mut way_out = in_full.clone();
-    let mut set_aside = None;
-    if let Some(reference) = store.load(ResultsKind::Reference, &name)? {
-        if let missing @ [first, ..] = &reference.missing_from(&suite)[..] {
-            let missing = format!(
-                "{} that only the reference has, such as `{}`",
-                units::plural(missing.len(), "benchmark"),
-                escape::excerpt(&first.id)
-            );
-            if drop {
-                notes.push(format!("dropped {missing}"));
-            } else {
-                let dropping = format!("`benchbook accept --drop {name}`");
-                notes.push(format!(
-                    "kept {missing}; to drop what is gone for good, run {dropping}"
-                ));
-                way_out += &format!(", or drop {missing}, with {dropping}");
-                suite = suite.widened_to(&reference);
-            }
-        }
-        set_aside = suite.fill_gaps_from(&reference);
-    }
+    Err(Error::input(format!(
+        "the results of `{0}` are from a quick run, which is too rough for the reference; measure the whole suite first, as with `cargo bench -- {0}`",
+        suite.name
+    )))
+}
 
-    let has_gaps = (suite.measurements()).any(|gap| matches!(gap.outcome, Outcome::LeftOut(_)));
-    let runs: Vec<Run> = suite.timing_runs().cloned().collect();
-    let difference = match &set_aside {
-        Some(set_aside) if has_gaps => Some(set_aside.difference.clone()),
-        _ => runs.iter().find_map(|run| run.difference_from(&runs)),
+/// Marks as left out each local time that the reference has a newer one for, as after `git pull`.
+/// Returns false if the reference as a whole is the newer.
+fn leave_out_older(local: &mut Suite, store: &Store) -> Result<bool> {
+    let Some(reference) = store.load(ResultsKind::Reference, &local.name)? else {
+        return Ok(true);
     };
-    if let Some(difference) = difference {
-        return Err(refuse(&format!(
-            "leave some benchmarks out, and the rest is from another machine or build ({}); {way_out}",
-            escape::terminal(&difference)
-        )));
+    let [ours, theirs] = [&*local, &reference]
+        .map(|suite| suite.runs.iter().map(start_of).collect::<Option<Vec<_>>>());
+    let pairs = local.counterparts_in(&reference).into_iter();
+    let pairs =
+        pairs.map(|(at, (group, index))| (at, &reference.groups[group].measurements[index]));
+    let mut changed: Vec<_> = pairs.collect();
+    changed.retain(|&((group, index), old)| {
+        let new = local.groups[group].measurements[index].timing();
+        new.is_some() && new != old.timing()
+    });
+    let (Some(ours), Some(theirs)) = (ours, theirs) else {
+        // Some tools record no date, so the files' own times have to tell.
+        let written = |kind| {
+            store
+                .path(kind, &local.name)
+                .ok()?
+                .metadata()
+                .ok()?
+                .modified()
+                .ok()
+        };
+        return Ok(
+            changed.is_empty() || written(ResultsKind::Local) >= written(ResultsKind::Reference)
+        );
+    };
+    for ((group, index), old) in changed {
+        let new = &mut local.groups[group].measurements[index];
+        if ours[new.run] < theirs[old.run] && old.timing().is_some() {
+            new.outcome = Outcome::LeftOut("the reference is newer".into());
+        }
     }
-    if has_gaps {
-        return Err(refuse(&format!(
-            "are from a filtered run, and the reference doesn't have the rest; {in_full}"
-        )));
-    }
-    if let Some(set_aside) = set_aside {
-        notes.push(format!(
-            "dropped the counts of {}, which are of another build ({})",
-            units::plural(set_aside.benchmarks, "benchmark"),
-            escape::terminal(&set_aside.difference)
-        ));
-    }
-    Ok(Accepted { suite, notes })
+    Ok(ours.iter().max() >= theirs.iter().max())
+}
+
+/// When a run began. A date without an offset is taken as UTC.
+fn start_of(run: &Run) -> Option<jiff::Timestamp> {
+    let date = run.date.as_deref()?;
+    let in_utc = || jiff::tz::Offset::UTC.to_timestamp(date.parse().ok()?).ok();
+    date.parse().ok().or_else(in_utc)
 }

@@ -46,7 +46,12 @@ pub(super) fn measured_sources(puzzle: &str) -> Vec<(String, String)> {
             file.contents_utf8()?.into(),
         ))
     };
-    files.filter_map(source).collect()
+    let manifests = [
+        ("Cargo.toml", include_str!("../../Cargo.toml")),
+        ("Cargo.lock", include_str!("../../Cargo.lock")),
+    ];
+    let manifests = manifests.map(|(path, text)| (path.into(), text.into()));
+    files.filter_map(source).chain(manifests).collect()
 }
 
 fn collect(folder: &Path, contents: &Dir, files: &mut Vec<(PathBuf, Vec<u8>)>) {

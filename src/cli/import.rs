@@ -42,7 +42,8 @@ impl Import {
             ..files.into_suite()?
         };
         let hint = hint_for_new_name(&suite, &store);
-        let path = store.save(ResultsKind::Local, &suite)?;
+        let suite = store.save_run(suite, store::Unlisted::SetAside)?;
+        let path = store.path(ResultsKind::Local, &suite.name)?;
         say!(
             "stored {} in {}{replaced}",
             units::plural(suite.measurements().count(), "benchmark"),

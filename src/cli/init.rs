@@ -113,6 +113,7 @@ impl Init {
             name,
             ..files.into_suite()?
         };
+        super::accept::refuse_quick(&suite)?;
         let dropped = sources::rebase(&mut suite, &root_of(&self.from[0]), dir);
         if let Some(first) = dropped.first() {
             say!(

@@ -10,9 +10,9 @@ use crate::location::Location;
 use crate::record::record;
 use crate::report;
 use crate::results::model::Suite;
-use crate::store::ResultsKind;
+use crate::store::{ResultsKind, Unlisted};
 use crate::study::session::RECORDING;
-use crate::text::{escape, output, say, units};
+use crate::text::{output, say};
 
 /// Run your own criterion benchmarks in rounds, and store the results in results/local
 #[derive(Args)]
@@ -22,7 +22,7 @@ pub(super) struct Record {
     /// How many rounds to measure; fewer than five gives wide intervals
     #[arg(long, value_name = "N", default_value_t = 6, value_parser = clap::value_parser!(u32).range(2..=1000))]
     rounds: u32,
-    /// Drop the earlier local results of benchmarks that this run doesn't have
+    /// Set aside the earlier local results of benchmarks that this run doesn't have
     #[arg(long)]
     drop: bool,
     #[command(flatten)]
@@ -47,29 +47,15 @@ impl Record {
             self.patterns
                 .apply(std::slice::from_mut(suite), &store, &self.suite)
         };
-        let mut suite = record(&self.suite, self.rounds, &self.command, &store, divide)?;
-        if let Some(earlier) = store.load(ResultsKind::Local, &self.suite)?
-            && !self.drop
-        {
-            suite = with_the_rest(suite, &earlier);
-        }
-        let suite = store.save_run(suite)?;
+        let suite = record(&self.suite, self.rounds, &self.command, &store, divide)?;
+        let unlisted = if self.drop {
+            Unlisted::SetAside
+        } else {
+            Unlisted::Keep
+        };
+        let suite = store.save_run(suite, unlisted)?;
         let path = store.path(ResultsKind::Local, &suite.name)?;
         say!("stored in {}", path.display());
         output::print(&report::suite::aligned(&[suite]))
     }
-}
-
-/// A filtered run looks just like one whose other benchmarks were removed, so those are kept.
-fn with_the_rest(suite: Suite, earlier: &Suite) -> Suite {
-    let missing = earlier.missing_from(&suite);
-    let Some(first) = missing.first() else {
-        return suite;
-    };
-    say!(
-        "keeping {} that only the earlier results have, such as `{}`; --drop drops them",
-        units::plural(missing.len(), "benchmark"),
-        escape::excerpt(&first.id)
-    );
-    suite.widened_to(earlier)
 }

@@ -96,7 +96,7 @@ impl Time {
         if failed == suite.measurements().count() {
             return Err(Error::check("every command failed, so nothing was stored"));
         }
-        let suite = store.save_run(suite)?;
+        let suite = store.save_run(suite, crate::store::Unlisted::Keep)?;
         say!(
             "stored in {}",
             store.path(ResultsKind::Local, &suite.name)?.display()

@@ -9,7 +9,6 @@ use super::remote::{Executable, Remote};
 use super::tether::Tether;
 use crate::error::{Error, Result};
 use crate::results::counts::Counts;
-use crate::scratch::Scratch;
 use crate::text::escape;
 
 /// How many times the time limit a call may take under valgrind.
@@ -77,7 +76,7 @@ impl Case {
 
     /// Leaves it to criterion alone, for as long as `sampling` says. Returns criterion's `estimates.json`.
     pub(crate) fn sample_alone(&self, sampling: Sampling) -> Result<String> {
-        let scratch = Scratch::folder(&std::env::temp_dir(), "benchbook-")
+        let scratch = tempfile::TempDir::with_prefix("benchbook-")
             .map_err(|cause| Error::file(&std::env::temp_dir(), cause))?;
         let (tether, folder) = (tether()?, scratch.path().into());
         let mut remote = self.start(Task::SampleAlone { sampling, folder }, &tether)?;

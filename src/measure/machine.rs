@@ -6,15 +6,15 @@ use std::process::{Command, Stdio};
 use std::time::SystemTime;
 
 use super::os::names;
-use crate::results::model::{Cache, Machine, Run};
+use crate::results::build::speed_flags;
+use crate::results::model::{Cache, METHOD_VERSION, Machine, Run};
 
 /// A run of this program's own benchmarks, starting now.
 pub(crate) fn own_run(root: &Path, method: String) -> Run {
-    let flags = env!("BENCHBOOK_FLAGS");
     let machine = Machine {
         rustc: Some(env!("BENCHBOOK_RUSTC").into()),
         profile: Some(env!("BENCHBOOK_PROFILE").into()),
-        flags: Some(if flags.is_empty() { "none" } else { flags }.into()),
+        flags: Some(speed_flags([env!("BENCHBOOK_FLAGS")])),
         instructions: Some(vector_instructions().into()),
         ..hardware()
     };
@@ -31,6 +31,7 @@ pub(crate) fn run(folder: &Path, method: String) -> Run {
         date: Some(humantime::format_rfc3339_millis(SystemTime::now()).to_string()),
         commit: commit(folder),
         method,
+        method_version: Some(METHOD_VERSION),
         machine: Some(hardware()),
         ..Run::default()
     }

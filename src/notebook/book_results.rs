@@ -117,15 +117,14 @@ impl StoredSuite {
 
     /// What is stale and why, with the way to measure it again.
     pub(crate) fn staleness(&self) -> Vec<Diagnostic> {
-        // For each implementation, or none for the inputs: whether times, and counts, are stale.
-        let mut stale: BTreeMap<Option<&str>, (bool, bool)> = BTreeMap::new();
+        // For each change: whether times, and counts, are stale.
+        let mut stale: BTreeMap<Change, (bool, bool)> = BTreeMap::new();
         for measurement in self.timed() {
-            let subject = |change| (change == Change::Code).then_some(&*measurement.name);
             if let Some(change) = self.change_since(measurement.run, measurement) {
-                stale.entry(subject(change)).or_default().0 = true;
+                stale.entry(change).or_default().0 = true;
             }
             if let Some(change) = self.change_since_counted(measurement) {
-                stale.entry(subject(change)).or_default().1 = true;
+                stale.entry(change).or_default().1 = true;
             }
         }
         let kind = match self.kind {
@@ -133,19 +132,20 @@ impl StoredSuite {
             ResultsKind::Reference => "reference",
         };
         let file = format!("results/{kind}/{}.json", self.suite.name);
-        let diagnostics = stale.into_iter().map(|(name, (times, counts))| {
-            let fault = match (name.map(escape::terminal), times) {
-                (Some(name), true) => {
-                    format!("`{name}` is stale: its source has changed since it was measured")
-                }
-                (Some(name), false) => format!(
-                    "the counts of `{name}` are stale: its source has changed since they were taken"
-                ),
-                (None, true) => {
-                    "the results are stale: their input has changed since they were measured".into()
-                }
-                (None, false) => {
-                    "the counts are stale: their input has changed since they were taken".into()
+        let diagnostics = stale.into_iter().map(|(change, (times, counts))| {
+            let (what, taken) = if times { ("results", "measured") } else { ("counts", "taken") };
+            let name = match &change {
+                Change::Code(name) => Some(&**name),
+                _ => None,
+            };
+            let shown = escape::terminal(name.unwrap_or_default());
+            let fault = match &change {
+                Change::Code(_) if times => format!("`{shown}` is stale: its source has changed since it was measured"),
+                Change::Code(_) => format!("the counts of `{shown}` are stale: its source has changed since they were taken"),
+                Change::Build(change) => format!("the {what} are stale: {change}"),
+                Change::Input => {
+                    let changed = if self.is_recorded() { "code" } else { "input" };
+                    format!("the {what} are stale: their {changed} has changed since they were {taken}")
                 }
             };
             Diagnostic::in_file(&file, format!("{fault}; run {}", self.remedy(name, counts)))
@@ -155,6 +155,13 @@ impl StoredSuite {
 
     fn remedy(&self, name: Option<&str>, with_counts: bool) -> String {
         let suite = escape::terminal(&self.suite.name);
+        if self.is_recorded() {
+            let record = format!("`benchbook record {suite} -- cargo bench`");
+            return match self.kind {
+                ResultsKind::Reference => format!("{record}, then `benchbook accept {suite}`"),
+                ResultsKind::Local => record,
+            };
+        }
         let bench = if with_counts {
             "cargo bench -- --counts"
         } else {
@@ -172,6 +179,13 @@ impl StoredSuite {
             Some(filter) => format!("`{bench} {}`", escape::terminal(&filter)),
             None => format!("`{bench} {suite}`"),
         }
+    }
+
+    /// Whether `record` measured it, which watches whole bench targets and no single implementation.
+    fn is_recorded(&self) -> bool {
+        let mut watches = self.suite.runs.iter().flat_map(|run| &run.watches);
+        self.suite.runs.iter().any(|run| !run.builds.is_empty())
+            && watches.all(|watch| watch.implementation.is_none())
     }
 
     fn timed(&self) -> impl Iterator<Item = &Measurement> {

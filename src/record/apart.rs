@@ -31,7 +31,7 @@ const MOST_PASSES: usize = 5;
 /// A `cargo bench` command, with what it builds.
 pub(super) struct CargoBench {
     arguments: CargoArguments,
-    build: Build,
+    pub build: Build,
 }
 
 impl CargoBench {

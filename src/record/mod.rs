@@ -35,6 +35,8 @@ pub(crate) fn record(
     if let (Some(cargo), Some(machine)) = (&cargo, &mut run.machine) {
         cargo.describe_build(machine);
     }
+    let targets = cargo.as_ref().map_or(&[][..], |cargo| &cargo.build.targets);
+    crate::sources::watch_bench_targets(&mut run, &store.root, targets)?;
     let mut apart = cargo.and_then(|cargo| Apart::plan(cargo, &mut scratch));
 
     let mut done: Vec<Round> = Vec::new();

@@ -3,10 +3,16 @@
 //! Stored results depend on it, so what it computes is part of the results format.
 
 use std::fmt::Write;
-use std::io::{self, BufRead};
+use std::io::{self, BufRead, BufReader, Read};
 
 use hmac_sha256::Hash as Sha256;
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
+
+/// Walking tokens is recursive, and each takes some hundred bytes.
+const DEEPEST: usize = 256;
+const LONGEST_SOURCE: usize = 4_000_000;
+/// How far git looks for a zero byte, which tells it that a file isn't text.
+const TEXT_PROBE: usize = 8000;
 
 /// The digest of whole files' tokens, in the order given.
 pub(crate) fn of<'a>(sources: impl IntoIterator<Item = &'a str>) -> String {
@@ -29,17 +35,40 @@ where
     finish(hasher)
 }
 
+/// Whether the line ends of a text file count. Git changes them on some systems.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum LineEnds {
+    Ignored,
+    /// As in files of version 1.
+    Counted,
+}
+
 /// The digest of all that a reader gives.
-pub(crate) fn of_bytes(mut reader: impl BufRead) -> io::Result<String> {
+pub(crate) fn of_bytes(reader: impl Read, line_ends: LineEnds) -> io::Result<String> {
+    let mut reader = BufReader::new(reader);
+    let is_text = !reader
+        .fill_buf()?
+        .iter()
+        .take(TEXT_PROBE)
+        .any(|&byte| byte == 0);
     let mut hasher = Sha256::new();
     loop {
         let bytes = reader.fill_buf()?;
-        let length = bytes.len();
-        if length == 0 {
+        if bytes.is_empty() {
             return Ok(finish(hasher));
         }
-        hasher.update(bytes);
-        reader.consume(length);
+        let is_return = |&byte: &u8| byte == b'\r';
+        let length = match line_ends {
+            LineEnds::Ignored if is_text => bytes.iter().position(is_return),
+            _ => None,
+        };
+        let piece = &bytes[..length.unwrap_or(bytes.len())];
+        hasher.update(piece);
+        let read = piece.len() + usize::from(length.is_some());
+        reader.consume(read);
+        if length.is_some() && reader.fill_buf()?.first() != Some(&b'\n') {
+            hasher.update(b"\r");
+        }
     }
 }
 
@@ -53,12 +82,34 @@ fn finish(hasher: Sha256) -> String {
         })
 }
 
-/// A file's [`flattened`] tokens. Text that isn't Rust is its words.
+/// The token trees of a text, or None where it isn't Rust. The error says which limit it is past.
+pub(crate) fn lex(source: &str) -> Result<Option<TokenStream>, String> {
+    if source.len() > LONGEST_SOURCE {
+        return Err("is longer than 4 MB, the limit for Rust source".into());
+    }
+    let Ok(stream) = source.parse::<TokenStream>() else {
+        return Ok(None);
+    };
+    let mut open = vec![stream.clone().into_iter()];
+    while let Some(innermost) = open.last_mut() {
+        match innermost.next() {
+            Some(TokenTree::Group(group)) => open.push(group.stream().into_iter()),
+            Some(_) => {}
+            None => drop(open.pop()),
+        }
+        if open.len() > DEEPEST {
+            return Err(format!("has brackets nested more than {DEEPEST} deep"));
+        }
+    }
+    Ok(Some(stream))
+}
+
+/// A file's [`flattened`] tokens. Text that [`lex`] makes nothing of is its words.
 pub(crate) fn tokens(source: &str) -> Vec<String> {
     let source = source.replace("\r\n", "\n");
-    match source.parse() {
-        Ok(stream) => flattened(stream),
-        Err(_) => source.split_whitespace().map(String::from).collect(),
+    match lex(&source) {
+        Ok(Some(stream)) => flattened(stream),
+        _ => source.split_whitespace().map(String::from).collect(),
     }
 }
 

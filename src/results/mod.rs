@@ -1,6 +1,7 @@
 //! Measurements: the model, the file format, and what follows from them.
 
 mod alias;
+pub(crate) mod build;
 pub(crate) mod comparison;
 pub(crate) mod counts;
 pub(crate) mod describe;
@@ -8,7 +9,7 @@ pub(crate) mod digest;
 pub(crate) mod disk;
 pub(crate) mod file;
 mod measurement_record;
-mod merge;
+pub(crate) mod merge;
 pub(crate) mod model;
 pub(crate) mod ranking;
 pub(crate) mod size;

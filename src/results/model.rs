@@ -8,6 +8,7 @@ use std::ops::Not;
 
 use serde::{Deserialize, Serialize};
 
+use super::build::Build;
 use super::counts::Counts;
 use super::watch::Watch;
 use crate::stats::Interval;
@@ -193,6 +194,9 @@ pub(crate) struct Run {
     pub digests: BTreeMap<String, String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub watches: Vec<Watch>,
+    /// One for each package whose benchmarks it ran.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub builds: Vec<Build>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub control: Option<Control>,
 }

@@ -6,7 +6,7 @@ use super::comparison::{Basis, Comparison};
 use super::file::{parse, print};
 use super::model::{Measurement, Outcome, Suite, Throughput, Timing};
 use crate::stats::Interval;
-use crate::store::{ResultsKind, Store};
+use crate::store::{ResultsKind, Store, Unlisted};
 
 /// Never edit it: every later version must open it whole.
 pub(crate) const VERSION_1: &str = include_str!("../../tests/fixtures/results/v1.json");
@@ -209,17 +209,6 @@ fn a_file_that_contradicts_itself_is_refused() {
 }
 
 #[test]
-fn times_of_version_1_are_never_merged_with_newer_ones() {
-    let earlier = parse(VERSION_1).unwrap();
-    let mut later = earlier.clone();
-    (later.runs.iter_mut()).for_each(|run| run.method_version = Some(2));
-    later.groups[0].measurements[0].outcome = Outcome::LeftOut("filtered".into());
-    let set_aside = later.fill_gaps_from(&earlier).unwrap();
-    assert!(set_aside.difference.contains("method"), "{set_aside:?}");
-    assert_eq!(find(&later, "sort/bubble/10").time(), None);
-}
-
-#[test]
 fn kept_measurements_stay_with_their_run_and_are_never_paired_with_new_ones() {
     let earlier = parse(VERSION_1).unwrap();
     let mut later = earlier.clone();
@@ -228,7 +217,17 @@ fn kept_measurements_stay_with_their_run_and_are_never_paired_with_new_ones() {
     later.runs[0].date = Some("2026-03-01".into());
     later.groups[0].measurements[0].outcome = Outcome::LeftOut("filtered".into());
     later.groups[0].measurements[2].outcome = Outcome::Failed("crashed".into());
-    later.fill_gaps_from(&earlier);
+    let merged = later.merged_with(&earlier, Unlisted::SetAside);
+    assert_eq!(
+        merged.displaced,
+        [
+            "sort/bubble/1000",
+            "copy/memcpy",
+            "copy/by byte",
+            "copy/once"
+        ]
+    );
+    let later = merged.suite;
 
     let [kept, new] = ["sort/bubble/10", "sort/merge/10"].map(|id| find(&later, id));
     assert_eq!(kept.time(), Some(103.0));
@@ -242,7 +241,7 @@ fn kept_measurements_stay_with_their_run_and_are_never_paired_with_new_ones() {
 }
 
 #[test]
-fn a_run_of_one_target_replaces_that_targets_row_of_a_shared_id() {
+fn a_run_of_one_target_replaces_only_that_targets_row_of_a_shared_id() {
     let suite = |rows: &[(&str, &str, f64)]| {
         let mut suite = parse(VERSION_1).unwrap();
         suite.groups.truncate(1);
@@ -263,33 +262,9 @@ fn a_run_of_one_target_replaces_that_targets_row_of_a_shared_id() {
         suite
     };
     let earlier = suite(&[("parse", "json", 1.0), ("parse (2)", "yaml", 2.0)]);
-    let mut merged = suite(&[("parse", "yaml", 3.0)]).widened_to(&earlier);
-    merged.fill_gaps_from(&earlier);
-    let times = ["parse", "parse (2)"].map(|id| find(&merged, id).time());
-    assert_eq!(times, [Some(1.0), Some(3.0)]);
-}
-
-#[test]
-fn a_reader_never_sees_half_of_a_write() {
-    let folder = tempfile::tempdir().unwrap();
-    let store = Store {
-        root: folder.path().into(),
-    };
-    let long = parse(VERSION_1).unwrap();
-    let short = Suite {
-        groups: Vec::new(),
-        ..long.clone()
-    };
-    store.save(ResultsKind::Local, &long).unwrap();
-    std::thread::scope(|threads| {
-        let writers = [&long, &short].map(|suite| {
-            threads.spawn(|| {
-                (0..20).for_each(|_| drop(store.save(ResultsKind::Local, suite).unwrap()))
-            })
-        });
-        while writers.iter().any(|writer| !writer.is_finished()) {
-            let all = store.load_all(ResultsKind::Local).unwrap();
-            assert!(all.len() == 1 && [&long, &short].contains(&&all["sample"]));
-        }
-    });
+    let merged = suite(&[("parse", "yaml", 3.0)]).merged_with(&earlier, Unlisted::Keep);
+    let merged = suite(&[("parse", "xml", 4.0)]).merged_with(&merged.suite, Unlisted::Keep);
+    let times = ["parse", "parse (2)", "parse (3)"].map(|id| find(&merged.suite, id).time());
+    assert_eq!(times, [Some(1.0), Some(3.0), Some(4.0)]);
+    assert!(merged.displaced.is_empty());
 }

@@ -2,18 +2,22 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::data;
 use super::item::SourceFile;
 use super::repository::Repository;
-use crate::results::digest;
+use super::{data, settings};
+use crate::results::digest::{self, LineEnds};
 use crate::results::model::{Implementation, Suite};
 use crate::results::watch::{Watch, WatchedFile};
 
 /// Why a result is stale.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Change {
-    Code,
+    /// A dependency or setting changed, as the text says.
+    Build(String),
+    /// The inputs changed, or code that all the run's benchmarks share.
     Input,
+    /// The code of the implementation of this name changed.
+    Code(String),
 }
 
 /// For each of a suite's runs, what has changed since.
@@ -21,7 +25,7 @@ pub(crate) struct Changes(Vec<RunChanges>);
 
 #[derive(Default)]
 struct RunChanges {
-    inputs: bool,
+    of_all: Option<Change>,
     implementations: HashSet<String>,
 }
 
@@ -29,11 +33,8 @@ impl Changes {
     /// Why what a run measured of an implementation is stale, if it is.
     pub(crate) fn since(&self, run: usize, implementation: &str) -> Option<Change> {
         let run = self.0.get(run)?;
-        if run.inputs {
-            return Some(Change::Input);
-        }
         let has_changed = run.implementations.contains(implementation);
-        has_changed.then_some(Change::Code)
+        (run.of_all.clone()).or_else(|| has_changed.then(|| Change::Code(implementation.into())))
     }
 }
 
@@ -41,7 +42,7 @@ impl Changes {
 pub(crate) struct CurrentFiles<'a> {
     repository: &'a Repository,
     code: HashMap<String, Option<SourceFile>>,
-    data_digests: HashMap<String, Option<String>>,
+    data_digests: HashMap<(String, LineEnds), Option<String>>,
 }
 
 impl<'a> CurrentFiles<'a> {
@@ -60,7 +61,7 @@ impl<'a> CurrentFiles<'a> {
             for watch in run.watches.iter().filter(|watch| self.differ_from(watch)) {
                 match &watch.implementation {
                     Some(name) => drop(changes.implementations.insert(name.clone())),
-                    None => changes.inputs = true,
+                    None => changes.of_all = Some(Change::Input),
                 }
             }
             for implementation in suite.groups.iter().flat_map(|group| &group.implementations) {
@@ -71,6 +72,9 @@ impl<'a> CurrentFiles<'a> {
                     changes.implementations.insert(implementation.name.clone());
                 }
             }
+            let build = (run.builds.iter())
+                .find_map(|build| settings::change_since(build, self.repository));
+            changes.of_all = build.map(Change::Build).or(changes.of_all);
             runs.push(changes);
         }
         Changes(runs)
@@ -85,22 +89,34 @@ impl<'a> CurrentFiles<'a> {
 
     /// Whether anything watched has changed, is gone or can't be read.
     pub(super) fn differ_from(&mut self, watch: &Watch) -> bool {
-        let mut files = watch.files.iter();
-        files.any(|file| self.digest(file).as_ref() != Some(&file.digest))
+        !watch.files.iter().all(|file| self.is_unchanged(file))
     }
 
-    fn digest(&mut self, WatchedFile { path, items, .. }: &WatchedFile) -> Option<String> {
+    fn is_unchanged(
+        &mut self,
+        WatchedFile {
+            path,
+            items,
+            digest,
+        }: &WatchedFile,
+    ) -> bool {
         let repository = self.repository;
         if items.is_empty() {
-            let read = || data::digest_of(&repository.locate(path).ok()?, repository);
-            return self
-                .data_digests
-                .entry(path.clone())
-                .or_insert_with(read)
-                .clone();
+            return [LineEnds::Ignored, LineEnds::Counted]
+                .into_iter()
+                .any(|line_ends| {
+                    let read =
+                        || data::digest_of(&repository.locate(path).ok()?, line_ends, repository);
+                    let now = self
+                        .data_digests
+                        .entry((path.clone(), line_ends))
+                        .or_insert_with(read);
+                    now.as_ref() == Some(digest)
+                });
         }
-        let read = || Some(SourceFile::parse(&repository.read(path).ok()?));
+        let read = || SourceFile::read(path, repository).ok();
         let file = self.code.entry(path.clone()).or_insert_with(read);
-        Some(file.as_ref()?.digest(items))
+        file.as_ref()
+            .is_some_and(|file| file.digest(items) == *digest)
     }
 }

@@ -1,11 +1,10 @@
 //! Data files and folders: those that code names, and their digests.
 
 use std::fs::{self, File};
-use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
 use super::repository::Repository;
-use crate::results::digest;
+use crate::results::digest::{self, LineEnds};
 use crate::results::watch::{WatchedFile, is_hidden};
 
 /// The files or folders that a string may name, from any of some folders.
@@ -60,14 +59,18 @@ pub(super) fn watch(path: &Path, repository: &Repository) -> Option<WatchedFile>
     Some(WatchedFile {
         path: repository.stored_path(path)?,
         items: Default::default(),
-        digest: digest_of(path, repository)?,
+        digest: digest_of(path, LineEnds::Ignored, repository)?,
     })
 }
 
 /// None where something can't be read.
-pub(super) fn digest_of(path: &Path, repository: &Repository) -> Option<String> {
+pub(super) fn digest_of(
+    path: &Path,
+    line_ends: LineEnds,
+    repository: &Repository,
+) -> Option<String> {
     if path.is_file() {
-        return digest::of_bytes(BufReader::new(File::open(path).ok()?)).ok();
+        return digest::of_bytes(File::open(path).ok()?, line_ends).ok();
     }
     let mut entries = Vec::new();
     for entry in fs::read_dir(path).ok()? {
@@ -77,7 +80,10 @@ pub(super) fn digest_of(path: &Path, repository: &Repository) -> Option<String> 
         let is_folder = entry.file_type().ok()?.is_dir() && !path.join("CACHEDIR.TAG").exists();
         let is_file = path.is_file() && repository.stored_path(&path).is_some();
         if !is_hidden(&name) && (is_folder || is_file) {
-            entries.push([name.to_string_lossy().into(), digest_of(&path, repository)?]);
+            entries.push([
+                name.to_string_lossy().into(),
+                digest_of(&path, line_ends, repository)?,
+            ]);
         }
     }
     entries.sort();

@@ -3,15 +3,15 @@
 use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 
-use super::cargo::Packages;
 use super::item::{Item, Kind, SourceFile};
+use super::packages::Packages;
 use super::repository::Repository;
 
 pub(super) type CrateId = usize;
 pub(super) type ModuleId = usize;
 pub(super) type FileId = usize;
 
-/// An item as part of a module. Two crates that include one file each have their own.
+/// An item as part of a module. A file that two crates include gives each its own items.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct ItemId {
     pub module: ModuleId,
@@ -23,22 +23,25 @@ pub(super) struct ItemId {
 pub(super) struct Index {
     pub crates: Vec<Crate>,
     pub modules: Vec<Module>,
-    /// With their stored paths.
+    /// Each file with its stored path.
     pub files: Vec<(String, SourceFile)>,
-    /// By name alone, since a macro needs no import.
+    /// The `macro_rules!` by name alone, since a macro needs no import.
     pub macros: HashMap<String, Vec<ItemId>>,
+    /// Files past the parser's limits. Any code may run what they hold.
+    pub unparsed: BTreeSet<PathBuf>,
 }
 
 #[derive(Default)]
 pub(super) struct Crate {
     pub name: String,
     pub root: ModuleId,
-    /// By the names that its code uses.
+    /// The crate's path dependencies, by the names that its code uses.
     pub dependencies: HashMap<String, CrateId>,
-    /// Its package's, where a bench target runs.
+    /// The folder of the crate's package, where a bench target runs.
     pub folder: PathBuf,
     pub build_script: Option<PathBuf>,
     pub is_proc_macro: bool,
+    pub is_bench: bool,
 }
 
 #[derive(Default)]
@@ -83,6 +86,7 @@ impl Index {
                     folder: package.folder().into(),
                     build_script: script.map(|script| script.src_path.clone()),
                     is_proc_macro: target.is("proc-macro"),
+                    is_bench: target.is("bench"),
                     ..Crate::default()
                 });
                 index.modules[root].is_conditional = is_conditional;
@@ -110,14 +114,16 @@ impl Index {
     }
 
     /// Some files of this crate, whose paths say which modules they are.
-    pub(super) fn of_texts(texts: Vec<(String, String)>) -> Self {
+    pub(super) fn of_texts(texts: &[(String, String)]) -> Self {
         let mut index = Self::default();
         let root = index.add_crate(Crate {
             name: env!("CARGO_CRATE_NAME").into(),
             ..Crate::default()
         });
         for (path, text) in texts {
-            let Some(stem) = path.strip_suffix(".rs") else {
+            let Some((stem, Ok(file))) =
+                (path.strip_suffix(".rs")).map(|stem| (stem, SourceFile::parse(text)))
+            else {
                 continue;
             };
             let names = stem.split('/');
@@ -128,7 +134,7 @@ impl Index {
                     None => index.add_module(module, name),
                 };
             }
-            index.files.push((path, SourceFile::parse(&text)));
+            index.files.push((path.clone(), file));
             index.fill(module, index.files.len() - 1, Vec::new());
         }
         index

@@ -22,7 +22,7 @@ impl Repository {
         let Some(path) = of.source.clone() else {
             return Ok(None);
         };
-        let file = SourceFile::parse(&self.read(&path)?);
+        let file = SourceFile::read(&path, self)?;
         let text = match &of.item {
             None => file.printable(),
             Some(key) => Some(file.excerpt(&BTreeSet::from([key.clone()])))
@@ -54,7 +54,7 @@ impl Repository {
             if !self.root().join(path).exists() {
                 continue;
             }
-            let file = SourceFile::parse(&self.read(path)?);
+            let file = SourceFile::read(path, self)?;
             let mut watched = watch.iter().flat_map(|watch| &watch.files);
             let text = match watched.find(|file| file.path == *path && !file.items.is_empty()) {
                 None => file.printable(),

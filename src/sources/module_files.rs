@@ -78,7 +78,10 @@ impl Index {
         if let Some(known) = self.files.iter().position(|(path, _)| *path == stored) {
             return Some(known);
         }
-        let file = SourceFile::parse(&repository.read(&stored).ok()?);
+        let Ok(file) = SourceFile::read(&stored, repository) else {
+            self.unparsed.insert(path.into());
+            return None;
+        };
         self.files.push((stored, file));
         Some(self.files.len() - 1)
     }

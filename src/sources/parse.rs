@@ -1,37 +1,56 @@
 //! Splits a Rust file into items.
 
-use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, TokenTree};
 
 use super::item::{Item, Kind, SourceFile, key_in};
 use super::mentions::is_name;
+use super::repository::Repository;
 use super::syntax::{self, Declaration, is_word, position_outside_generics, word};
 use super::{calls, imports};
-use crate::results::digest::is_punctuation;
+use crate::results::digest::{self, is_punctuation};
+use crate::text::escape;
+
+/// These limits keep the parser within a gigabyte, whatever a file holds.
+const MOST_ITEMS: usize = 100_000;
+const LONGEST_MODULE_PATH: usize = 200;
 
 impl SourceFile {
-    /// Text that isn't Rust has no items.
-    pub(super) fn parse(text: &str) -> Self {
+    /// The file at a stored path. The error is the cause.
+    pub(super) fn read(stored: &str, repository: &Repository) -> Result<Self, String> {
+        Self::parse(&repository.read(stored)?)
+            .map_err(|cause| format!("`{}` {cause}", escape::excerpt(stored)))
+    }
+
+    /// Text that isn't Rust has no items. The error says which limit the text is past.
+    pub(super) fn parse(text: &str) -> Result<Self, String> {
         let mut file = Self {
             text: text.trim_start_matches('\u{feff}').replace("\r\n", "\n"),
             items: Vec::new(),
             tests: Vec::new(),
         };
-        if let Ok(stream) = file.text.parse::<TokenStream>() {
-            file.add_all(&Vec::from_iter(stream), &[]);
-        }
+        let parsed = digest::lex(&file.text)
+            .and_then(|stream| file.add_all(&Vec::from_iter(stream.unwrap_or_default()), &[]));
         // The lexer would otherwise keep a copy of every text that it ever saw.
         proc_macro2::extra::invalidate_current_thread_spans();
-        file
+        parsed.map(|()| file)
     }
 
-    fn add_all(&mut self, trees: &[TokenTree], modules: &[String]) {
+    fn add_all(&mut self, trees: &[TokenTree], modules: &[String]) -> Result<(), String> {
+        if key_in(modules, "").len() > LONGEST_MODULE_PATH {
+            return Err("has modules nested too deeply".into());
+        }
         for declaration in syntax::declarations(trees) {
-            if declaration.is_test() {
+            if self.items.len() > MOST_ITEMS {
+                return Err(format!("has more than {MOST_ITEMS} items"));
+            } else if declaration.is_test() {
                 self.tests.push(syntax::range(declaration.all));
+            } else if declaration.keyword == "mod" {
+                self.add_module(&declaration, modules)?;
             } else {
                 self.add(&declaration, modules);
             }
         }
+        Ok(())
     }
 
     fn add(&mut self, declaration: &Declaration, modules: &[String]) {
@@ -39,7 +58,6 @@ impl SourceFile {
         let bang = position_outside_generics(declaration.rest, |tree| is_punctuation(tree, '!'));
         let (kind, name) = match &*declaration.keyword {
             "use" | "crate" if bang.is_none() => return self.add_imports(declaration, modules),
-            "mod" => return self.add_module(declaration, modules),
             "impl" => return self.add_impl(declaration, modules),
             "fn" => {
                 self.add_nested(declaration, modules);
@@ -115,16 +133,16 @@ impl SourceFile {
         }
     }
 
-    fn add_module(&mut self, declaration: &Declaration, modules: &[String]) {
+    fn add_module(&mut self, declaration: &Declaration, modules: &[String]) -> Result<(), String> {
         let (name, body) = (declaration.name(), declaration.body());
         let is_inline = body.is_some();
         self.items.push(Item {
             tokens: syntax::tokens(declaration.attributes),
             ..Item::spanning(declaration.all, Kind::Module { is_inline }, &name, modules)
         });
-        if let Some(body) = body {
-            self.add_all(&body, &[modules, &[name]].concat());
-        }
+        body.map_or(Ok(()), |body| {
+            self.add_all(&body, &[modules, &[name]].concat())
+        })
     }
 
     fn add_impl(&mut self, declaration: &Declaration, modules: &[String]) {

@@ -51,6 +51,9 @@ pub(crate) fn rebase(suite: &mut Suite, from: &Path, to: &Path) -> Vec<String> {
         for watch in &mut run.watches {
             watch.files.retain_mut(|file| moves(&mut file.path));
         }
+        for build in &mut run.builds {
+            build.manifests.retain_mut(&mut moves);
+        }
         run.watches.retain(|watch| !watch.files.is_empty());
     }
     dropped.sort();

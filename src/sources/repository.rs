@@ -67,6 +67,22 @@ impl Repository {
         }
     }
 
+    /// A folder and those above it, as far as they lie in the repository.
+    pub(super) fn folders_from(&self, folder: &Path) -> Vec<PathBuf> {
+        let folder = without_links(folder);
+        let inside = folder
+            .ancestors()
+            .take_while(|above| above.starts_with(&self.top));
+        inside.map(Path::to_owned).collect()
+    }
+
+    /// A file of cargo's in the repository. It may be hidden, so its text is never published.
+    pub(super) fn read_settings(&self, path: &Path) -> Option<String> {
+        let path = path.canonicalize().ok()?;
+        let is_readable = path.starts_with(&self.top) && path.is_file();
+        is_readable.then(|| decode::read_file(&path, TEXT_LIMIT).ok())?
+    }
+
     /// The text at a stored path. The error is the cause.
     pub(crate) fn read(&self, stored: &str) -> Result<String, String> {
         let path = self.locate(stored)?;

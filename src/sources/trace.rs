@@ -20,9 +20,9 @@ pub(super) struct Trace<'a> {
     in_sight: BTreeSet<CrateId>,
     /// The methods and associated items that are named.
     members: BTreeSet<String>,
-    /// Those that a closure names. It needn't name its argument's type, so that may be any.
+    /// The members that a closure names. A closure needn't name its argument's type, which may be any.
     members_of_closure: BTreeSet<String>,
-    /// Those of them that it calls on a variable, or that no reached type has.
+    /// The members that a closure calls on a variable, or that no reached type has.
     members_of_any_type: BTreeSet<String>,
     /// The keys to watch.
     pub keys: BTreeMap<FileId, BTreeSet<String>>,
@@ -192,7 +192,8 @@ impl<'a> Trace<'a> {
                 types.is_empty() && is_in_sight || !types.is_disjoint(&self.reached)
             }
             Kind::TraitImpl { owner, implemented } => {
-                // It is of use only with its type, or else its trait, or else what else it names.
+                // An impl can run only if its type is reached. Where that type is foreign, the trait
+                // must be reached, and where both are, some other item in the impl's header.
                 let mut causes = self.types(id.module, owner);
                 if causes.is_empty() {
                     causes = self.named(id.module, implemented);

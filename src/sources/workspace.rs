@@ -1,16 +1,16 @@
 //! Traces a study's implementations and inputs to their code.
 
+use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
 use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
-use super::cargo::Packages;
 use super::index::{Index, ItemId};
 use super::item::Kind;
 use super::mentions::Mentions;
+use super::packages::Packages;
 use super::repository::Repository;
 use super::trace::Trace;
 use super::{data, start};
@@ -45,14 +45,19 @@ pub(crate) struct Traced {
 
 /// The source of the running program.
 pub(crate) struct Workspace {
-    index: Index,
+    pub(super) index: Index,
+    pub(super) repository: Repository,
+    /// The names of the measured package and its path dependencies, and their manifests' stored paths.
+    pub(super) packages: Vec<(String, Option<String>)>,
+    /// The stored paths and texts of files that were compiled into the program.
+    pub(super) embedded: Vec<(String, String)>,
+    /// None for embedded files.
     disk: Option<Disk>,
     /// The stored paths of the files traced so far that were surely compiled.
-    compiled: Mutex<BTreeSet<String>>,
+    compiled: RefCell<BTreeSet<String>>,
 }
 
 struct Disk {
-    repository: Repository,
     /// Where the paths of sites start.
     workspace_root: PathBuf,
     /// Where cargo runs a bench target, and so where its relative paths start.
@@ -75,24 +80,54 @@ impl Workspace {
             Packages::guessed(package)
         });
         let repository = Repository::around(root);
+        let mut manifests: Vec<_> = (packages.all.iter())
+            .map(|package| {
+                (
+                    package.name.clone(),
+                    repository.stored_path(&package.manifest_path),
+                )
+            })
+            .collect();
+        manifests[1..].sort_by_key(|(_, stored)| stored.is_none());
         Self {
             index: Index::of_packages(&packages, &repository),
+            repository,
+            packages: manifests,
+            embedded: Vec::new(),
             disk: Some(Disk {
-                repository,
                 workspace_root: packages.workspace_root,
                 package: package.into(),
             }),
-            compiled: Mutex::default(),
+            compiled: RefCell::default(),
         }
     }
 
     /// Files of this crate that were compiled into it, as paths from the notebook's root and texts.
-    pub(crate) fn embedded(files: Vec<(String, String)>) -> Self {
+    pub(crate) fn embedded(files: Vec<(String, String)>, root: &Path) -> Self {
         Self {
-            index: Index::of_texts(files),
+            index: Index::of_texts(&files),
+            repository: Repository::around(root),
+            packages: vec![(env!("CARGO_PKG_NAME").into(), Some("Cargo.toml".into()))],
+            embedded: files,
             disk: None,
-            compiled: Mutex::default(),
+            compiled: RefCell::default(),
         }
+    }
+
+    /// Watches all the code of a bench target, which may be the library, and all that it may run.
+    pub(super) fn bench_target(&self, name: &str) -> Option<Watch> {
+        let name = name.split(' ').next()?.replace('-', "_");
+        let crates = self.index.crates.iter().enumerate();
+        let (target, _) = (crates.filter(|(_, krate)| krate.name == name))
+            .min_by_key(|(_, krate)| !krate.is_bench)?;
+        let mut trace = Trace::new(&self.index, &self.index.linked_into(target));
+        let own = self
+            .index
+            .items()
+            .filter(|(id, item)| self.index.modules[id.module].krate == target && item.is_code());
+        trace.reach(own.map(|(id, _)| id));
+        trace.reach(trace.linked(|item| item.has_token("global_allocator")));
+        self.watch(&mut trace, None)
     }
 
     /// Finds an implementation's listing and all that it may run. Empty if its code isn't there.
@@ -134,7 +169,7 @@ impl Workspace {
         let mut watch = self.watch(&mut trace, None).unwrap_or_default();
         for path in also {
             let disk = self.disk.as_ref();
-            match disk.and_then(|disk| data::watch(&disk.package.join(path), &disk.repository)) {
+            match disk.and_then(|disk| data::watch(&disk.package.join(path), &self.repository)) {
                 Some(file) if watch.files.contains(&file) => {}
                 Some(file) => watch.files.push(file),
                 None => eprintln!(
@@ -148,8 +183,8 @@ impl Workspace {
 
     /// A file traced so far that was edited after the program was built, which it can't vouch for.
     pub(crate) fn changed_since(&self, built: SystemTime) -> Option<PathBuf> {
-        let root = self.disk.as_ref()?.repository.root();
-        let compiled = self.compiled.lock().ok()?;
+        let root = self.disk.as_ref().map(|_| self.repository.root())?;
+        let compiled = self.compiled.borrow();
         // No build is ever newer than a file from the future.
         let is_newer = |edited| built < edited && edited <= SystemTime::now();
         let mut paths = compiled.iter().map(|path| root.join(path));
@@ -166,7 +201,7 @@ impl Workspace {
         let stored = match &self.disk {
             // Without cargo's word, the workspace's root may be any folder above.
             Some(disk) => (disk.workspace_root.ancestors())
-                .find_map(|folder| disk.repository.stored_path(&folder.join(&written))),
+                .find_map(|folder| self.repository.stored_path(&folder.join(&written))),
             None => (self.index.files.iter())
                 .map(|(path, _)| path.clone())
                 .find(|path| Path::new(&written).ends_with(path)),
@@ -211,7 +246,7 @@ impl Workspace {
             });
             let mut modules = self.index.modules.iter();
             if modules.any(|module| module.file == Some(file) && !module.is_conditional) {
-                self.compiled.lock().ok()?.insert(path.clone());
+                self.compiled.borrow_mut().insert(path.clone());
             }
         }
         files.extend(data);
@@ -224,19 +259,18 @@ impl Workspace {
 
     /// Watches the files that the reached code names, and follows the code that it `include!`s.
     fn data_files(&self, trace: &mut Trace, disk: &Disk) -> Vec<WatchedFile> {
-        let (mut paths, mut read) = (BTreeSet::new(), BTreeSet::new());
+        let mut paths = self.index.unparsed.clone();
+        let mut read = BTreeSet::new();
         while let Some(&id) = trace.reached.difference(&read).next() {
             read.insert(id);
             let krate = self.index.crate_of(id.module);
-            let file = disk.repository.root().join(&self.index.files[id.file].0);
+            let file = self.repository.root().join(&self.index.files[id.file].0);
             let folders = [file.parent().unwrap_or(&file), &krate.folder, &disk.package];
+            paths.extend(krate.build_script.clone());
             let mentions = Mentions::of(&self.index.item(id).tokens);
             let includes_code = mentions.macros.iter().any(|name| name == "include");
             for string in mentions.strings {
-                if string == "OUT_DIR" {
-                    paths.extend(krate.build_script.clone());
-                }
-                for path in data::named_by(&string, &folders, &disk.repository) {
+                for path in data::named_by(&string, &folders, &self.repository) {
                     if includes_code && let Ok(text) = std::fs::read_to_string(&path) {
                         trace.follow_mentions(Mentions::of(&digest::tokens(&text)), id);
                         trace.complete();
@@ -245,7 +279,7 @@ impl Workspace {
                 }
             }
         }
-        let watched = paths.iter().map(|path| data::watch(path, &disk.repository));
+        let watched = paths.iter().map(|path| data::watch(path, &self.repository));
         watched.flatten().collect()
     }
 

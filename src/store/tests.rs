@@ -3,9 +3,10 @@
 use std::fs;
 use std::process::Command;
 
-use super::{ResultsKind, Store};
+use super::{ResultsKind, Store, Unlisted};
+use crate::results::build::Build;
 use crate::results::counts::Counts;
-use crate::results::model::{Machine, Outcome, Suite};
+use crate::results::model::{Machine, Outcome, Run, Suite};
 use crate::results::{file, tests::VERSION_1};
 
 fn store() -> (tempfile::TempDir, Store) {
@@ -38,11 +39,11 @@ fn times_merge_on_one_machine_and_build_and_counts_on_one_profile() {
         let (_folder, store) = store();
         let mut earlier = run_on("A", "release", "2026-01-01");
         earlier.groups[0].measurements[1].counts = Some(Counts::default());
-        let earlier = store.save_run(earlier).unwrap();
+        let earlier = store.save_run(earlier, Unlisted::Keep).unwrap();
         let mut later = run_on(cpu, profile, "2026-01-02");
         later.groups[0].measurements[0].outcome = Outcome::LeftOut("filtered".into());
 
-        let stored = store.save_run(later).unwrap();
+        let stored = store.save_run(later, Unlisted::Keep).unwrap();
         let measurements = &stored.groups[0].measurements;
         assert_eq!(measurements[0].timing().is_some(), keeps_time);
         assert_eq!(stored.timing_runs().count(), 1 + usize::from(keeps_time));
@@ -63,7 +64,9 @@ fn git_sees_only_the_reference() {
         String::from_utf8(output.unwrap().stdout).unwrap()
     };
     git(&["init"]);
-    let suite = store.save_run(run_on("A", "release", "2026")).unwrap();
+    let suite = store
+        .save_run(run_on("A", "release", "2026"), Unlisted::Keep)
+        .unwrap();
     let _lock = store.lock("testing").unwrap();
     store.save(ResultsKind::Reference, &suite).unwrap();
     let untracked = git(&["ls-files", "--others", "--exclude-standard"]);
@@ -96,4 +99,101 @@ fn only_a_linked_reference_is_written_through_its_link() {
     link("reference/sample.json");
     store.save(ResultsKind::Reference, &suite).unwrap();
     assert_eq!(fs::read_to_string(&precious).unwrap(), file::print(&suite));
+}
+
+/// Whatever a run lists, and however it differs, each earlier time is afterwards stored, measured
+/// again in the same way, or set aside. No suite ever mixes builds.
+#[test]
+fn no_run_loses_an_earlier_time() {
+    let mut random = fastrand::Rng::with_seed(7);
+    let (_folder, store) = store();
+    let mut earlier: Option<Suite> = None;
+    for day in 0..120 {
+        let mut run = run_on("A", "release", &format!("day {day}"));
+        let first = &mut run.runs[0];
+        match random.u8(..16) {
+            0 => first.method_version = Some(2),
+            1 => first.machine.as_mut().unwrap().flags = Some("-O".into()),
+            _ => {}
+        }
+        first
+            .machine
+            .as_mut()
+            .unwrap()
+            .flags
+            .get_or_insert("none".into());
+        let features = if random.u8(..8) == 0 { "simd" } else { "none" };
+        first.builds.push(Build {
+            features: [("own".into(), features.into())].into(),
+            ..Build::default()
+        });
+        let measurements = &mut run.groups[0].measurements;
+        measurements.retain(|measurement| measurement.id == "sort/merge/10" || random.bool());
+        for measurement in &mut measurements[1..] {
+            match random.u8(..6) {
+                0 => measurement.outcome = Outcome::LeftOut("filtered".into()),
+                1 => measurement.outcome = Outcome::Failed("crashed".into()),
+                _ => {}
+            }
+        }
+        let kind = |run: &Run| (run.method_version, run.machine.clone(), run.builds.clone());
+        let new_kind = kind(&run.runs[0]);
+        let unlisted = [Unlisted::Keep, Unlisted::SetAside][random.usize(..2)];
+        let stored = store.save_run(run, unlisted).unwrap();
+        assert!(stored.runs.iter().all(|run| kind(run) == new_kind));
+
+        let Some(earlier) = earlier.replace(stored.clone()) else {
+            continue;
+        };
+        let has_time =
+            |id| (stored.measurements()).any(|new| new.id == id && new.timing().is_some());
+        let mut timed = earlier.measurements().filter(|old| old.timing().is_some());
+        let is_whole =
+            timed.all(|old| has_time(&*old.id) && kind(&earlier.runs[old.run]) == new_kind);
+        let copies = fs::read_dir(store.root.join("results/local/set-aside"))
+            .into_iter()
+            .flatten();
+        let mut copies = copies.map(|copy| fs::read_to_string(copy.unwrap().path()).unwrap());
+        assert_eq!(
+            copies.any(|copy| copy == file::print(&earlier)),
+            !is_whole,
+            "day {day}"
+        );
+    }
+}
+
+#[test]
+fn a_file_of_version_1_is_set_aside_byte_for_byte() {
+    let (_folder, store) = store();
+    let local = store.start_local().unwrap();
+    fs::write(local.join("sample.json"), VERSION_1).unwrap();
+    let mut run = file::parse(VERSION_1).unwrap();
+    (run.runs.iter_mut()).for_each(|run| run.method_version = Some(2));
+    run.groups[0].measurements[0].outcome = Outcome::LeftOut("filtered".into());
+    let stored = store.save_run(run, Unlisted::Keep).unwrap();
+    assert_eq!(stored.groups[0].measurements[0].time(), None);
+    let copy = fs::read_to_string(local.join("set-aside/sample-1.json"));
+    assert_eq!(copy.unwrap(), VERSION_1);
+}
+
+#[test]
+fn a_reader_never_sees_half_of_a_write() {
+    let (_folder, store) = store();
+    let long = file::parse(VERSION_1).unwrap();
+    let short = Suite {
+        groups: Vec::new(),
+        ..long.clone()
+    };
+    store.save(ResultsKind::Local, &long).unwrap();
+    std::thread::scope(|threads| {
+        let writers = [&long, &short].map(|suite| {
+            threads.spawn(|| {
+                (0..20).for_each(|_| drop(store.save(ResultsKind::Local, suite).unwrap()))
+            })
+        });
+        while writers.iter().any(|writer| !writer.is_finished()) {
+            let all = store.load_all(ResultsKind::Local).unwrap();
+            assert!(all.len() == 1 && [&long, &short].contains(&&all["sample"]));
+        }
+    });
 }

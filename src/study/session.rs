@@ -80,14 +80,17 @@ impl<'a> Session<'a> {
             control
                 .iter()
                 .for_each(|control| report(&grid.plan.name, control));
-            store.save_run(suite::suite(
-                grid,
-                code,
-                Run {
-                    control,
-                    ..run.clone()
-                },
-            ))
+            store.save_run(
+                suite::suite(
+                    grid,
+                    code,
+                    Run {
+                        control,
+                        ..run.clone()
+                    },
+                ),
+                crate::store::Unlisted::SetAside,
+            )
         };
         measured.map(store).collect()
     }

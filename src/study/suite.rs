@@ -5,16 +5,18 @@ use std::path::Path;
 use super::grid::{Cell, Grid};
 use super::plan::{EMPTY_CALL, Plan};
 use crate::error::{Error, Result};
+use crate::results::build::Build;
 use crate::results::model::{
     Group, Implementation, Input, Measurement, Outcome, Run, Suite, Throughput,
 };
 use crate::results::watch::Watch;
 use crate::sources::Workspace;
 
-/// Where a study's code is, and its digests.
+/// Where a study's code is, its digests, and how it was built.
 pub(super) struct Code {
     implementations: Vec<Implementation>,
     watches: Vec<Watch>,
+    build: Build,
 }
 
 impl Code {
@@ -22,11 +24,12 @@ impl Code {
     pub(super) fn trace(plan: &Plan, root: &Path) -> Result<Self> {
         let is_embedded = !plan.embedded_sources.is_empty();
         let workspace = match is_embedded {
-            true => Workspace::embedded(plan.embedded_sources.clone()),
+            true => Workspace::embedded(plan.embedded_sources.clone(), root),
             false => Workspace::on_disk(root),
         };
         let mut code = Self {
             implementations: Vec::new(),
+            build: Build::default(),
             watches: Vec::from_iter(workspace.inputs(&plan.site, &plan.watched)),
         };
         for implementation in &plan.implementations {
@@ -40,7 +43,9 @@ impl Code {
                 helpers: traced.helpers,
             });
         }
-        let built = std::env::current_exe().and_then(|program| program.metadata()?.modified());
+        let program = std::env::current_exe().unwrap_or_default();
+        code.build = workspace.build(&code.watches, &program)?;
+        let built = program.metadata().and_then(|program| program.modified());
         match built.ok().and_then(|built| workspace.changed_since(built)) {
             Some(file) => Err(Error::file(
                 &file,
@@ -95,6 +100,7 @@ pub(super) fn suite(grid: Grid, code: Code, run: Run) -> Suite {
         name: plan.name.clone(),
         runs: vec![Run {
             watches: code.watches,
+            builds: vec![code.build],
             ..run
         }],
         groups,

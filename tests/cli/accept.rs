@@ -109,11 +109,15 @@ fn a_benchmark_that_the_run_lacks_is_kept_until_the_user_drops_it() {
             row["time_ns"].as_f64()
         })
     };
-    let advice = ["kept 1 benchmark", "`demo/slow/8`", "accept --drop demo"];
+    let advice = ["kept 1 benchmark", "`demo/slow/8`", "--drop"];
     folder.run("accept").exits(0).says(&advice);
     assert_eq!(times(), [Some(400.0), Some(50.0), Some(70.0)]);
     let dropping = folder.run("accept --drop demo");
-    dropping.exits(0).says(&["dropped 1 benchmark"]);
+    dropping
+        .exits(0)
+        .says(&["1 benchmark", "set-aside/demo-1.json"]);
+    let copy = folder.rows("results/local/set-aside/demo-1.json");
+    assert_eq!(row(&copy, "demo/slow/8")["time_ns"], 400.0);
     assert_eq!(times(), [None, Some(50.0), Some(70.0)]);
 }
 
@@ -162,4 +166,68 @@ fn counts_outlive_a_change_of_machine() {
         assert_eq!(cpu(&fast["run"]), "Other CPU");
         assert_eq!(cpu(&fast["counts"]["run"]), "Test CPU");
     }
+}
+
+fn dated(date: &str, times: &[(&str, &str, f64)]) -> Value {
+    let mut suite = results(times);
+    suite["runs"][0]["date"] = json!(date);
+    suite
+}
+
+#[test]
+fn an_older_run_replaces_a_newer_reference_only_on_request() {
+    let folder = Folder::notebook("");
+    let newer = dated("2026-02-03T10:00:00Z", &[("fast", "8", 100.0)]).to_string();
+    let older = dated("2026-02-03T11:00:00+02:00", &[("fast", "8", 50.0)]).to_string();
+    folder.write(REFERENCE, &newer);
+    folder.write(LOCAL, &older);
+    folder.write("results/local/other.json", &older);
+    folder
+        .run("accept demo")
+        .refuses(&["newer", "--older demo"]);
+    folder
+        .run("accept")
+        .exits(0)
+        .says(&["`demo` is newer", "reference/other.json"]);
+    assert_eq!(folder.read(REFERENCE), newer);
+    folder.run("accept --older demo").exits(0);
+    assert_eq!(folder.rows(REFERENCE)[0]["time_ns"], 50.0);
+}
+
+#[test]
+fn only_the_newer_part_of_local_results_is_accepted() {
+    let folder = Folder::notebook("");
+    let reference = dated("2026-02-02", &[("slow", "8", 400.0), ("fast", "8", 100.0)]);
+    folder.write(REFERENCE, reference.to_string());
+    let mut local = dated("2026-02-01", &[("slow", "8", 900.0), ("fast", "8", 50.0)]);
+    local["runs"] = json!([local["runs"][0], dated("2026-02-03", &[])["runs"][0]]);
+    local["groups"][0]["measurements"][1]["run"] = json!(1);
+    folder.write(LOCAL, local.to_string());
+    folder.run("accept demo").exits(0);
+    let rows = folder.rows(REFERENCE);
+    assert_eq!(row(&rows, "demo/slow/8")["time_ns"], 400.0);
+    assert_eq!(row(&rows, "demo/fast/8")["time_ns"], 50.0);
+}
+
+#[test]
+fn without_dates_the_later_file_is_the_newer() {
+    let folder = Folder::notebook("");
+    folder.write(LOCAL, results(&[("fast", "8", 50.0)]).to_string());
+    let local = std::fs::File::options()
+        .write(true)
+        .open(folder.path(LOCAL));
+    local.unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+    folder.run("accept demo").refuses(&["--older demo"]);
+}
+
+#[test]
+fn init_keeps_quick_results_out_of_the_reference() {
+    let folder = Folder::new();
+    let mut quick = results(&[("fast", "8", 50.0)]);
+    quick["runs"][0]["quick"] = json!(true);
+    folder.write(LOCAL, quick.to_string());
+    folder
+        .run(&format!("init . --from {LOCAL}"))
+        .refuses(&["quick run"]);
+    assert_eq!(folder.files(), [LOCAL]);
 }

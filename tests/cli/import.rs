@@ -11,7 +11,6 @@ fn every_format_becomes_a_checked_book_in_two_commands() {
         ("libtest/plain.txt", "6.22 GB/s"),
         ("divan/0.1.txt", "BTreeSet"),
         ("cargo-criterion/1.1.json", "elements/s"),
-        ("results/v1.json", "40.0×"),
     ] {
         let folder = Folder::new();
         folder
@@ -72,7 +71,10 @@ fn an_import_does_not_replace_a_file_that_it_cannot_read() {
 fn a_failed_write_leaves_everything_as_it_was() {
     let folder = Folder::new();
     folder.run("import @libtest/plain.txt --name mine").exits(0);
-    folder.write("large.json", crate::support::VERSION_1);
+    folder.write(
+        "large.json",
+        crate::support::VERSION_1.replace("\"quick\":true", "\"quick\":false"),
+    );
     let before = (folder.files(), folder.read("results/local/mine.json"));
     for (command, cause) in [
         ("import large.json --name mine", "unchanged"),

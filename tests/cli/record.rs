@@ -110,7 +110,7 @@ fn a_filtered_run_keeps_the_rest_until_told_to_drop_it() {
     record(&folder, 2, &copying("all")).exits(0);
     record(&folder, 2, &copying("part"))
         .exits(0)
-        .says(&["keeping 1 benchmark", "--drop"]);
+        .says(&["kept 1 benchmark", "--drop"]);
     assert_eq!(times(LOCAL), [4.0, 2.0]);
 
     folder.write_book("");

@@ -13,7 +13,6 @@ use crate::error::{Error, Result};
 use crate::measure::os;
 use crate::measure::tether::Tether;
 use crate::results::counts::{Counts, FIRST_LEVEL_BYTES, LAST_LEVEL_BYTES};
-use crate::scratch::Scratch;
 use crate::text::escape;
 
 const INSTALL: &str = "`--counts` needs valgrind, which runs on Linux; install it, as with `sudo apt install valgrind` or `sudo dnf install valgrind`, or leave out `--counts`";
@@ -24,7 +23,7 @@ const NO_STRING_INSTRUCTIONS: &str = "glibc.cpu.x86_rep_movsb_threshold=0x7fffff
 /// Counts calls in one program. Several threads may use it at once.
 pub(crate) struct Counter {
     /// Holds a copy of the program, which a rebuild can't change, and the profiles.
-    folder: Scratch,
+    folder: tempfile::TempDir,
 }
 
 impl Counter {
@@ -39,7 +38,7 @@ impl Counter {
             ));
         }
         binutils::check()?;
-        let folder = Scratch::folder(&std::env::temp_dir(), "benchbook-counts-");
+        let folder = tempfile::TempDir::with_prefix("benchbook-counts-");
         let counter = Self {
             folder: folder.map_err(|cause| Error::file(&std::env::temp_dir(), cause))?,
         };
@@ -59,7 +58,7 @@ impl Counter {
         limit: Duration,
     ) -> Result<Counts> {
         let failed = |cause: io::Error| Error::input(format!("cannot run valgrind: {cause}"));
-        let scratch = Scratch::folder(self.folder.path(), "").map_err(failed)?;
+        let scratch = tempfile::tempdir_in(&self.folder).map_err(failed)?;
         let log = scratch.path().join("log");
         let mut tunables = Vec::from_iter(std::env::var("GLIBC_TUNABLES"));
         tunables.push(NO_STRING_INSTRUCTIONS.into());

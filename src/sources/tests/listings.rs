@@ -115,7 +115,7 @@ fn any_cut_or_gap_in_a_file_is_read_without_a_panic() {
             words[..at].concat(),
             words[..at].concat() + &words[at + 1..].concat(),
         ] {
-            let file = crate::sources::item::SourceFile::parse(&damaged);
+            let file = crate::sources::item::SourceFile::parse(&damaged).unwrap();
             assert!(
                 file.items
                     .iter()

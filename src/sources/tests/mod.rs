@@ -1,5 +1,6 @@
 //! Tracing tried on small crates on disk.
 
+mod builds;
 mod listings;
 mod paths;
 mod staleness;
@@ -181,7 +182,7 @@ impl Project {
     fn site(&self, text: &str) -> Site {
         let bench = self.read("dedup/benches/dedup.rs");
         Site {
-            file: "benches/dedup.rs".into(),
+            file: "dedup/benches/dedup.rs".into(),
             line: bench.lines().position(|line| line.contains(text)).unwrap() as u32 + 1,
             column: 1,
         }

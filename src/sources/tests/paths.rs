@@ -77,7 +77,10 @@ fn results_moved_within_the_repository_stay_fresh_and_watched() {
     };
     assert_eq!(change(), None);
     project.write("mix/src/lib.rs", "");
-    assert_eq!(change(), Some(crate::sources::Change::Code));
+    assert_eq!(
+        change(),
+        Some(crate::sources::Change::Code("hashing".into()))
+    );
 }
 
 #[test]

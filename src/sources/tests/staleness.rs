@@ -158,7 +158,7 @@ fn embedded_files_are_traced_by_type_name_and_judged_on_disk() {
     for (path, text) in &files {
         project.write(&format!("notebook/{path}"), text);
     }
-    let workspace = Workspace::embedded(files.into());
+    let workspace = Workspace::embedded(files.into(), &project.path("notebook"));
     let site = |file: &str| Site {
         file: format!("/build/src/puzzles/{file}"),
         line: 2,
@@ -188,7 +188,68 @@ fn embedded_files_are_traced_by_type_name_and_judged_on_disk() {
 
 #[test]
 fn the_digest_of_items_is_the_documented_one() {
-    let file = crate::sources::item::SourceFile::parse("pub fn f() {} fn g() {}");
+    let file = crate::sources::item::SourceFile::parse("pub fn f() {} fn g() {}").unwrap();
     // printf 'f\0fn\0f\0(\0)\0{\0}\0\1' | sha256sum
     assert_eq!(file.digest(&["f".into()].into()), "32fe7490f138e39e");
+}
+
+#[test]
+fn line_ends_count_only_in_binary_files() {
+    let project = Project::new();
+    let (words, site) = ("dedup/data/words.txt", project.site("Study::new"));
+    // The long line puts its line end across two reads.
+    let long = format!("{}\nb\n", "a".repeat(8191));
+    for (text, from, to, stale) in [
+        (&*long, "\nb\n", "\r\nb\r\n", ""),
+        ("a\r\nb", "\r\n", "\n", ""),
+        ("a\rb", "\r", "", "inputs"),
+        ("\0\n", "\n", "\r\n", "inputs"),
+    ] {
+        project.write(words, text);
+        let watch = project.workspace().inputs(&site, &["data".into()]).unwrap();
+        assert_eq!(
+            project.outdated_by(&[watch], words, from, to),
+            stale,
+            "{to:?}"
+        );
+    }
+}
+
+#[test]
+fn a_digest_of_version_1_still_matches_a_file_with_windows_line_ends() {
+    let project = Project::new();
+    project.write("notebook/data.txt", "a\r\n");
+    // printf 'a\r\n' | sha256sum
+    let watch = r#"{"files": [{"path": "data.txt", "digest": "8e4621379786ef42"}]}"#;
+    let watch: Watch = serde_json::from_str(watch).unwrap();
+    assert!(!CurrentFiles::new(&project.repository()).differ_from(&watch));
+}
+
+#[test]
+fn source_past_a_limit_is_refused_and_watched_whole() {
+    use crate::sources::item::SourceFile;
+    for (open, close, depth, cause) in [
+        ("(", ")", 100_000, "brackets nested more than 256 deep"),
+        ("mod a {", "}", 20_000, "brackets nested"),
+        ("mod a {", "}", 100, "modules nested too deeply"),
+        ("    ", " ", 1_000_000, "longer than 4 MB"),
+    ] {
+        let text = open.repeat(depth) + &close.repeat(depth);
+        assert!(SourceFile::parse(&text).err().unwrap().contains(cause));
+    }
+    let project = Project::new();
+    let nested = |depth| {
+        format!(
+            "pub fn sort() {{ {}7{} }}",
+            "(".repeat(depth),
+            ")".repeat(depth)
+        )
+    };
+    assert!(SourceFile::parse(&nested(250)).is_ok());
+    project.write("dedup/src/radix.rs", &nested(300));
+    let watches = project.watches(&IMPLEMENTATIONS[3..4]);
+    assert_eq!(
+        project.outdated_by(&watches, "dedup/src/radix.rs", "7", "8"),
+        "radix inputs"
+    );
 }

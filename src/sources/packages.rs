@@ -1,9 +1,8 @@
 //! The crates that a package's targets are made of, as far as they are given by path.
 
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 
-use serde::Deserialize;
+use crate::cargo::metadata::{Dependency, Metadata, Package, Target};
 
 pub(super) struct Packages {
     /// Where the compiler ran, and so where `file!()` starts.
@@ -12,42 +11,14 @@ pub(super) struct Packages {
     pub all: Vec<Package>,
 }
 
-#[derive(Clone, Deserialize)]
-pub(super) struct Package {
-    manifest_path: PathBuf,
-    pub targets: Vec<Target>,
-    pub dependencies: Vec<Dependency>,
-}
-
-#[derive(Clone, Deserialize)]
-pub(super) struct Target {
-    pub name: String,
-    kind: Vec<String>,
-    pub src_path: PathBuf,
-}
-
-#[derive(Clone, Deserialize)]
-pub(super) struct Dependency {
-    name: String,
-    pub rename: Option<String>,
-    kind: Option<String>,
-    optional: bool,
-    target: Option<String>,
-    pub path: Option<PathBuf>,
-}
-
-#[derive(Deserialize)]
-struct Metadata {
-    workspace_root: PathBuf,
-    packages: Vec<Package>,
-}
-
 impl Packages {
     /// Asks cargo about the package in a folder. The error is the cause.
     pub(super) fn of(folder: &Path) -> Result<Self, String> {
+        let metadata = |folder: &Path| Metadata::of(&folder.join("Cargo.toml"));
         let Metadata {
             workspace_root,
             packages: mut known,
+            ..
         } = metadata(folder)?;
         let mut all: Vec<Package> = Vec::new();
         let mut wanted = vec![folder.to_owned()];
@@ -82,7 +53,7 @@ impl Packages {
         })
     }
 
-    /// One package with cargo's usual layout, for when cargo can't be asked.
+    /// One package with cargo's usual layout, for a program that runs where there is no cargo.
     pub(super) fn guessed(folder: &Path) -> Self {
         let manifest_path = folder.join("Cargo.toml");
         let manifest = std::fs::read_to_string(&manifest_path).unwrap_or_default();
@@ -111,6 +82,7 @@ impl Packages {
         Self {
             workspace_root: folder.into(),
             all: vec![Package {
+                name: name.unwrap_or_default().into(),
                 manifest_path,
                 targets,
                 dependencies: Vec::new(),
@@ -146,20 +118,4 @@ impl Dependency {
     pub(super) fn is_conditional(&self) -> bool {
         self.optional || self.target.is_some()
     }
-}
-
-fn metadata(folder: &Path) -> Result<Metadata, String> {
-    let output = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()))
-        .args(["metadata", "--format-version=1", "--no-deps", "--offline"])
-        .arg("--manifest-path")
-        .arg(folder.join("Cargo.toml"))
-        .stdin(Stdio::null())
-        .output()
-        .map_err(|cause| format!("cannot run cargo: {cause}"))?;
-    if !output.status.success() {
-        let errors = String::from_utf8_lossy(&output.stderr);
-        return Err(errors.lines().next().unwrap_or("cargo failed").into());
-    }
-    serde_json::from_str(&String::from_utf8_lossy(&output.stdout))
-        .map_err(|cause| cause.to_string())
 }
