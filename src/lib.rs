@@ -84,11 +84,7 @@ mod calibration;
 #[cfg(feature = "notebook")]
 mod chart;
 #[cfg(feature = "notebook")]
-mod claims;
-#[cfg(feature = "notebook")]
 mod cli;
-#[cfg(feature = "notebook")]
-mod figures;
 #[cfg(feature = "notebook")]
 mod harness;
 #[cfg(feature = "notebook")]

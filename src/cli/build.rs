@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use crate::claims::{Judged, Tally};
 use crate::error::{Error, Result};
-use crate::figures;
 use crate::location::Location;
 use crate::notebook::book_results::{BookResults, StoredSuite};
+use crate::notebook::claims::{Judged, Tally};
 use crate::notebook::mdbook::{Draft, Site, Watched};
+use crate::puzzles::pictures;
 use crate::text::{output, say};
 
 /// Build the book from stored results, and print the path of its front page
@@ -51,7 +51,7 @@ pub(super) fn build_watching(
     let _lock = location.store.lock("building").ok();
     let results = BookResults::with_local(&location.store)?;
     watched.add(results.watched_files());
-    let mut draft = Draft::build(location, &results, figures::ALL, watched)?;
+    let mut draft = Draft::build(location, &results, pictures::ALL, watched)?;
     let published = draft.publish()?;
 
     let stale = results.shown().flat_map(StoredSuite::staleness);

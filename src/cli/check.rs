@@ -3,14 +3,14 @@
 use clap::Args;
 
 use super::build;
-use crate::claims::{Judged, Tally};
 use crate::diagnostic::Diagnostic;
 use crate::error::{Error, Kind, Result};
-use crate::figures;
 use crate::location::Location;
 use crate::notebook::book_results::{BookResults, StoredSuite};
+use crate::notebook::claims::{Judged, Tally};
 use crate::notebook::mdbook::{Draft, Watched};
 use crate::notebook::readme;
+use crate::puzzles::pictures;
 use crate::store::{ResultsKind, Store};
 use crate::text::{escape, output, say};
 
@@ -26,7 +26,7 @@ impl Check {
     pub(super) fn run(self) -> Result<()> {
         let location = Location::here()?;
         let results = self.results(&location.store)?;
-        let draft = Draft::build(&location, &results, figures::ALL, &mut Watched::default())?;
+        let draft = Draft::build(&location, &results, pictures::ALL, &mut Watched::default())?;
         for warning in &draft.warnings {
             say!("warning: {warning}");
         }

@@ -28,7 +28,7 @@ pub(super) struct Import {
 
 impl Import {
     pub(super) fn run(self) -> Result<()> {
-        let (mut files, name) = open_as(&self.paths, self.name)?;
+        let (files, name) = open_as(&self.paths, self.name)?;
         let store = Location::store_here()?;
         // A damaged or newer file of that name isn't ours to replace.
         let replaced = if store.load(ResultsKind::Local, &name)?.is_some() {
@@ -36,11 +36,7 @@ impl Import {
         } else {
             ""
         };
-        self.patterns.apply(&mut files.suites, &store, &name)?;
-        let suite = Suite {
-            name,
-            ..files.into_suite()?
-        };
+        let suite = self.patterns.join(files, &store, &name)?;
         let hint = hint_for_new_name(&suite, &store);
         let suite = store.save_run(suite, store::Unlisted::SetAside)?;
         let path = store.path(ResultsKind::Local, &suite.name)?;

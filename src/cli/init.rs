@@ -9,7 +9,6 @@ use clap::Args;
 use super::pattern::PatternArgs;
 use super::{bundle, import};
 use crate::error::{Error, Result};
-use crate::import::pattern;
 use crate::notebook::starter;
 use crate::results::file;
 use crate::results::model::Suite;
@@ -89,30 +88,18 @@ impl Init {
             "made a notebook in {}; run `benchbook build --open` there",
             dir.display()
         );
-        if suite.is_some_and(|suite| suite.groups.iter().any(|group| group.unrelated)) {
-            say!(
-                "note: some benchmarks are listed without a ranking, as nothing shows them to be rivals; if they are, say so with --pattern"
-            );
-        }
+        self.patterns.suggest(suite.as_slice());
         Ok(())
     }
 
     /// The results to write about, with their sources as the new notebook reaches them.
     fn suite(&self, dir: &Path) -> Result<Option<Suite>> {
         if self.from.is_empty() {
-            return match self.patterns.given[..] {
-                [] => Ok(None),
-                _ => Err(Error::input(
-                    "--pattern divides the ids of results; name those with --from",
-                )),
-            };
+            let cause = "--pattern and --no-rivals divide results; name those with --from";
+            return (self.patterns.is_empty().then_some(None)).ok_or_else(|| Error::input(cause));
         }
-        let (mut files, name) = import::open_as(&self.from, self.name.clone())?;
-        pattern::apply(&self.patterns.given, &mut files.suites)?;
-        let mut suite = Suite {
-            name,
-            ..files.into_suite()?
-        };
+        let (files, name) = import::open_as(&self.from, self.name.clone())?;
+        let mut suite = self.patterns.join(files, name)?;
         super::accept::refuse_quick(&suite)?;
         let dropped = sources::rebase(&mut suite, &root_of(&self.from[0]), dir);
         if let Some(first) = dropped.first() {

@@ -5,8 +5,8 @@ use std::io::{self, BufWriter, IsTerminal};
 use clap::{Args, Subcommand};
 
 use crate::error::{Error, Result};
-use crate::figures;
 use crate::notebook::mdbook;
+use crate::puzzles::pictures;
 
 const SET_UP: &str = "mdBook runs this command. Add to book.toml:\n\n[preprocessor.benchbook]\ncommand = \"benchbook preprocess\"\nbefore = [\"links\"]";
 
@@ -32,7 +32,7 @@ impl Preprocess {
             None => mdbook::preprocess(
                 io::stdin().lock(),
                 BufWriter::new(io::stdout().lock()),
-                figures::ALL,
+                pictures::ALL,
             ),
         }
     }

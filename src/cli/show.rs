@@ -8,7 +8,6 @@ use clap::{Args, ValueEnum};
 use super::pattern::PatternArgs;
 use crate::error::{Error, Result};
 use crate::import::open::open;
-use crate::import::pattern;
 use crate::import::several::Files;
 use crate::report::{rows, suite};
 use crate::results::model::Suite;
@@ -58,19 +57,23 @@ impl Show {
             Format::Markdown => suite::markdown(&suites, baseline),
             Format::Csv => rows::csv(&suites, baseline),
             Format::Json => rows::json(&suites, baseline),
-        })
+        })?;
+        if baseline.is_none() {
+            self.patterns.suggest(&suites);
+        }
+        Ok(())
     }
 
     /// One path may be a folder of unconnected suites.
     fn suites(&self) -> Result<Vec<Suite>> {
         if let [only] = &self.paths[..] {
             let mut suites = open(only)?;
-            pattern::apply(&self.patterns.given, &mut suites)?;
+            self.patterns.apply(&mut suites)?;
             return Ok(suites);
         }
-        let mut files = Files::open(&self.paths)?;
-        pattern::apply(&self.patterns.given, &mut files.suites)?;
-        Ok(vec![files.into_suite()?])
+        let files = Files::open(&self.paths)?;
+        let name = files.name();
+        Ok(vec![self.patterns.join(files, name)?])
     }
 }
 

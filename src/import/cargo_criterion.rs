@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use serde::Deserialize;
 
+use super::criterion_names::{place_by_id, place_by_levels, place_the_rest};
 use super::fault::{self, Parsed};
 use super::json::Object;
-use super::rivals;
 use super::rows::{self, Row};
 use crate::results::model::{Run, Suite, Throughput};
 use crate::text::escape::excerpt;
@@ -61,14 +61,15 @@ pub(super) fn read(messages: &[Object]) -> Parsed<Option<Suite>> {
         let id = row.measurement.id.clone();
         let group = groups.get(&id);
         match group.and_then(|group| Some((group, id.strip_prefix(group)?.strip_prefix('/')?))) {
-            Some((group, rest)) => row.place_by_levels(&Vec::from_iter(
-                [&**group].into_iter().chain(rest.split('/')),
-            )),
-            None if group.is_none() => row.place_by_id(),
+            Some((group, rest)) => place_by_levels(
+                row,
+                &Vec::from_iter([&**group].into_iter().chain(rest.split('/'))),
+            ),
+            None if group.is_none() => place_by_id(row),
             None => {}
         }
     }
-    rivals::among_criterion_ids(&mut rows);
+    place_the_rest(&mut rows);
     let run = Run {
         tool: "cargo-criterion".into(),
         method: "the median of one run's samples".into(),

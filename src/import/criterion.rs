@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::criterion_walk::{self as walk, ESTIMATES, IDENTITY, Record, SAMPLE};
 use super::fault;
 use super::rows::{self, Row};
-use super::{json, rivals};
+use super::{criterion_names, json};
 use crate::error::{Error, Result};
 use crate::results::disk::{FILE_LIMIT, check_merged};
 use crate::results::model::{Outcome, Run, Suite, Throughput};
@@ -67,7 +67,7 @@ pub(crate) enum Saved<'a> {
     Baseline(&'a str),
 }
 
-/// A record, with whose it is.
+/// A record, and the benchmark that it belongs to.
 struct Located {
     record: Record,
     identity: Option<Identity>,
@@ -126,7 +126,7 @@ pub(super) fn criterion_saved(path: &Path, saved: Saved) -> Result<Suite> {
         ..Run::default()
     };
     let mut rows = rows.into_iter().collect::<Result<Vec<_>>>()?;
-    rivals::among_criterion_ids(&mut rows);
+    criterion_names::place_the_rest(&mut rows);
     rows::suite(run, rows).map_err(|cause| Error::file(path, cause))
 }
 
@@ -172,7 +172,8 @@ impl Located {
         let Some(identity) = &self.identity else {
             let names = folder_names(&self.record, root);
             let mut row = Row::new(&names.join("/"), outcome);
-            row.place_by_levels(&names.iter().map(String::as_str).collect::<Vec<_>>());
+            let levels = Vec::from_iter(names.iter().map(String::as_str));
+            criterion_names::place_by_levels(&mut row, &levels);
             return row;
         };
         let id: Vec<_> = identity.parts().collect();

@@ -2,16 +2,15 @@
 
 use std::collections::HashSet;
 
-use super::rivals::{self, Context};
 use super::rows::Row;
-use super::words;
+use super::ungrouped;
 use crate::results::size;
 
 const PRIMITIVES: &str =
     "bool char f32 f64 i8 i16 i32 i64 i128 isize str u8 u16 u32 u64 u128 usize";
 
 /// Each path is a bench target, modules, a function, and then any type, constant and argument.
-/// A generic function's types are rivals. Other functions need the evidence of their names.
+/// A generic function's types are rivals. Other functions have none.
 pub(super) fn place(rows: &mut [Row], paths: &[Vec<String>]) {
     // The table doesn't say which branch is the function: it is the first with a value under it.
     let mut functions = HashSet::new();
@@ -26,7 +25,6 @@ pub(super) fn place(rows: &mut [Row], paths: &[Vec<String>]) {
             }
         }
     }
-    let mut generic = HashSet::new();
     for (row, path) in rows.iter_mut().zip(paths) {
         let end = (2..path.len()).find(|&end| functions.contains(&path[..end]));
         let (function, values) = path.split_at(end.unwrap_or(path.len()));
@@ -34,34 +32,26 @@ pub(super) fn place(rows: &mut [Row], paths: &[Vec<String>]) {
             &function[function.len() - 1],
             &function[1..function.len() - 1],
         );
-        let mut modules: Vec<&str> = modules.iter().map(String::as_str).collect();
-        modules.retain(|module| !words::is_harness(module));
+        let module = ungrouped::module_path(modules.iter().map(String::as_str));
         match values {
             [kind, values @ ..] if !with_values.contains(function) => {
-                modules.push(name);
-                row.place(&modules.join("::"), kind, &values.join("/"));
-                generic.insert(row.measurement.id.clone());
+                let group = format!("{module}::{name}");
+                row.place(group.trim_start_matches("::"), kind, &values.join("/"));
             }
-            _ => row.place(&modules.join("::"), name, &values.join("/")),
+            _ => {
+                row.place(&module, name, &values.join("/"));
+                row.unrelated = true;
+            }
         }
-        let is_threads = |label: &str| label.strip_prefix("t=").and_then(size::of).is_some();
-        row.axis = match &*row.measurement.input {
-            "" => None,
-            label if is_threads(label) => Some("threads".into()),
-            _ => Some("input".into()),
-        };
+        let threads = row.measurement.input.strip_prefix("t=").and_then(size::of);
+        row.axis = threads.map(|_| "threads".into());
         row.measurement.target = Some(path[0].clone());
     }
 
     let has_several_targets = paths.iter().any(|path| path[0] != paths[0][0]);
     for rows in rows.chunk_by_mut(|a, b| a.measurement.target == b.measurement.target) {
-        rivals::find(
-            rows,
-            |row| !generic.contains(&row.measurement.id),
-            Context::Module,
-        );
+        ungrouped::place(rows);
         for row in rows {
-            row.axis.take_if(|axis| axis == "input");
             if let Some(target) = row
                 .measurement
                 .target

@@ -4,9 +4,8 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
-use super::rivals::{self, Context};
-use super::rows::{self, CASE, Row};
-use super::words;
+use super::rows::{self, Row};
+use super::ungrouped;
 use crate::results::size;
 
 /// Parts of a name that say how it was timed rather than what.
@@ -20,9 +19,6 @@ const SETTINGS: [&str; 7] = [
     "repeats",
 ];
 
-/// Writes the arguments at some positions.
-type Spelling<'a> = fn(&Name<'a>, &[usize]) -> String;
-
 struct Name<'a> {
     /// The function, with any fixture or captured label.
     family: String,
@@ -31,33 +27,39 @@ struct Name<'a> {
     settings: Vec<&'a str>,
 }
 
-/// Families are rivals only on evidence, and only where all their arguments agree.
+/// The instances of one template are rivals where their arguments agree. Other families have none.
 pub(super) fn place(rows: &mut [Row]) {
     let ids: Vec<_> = rows.iter().map(|row| row.measurement.id.clone()).collect();
-    let parse = || ids.iter().map(|id| Name::parse(id)).collect::<Vec<_>>();
-
-    let mut plain = rows.to_vec();
-    divide(&mut plain, parse(), Name::list);
-    place_shared_labels(&mut plain);
-    rows::keep_aliases(rows, plain);
-
-    let mut names = parse();
+    let mut names: Vec<_> = ids.iter().map(|id| Name::parse(id)).collect();
     promote_varied_settings(&mut names);
-    divide(rows, names, Name::suffix);
-    let labelled = rows.iter().filter(|row| row.axis.is_none());
-    let functions = || {
-        labelled
-            .clone()
-            .filter_map(|row| Some(row.measurement.name.split_once('/')?.0))
+    divide(rows, names);
+    ungrouped::split_off_sizes(rows);
+
+    let key = |row: &&mut Row| {
+        let function = template(&row.measurement.name).map(|(function, _)| function);
+        (function, row.group.clone(), row.axis.clone())
     };
-    if !words::differ(functions(), words::is_operation) {
-        place_shared_labels(rows);
+    for instances in rows::gather(rows.iter_mut(), key) {
+        let first = instances[0].measurement.name.clone();
+        let are_several = instances.iter().any(|row| row.measurement.name != first);
+        for row in instances {
+            if let Some((function, types)) = template(&row.measurement.name).filter(|_| are_several)
+            {
+                (row.group, row.measurement.name) = (function + &row.group, types);
+                row.unrelated = false;
+            }
+        }
     }
-    rivals::find(
-        rows,
-        |row| row.axis.as_deref() != Some(CASE),
-        Context::Arguments,
-    );
+    ungrouped::place(rows);
+}
+
+/// `Insert` and `std::set<int>`, from `BM_Insert<std::set<int>>`.
+fn template(family: &str) -> Option<(String, String)> {
+    let (before, rest) = family.split_once('<')?;
+    let (types, after) = rest.rsplit_once('>')?;
+    let function = before.strip_prefix("BM_").unwrap_or(before);
+    let function = format!("{}{after}", function.trim_end_matches("::"));
+    (!function.is_empty() && !types.trim().is_empty()).then(|| (function, types.trim().into()))
 }
 
 /// An argument may be called `iterations`. It is one where it alone tells two benchmarks apart.
@@ -84,8 +86,8 @@ fn promote_varied_settings(names: &mut [Name]) {
 }
 
 /// The family is the implementation and the argument that varies most is the input. The other
-/// arguments, as `spell` writes them, are the group.
-fn divide<'a>(rows: &mut [Row], mut names: Vec<Name<'a>>, spell: Spelling<'a>) {
+/// arguments are the group.
+fn divide(rows: &mut [Row], mut names: Vec<Name>) {
     keep_telling_settings(&mut names);
     for alike in rows::gather(names.iter().enumerate(), |(_, name)| name.keys()) {
         let usual = most_varied(&distinct_values(&alike));
@@ -99,7 +101,7 @@ fn divide<'a>(rows: &mut [Row], mut names: Vec<Name<'a>>, spell: Spelling<'a>) {
             let together = counts.iter().filter(|&&count| count > 1).count() > 1
                 && counts.contains(&family.len());
             for (index, name) in family {
-                name.place(&mut rows[index], axis, together, spell);
+                name.place(&mut rows[index], axis, together);
             }
         }
     }
@@ -115,27 +117,6 @@ fn keep_telling_settings(names: &mut [Name]) {
     for name in names.iter_mut().filter(|n| families.contains(&n.family)) {
         name.family
             .extend(name.settings.iter().flat_map(|setting| ["/", setting]));
-    }
-}
-
-/// `BM_a/small` and `BM_b/small` are rivals on the input `small`.
-fn place_shared_labels(rows: &mut [Row]) {
-    let split = |row: &Row| {
-        let (function, label) = row.measurement.name.split_once('/')?;
-        (row.axis.is_none()).then(|| (function.to_owned(), label.to_owned()))
-    };
-    let pairs: Vec<_> = rows.iter().map(split).collect();
-    let rivals = rows::sharing(
-        pairs
-            .iter()
-            .flatten()
-            .map(|(function, label)| (function, label)),
-    );
-    for (row, pair) in rows.iter_mut().zip(&pairs) {
-        if let Some((function, label)) = pair.as_ref().filter(|pair| rivals.contains(&pair.0)) {
-            row.place("", function, label);
-            row.axis = Some(CASE.into());
-        }
     }
 }
 
@@ -185,19 +166,11 @@ impl<'a> Name<'a> {
         }
     }
 
-    /// `align = 8, argument 3 = 2`.
-    fn list(&self, fixed: &[usize]) -> String {
-        let pair = |&i: &usize| format!("{} = {}", self.key(i), self.arguments[i].1);
-        fixed.iter().map(pair).collect::<Vec<_>>().join(", ")
-    }
-
     /// `, align = 8`, or where an argument has no name, `/n/8` as in the id.
     fn suffix(&self, fixed: &[usize]) -> String {
-        if fixed.is_empty() {
-            return String::new();
-        }
         if fixed.iter().all(|&i| !self.arguments[i].0.is_empty()) {
-            return format!(", {}", self.list(fixed));
+            let pair = |&i: &usize| format!(", {} = {}", self.key(i), self.arguments[i].1);
+            return fixed.iter().map(pair).collect();
         }
         let spell = |(i, &(key, value)): (usize, &(&str, &str))| match (fixed.contains(&i), key) {
             (true, "") => format!("/{value}"),
@@ -208,13 +181,14 @@ impl<'a> Name<'a> {
         self.arguments.iter().enumerate().map(spell).collect()
     }
 
-    fn place(&self, row: &mut Row, axis: Option<usize>, together: bool, spell: Spelling<'a>) {
+    fn place(&self, row: &mut Row, axis: Option<usize>, together: bool) {
         let all = 0..self.arguments.len();
         let (varied, fixed): (Vec<_>, Vec<_>) = all.partition(|&i| together || Some(i) == axis);
         let (keys, values): (Vec<_>, Vec<_>) = (varied.into_iter())
             .map(|i| (self.key(i), self.arguments[i].1))
             .unzip();
-        row.place(&spell(self, &fixed), &self.family, &values.join("/"));
+        row.place(&self.suffix(&fixed), &self.family, &values.join("/"));
         row.axis = axis.map(|_| keys.join("/"));
+        row.unrelated = true;
     }
 }

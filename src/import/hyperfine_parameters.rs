@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::hash::{BuildHasher, RandomState};
 
-use super::hyperfine_roles::{Roles, Weights};
 use super::rows::{self, Row};
+use crate::results::size;
 use crate::text::escape;
 
 pub(super) type Parameters<'a> = BTreeMap<&'a str, String>;
@@ -15,18 +15,38 @@ const OCCURRENCES_TRIED: usize = 5;
 /// Later occurrences stay as they are, which bounds how much a name can grow.
 const OCCURRENCE_LIMIT: usize = 100;
 
+/// The parameters that are inputs. The weightiest is the best axis, and one of weight 1 never varies.
+type Weights<'a> = HashMap<&'a str, usize>;
+
+struct Parameter<'a> {
+    name: &'a str,
+    values: Vec<&'a str>,
+    /// The first command that shows the parameter, up to where it does.
+    before: Option<String>,
+}
+
 /// The commands are rivals. The parameters that say what they work on make the inputs and groups.
 pub(super) fn place(rows: &mut [Row], parameters: &[Parameters]) {
-    let roles = Roles::of(rows, parameters);
-    let mut plain = rows.to_vec();
-    divide(&mut plain, parameters, &roles.numbers);
-    divide(rows, parameters, &roles.inputs);
-    rows::keep_aliases(rows, plain);
-    if let Some(tool) = roles.tool {
-        for row in rows
-            .iter_mut()
-            .filter(|row| row.axis.as_deref() == Some(tool))
-        {
+    let all = Parameter::all(rows, parameters);
+    let sizes = all.iter().filter(|p| p.is_size());
+    let mut inputs: Weights = sizes.map(|p| (p.name, p.values.len() * 2 - 1)).collect();
+    let lists = Vec::from_iter(all.iter().filter(|p| p.values.len() > 1 && !p.is_size()));
+    let has_several_commands = HashSet::<&Parameters>::from_iter(parameters).len() < rows.len();
+    let shown = lists.iter().filter(|p| p.before.is_some());
+    let has_other_rivals = has_several_commands || shown.clone().count() > 1;
+    let input = shown
+        .filter(|p| !p.is_program() && (has_other_rivals || p.is_file()))
+        .max_by_key(|p| (p.is_file(), p.before.as_ref().map(String::len)));
+    // Where one list of programs runs each of several commands, the programs are the rivals.
+    let program = lists.first().filter(|only| {
+        let is_alone = lists.len() == 1 && inputs.values().all(|&weight| weight == 1);
+        is_alone && only.is_program() && has_several_commands
+    });
+    // Any size that varies outweighs a list.
+    inputs.extend(input.or(program).map(|list| (list.name, 2)));
+    divide(rows, parameters, &inputs);
+    for row in rows.iter_mut() {
+        if program.is_some_and(|program| row.axis.as_deref() == Some(program.name)) {
             std::mem::swap(&mut row.measurement.name, &mut row.measurement.input);
             row.axis = Some("command".into());
         }
@@ -35,6 +55,51 @@ pub(super) fn place(rows: &mut [Row], parameters: &[Parameters]) {
         place_written_out_grid(rows);
     }
     rows::separate_axes(rows);
+}
+
+impl<'a> Parameter<'a> {
+    fn all(rows: &[Row], parameters: &'a [Parameters<'a>]) -> Vec<Self> {
+        let uses = (rows.iter().zip(parameters)).flat_map(|(row, all)| {
+            (all.iter()).map(|(&name, value)| (name, value.as_str(), &row.measurement.id))
+        });
+        let parameter = |uses: Vec<(&'a str, &'a str, &String)>| {
+            let mut seen = HashSet::new();
+            let values = uses.iter().map(|&(_, value, _)| value);
+            let mut shown = uses.iter().filter(|(_, value, _)| !value.is_empty());
+            let split = shown.find_map(|(_, value, command)| command.split_once(value));
+            Self {
+                name: uses[0].0,
+                values: values.filter(|&value| seen.insert(value)).collect(),
+                before: split.map(|(before, _)| before.into()),
+            }
+        };
+        let by_name = rows::gather(uses, |&(name, ..)| name);
+        by_name.into_iter().map(parameter).collect()
+    }
+
+    fn is_size(&self) -> bool {
+        !self.is_version() && self.values.iter().all(|value| size::of(value).is_some())
+    }
+
+    /// By its values, or by its place at the end of a program's name, as in `python{v}`.
+    fn is_version(&self) -> bool {
+        let ends_program =
+            |before: &String| before.ends_with(char::is_alphabetic) && !before.contains(' ');
+        let is_decimal = |value: &&str| value.contains('.') && size::of(value).is_some();
+        size::are_versions(&self.values)
+            || self.values.iter().all(is_decimal) && self.before.as_ref().is_some_and(ends_program)
+    }
+
+    /// Whether the parameter chooses what runs: a version, or a part of the command's first word.
+    fn is_program(&self) -> bool {
+        self.is_version() || (self.before.as_ref()).is_some_and(|before| !before.contains(' '))
+    }
+
+    /// Whether every value has an extension, as `a.txt` does.
+    fn is_file(&self) -> bool {
+        let mut extensions = self.values.iter().map(|value| value.rsplit_once('.'));
+        extensions.all(|parts| parts.is_some_and(|(_, end)| end.starts_with(char::is_alphabetic)))
+    }
 }
 
 /// Where each of several commands is given each of the same last words, those are the inputs.

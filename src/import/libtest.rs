@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use super::fault::{self, Parsed};
-use super::libtest_names;
 use super::log::{self, plain};
 use super::rows::{self, Row};
+use super::{criterion_names, ungrouped};
 use crate::results::model::{Outcome, Run, Suite, Throughput};
 use crate::stats::Interval;
 use crate::text::escape;
@@ -54,8 +54,23 @@ pub(super) fn read(text: &str) -> Parsed<Option<Suite>> {
         method: method.into(),
         ..Run::default()
     };
-    libtest_names::place(&mut rows);
+    for row in &mut rows {
+        place(row);
+    }
+    ungrouped::place(&mut rows);
     rows::suite(run, rows).map(Some)
+}
+
+/// libtest records no groups. Criterion prints its `group/function/value` in the same lines.
+fn place(row: &mut Row) {
+    let id = row.measurement.id.clone();
+    if id.contains('/') {
+        criterion_names::place_by_id(row);
+    } else {
+        let (modules, name) = id.rsplit_once("::").unwrap_or(("", &id));
+        row.place(&ungrouped::module_path(modules.split("::")), name, "");
+        row.unrelated = true;
+    }
 }
 
 #[derive(Default)]

@@ -4,9 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::criterion::{Saved, criterion_saved};
-use super::fault;
+use super::{detect, fault};
 use crate::error::{Error, Result};
-use crate::import;
 use crate::results::disk::{FILE_LIMIT, json_files, own_suite, stem};
 use crate::results::model::Suite;
 use crate::text::decode;
@@ -97,6 +96,6 @@ pub(crate) fn open_file(path: &Path) -> Result<Suite> {
     }
     Ok(Suite {
         name: stem(path),
-        ..import::text(&text, path)?
+        ..detect::text(&text, path)?
     })
 }

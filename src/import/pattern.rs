@@ -1,17 +1,13 @@
-//! The author's word on how ids divide, such as `{group}/{input}/{name}`.
+//! A `--pattern`, which says how ids divide, such as `{group}/{input}/{name}`.
 
 use std::str::FromStr;
 
-use super::rows::{self, Row};
-use crate::error::{Error, Result};
-use crate::results::model::{Place, Suite};
+use crate::results::model::Place;
 use crate::text::escape::excerpt;
-
-const MOST_IDS_SHOWN: usize = 5;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Pattern {
-    text: String,
+    pub(super) text: String,
     prefix: String,
     /// Each field, with the text that follows it. Only the last may have none.
     fields: Vec<(Field, String)>,
@@ -28,7 +24,7 @@ enum Field {
 impl FromStr for Pattern {
     type Err = String;
 
-    fn from_str(text: &str) -> std::result::Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, String> {
         let (mut prefix, mut fields) = (String::new(), Vec::<(Field, String)>::new());
         let mut rest = text;
         while let Some(c) = rest.chars().next() {
@@ -65,7 +61,7 @@ impl FromStr for Pattern {
 impl FromStr for Field {
     type Err = String;
 
-    fn from_str(word: &str) -> std::result::Result<Self, String> {
+    fn from_str(word: &str) -> Result<Self, String> {
         match word {
             "group" => Ok(Self::Group),
             "name" => Ok(Self::Name),
@@ -85,7 +81,7 @@ impl Pattern {
     }
 
     /// Each field takes as little as it can, but something. A repeated field's parts are joined by `/`.
-    fn divide(&self, id: &str) -> Option<Place> {
+    pub(super) fn divide(&self, id: &str) -> Option<Place> {
         let mut rest = id.strip_prefix(&self.prefix)?;
         let mut parts = Vec::new();
         for (index, (field, after)) in self.fields.iter().enumerate() {
@@ -112,6 +108,12 @@ impl Pattern {
         })
     }
 
+    /// How much of the pattern is literal text.
+    pub(super) fn fixed_length(&self) -> usize {
+        let between = self.fields.iter().map(|(_, after)| after.len());
+        self.prefix.len() + between.sum::<usize>()
+    }
+
     /// `get_seq`, from `{name}_get_seq/{input}`.
     fn fixed_words(&self) -> String {
         let texts = self.fields.iter().map(|(_, after)| after);
@@ -120,53 +122,5 @@ impl Pattern {
             .filter(|text| !text.is_empty())
             .collect();
         words.join(" ")
-    }
-}
-
-/// Places each benchmark by the first pattern that fits its id. The others stay as they are.
-/// Each pattern must fit some id among the suites.
-pub(crate) fn apply(patterns: &[Pattern], suites: &mut [Suite]) -> Result<()> {
-    let ids = || suites.iter().flat_map(Suite::measurements).map(|m| &*m.id);
-    if let Some(unused) =
-        (patterns.iter()).find(|pattern| ids().all(|id| pattern.divide(id).is_none()))
-    {
-        let step = ids().count().div_ceil(MOST_IDS_SHOWN).max(1);
-        let shown: Vec<_> = ids()
-            .step_by(step)
-            .map(|id| format!("`{}`", excerpt(id)))
-            .collect();
-        return Err(Error::input(format!(
-            "the pattern `{}` fits no benchmark's id; the ids include {}",
-            excerpt(&unused.text),
-            shown.join(", ")
-        )));
-    }
-    for suite in suites.iter_mut().filter(|_| !patterns.is_empty()) {
-        rows::regroup(suite, |rows| place(patterns, rows));
-        suite.patterns = patterns
-            .iter()
-            .map(|pattern| pattern.text.clone())
-            .collect();
-    }
-    Ok(())
-}
-
-fn place(patterns: &[Pattern], rows: &mut [Row]) {
-    let divide =
-        |row: &Row| (patterns.iter()).find_map(|pattern| pattern.divide(&row.measurement.id));
-    let places: Vec<_> = rows.iter().map(divide).collect();
-    let bystanders: std::collections::HashSet<String> = (rows.iter().zip(&places))
-        .filter(|(row, place)| place.is_none() && (row.unrelated || row.group.is_empty()))
-        .map(|(row, _)| row.group.clone())
-        .collect();
-    for (row, place) in rows.iter_mut().zip(places) {
-        let Some(mut place) = place else { continue };
-        // What the pattern doesn't fit mustn't be drawn into the race.
-        if bystanders.contains(&place.group) {
-            place.group = format!("{} compared", place.group).trim_start().into();
-        }
-        row.axis.take_if(|_| place.input != row.measurement.input);
-        row.place(&place.group, &place.name, &place.input);
-        row.unrelated = false;
     }
 }

@@ -8,8 +8,6 @@ use crate::results::model::{Group, Measurement, Outcome, Run, Suite, Timing};
 use crate::results::size;
 use crate::stats::{self, Interval};
 
-/// The axis of inputs that are named cases, and not sizes.
-pub(super) const CASE: &str = "case";
 pub(super) const NO_BENCHMARKS: &str = "it holds no benchmarks";
 
 /// A measurement and the comparison that it belongs to.
@@ -19,7 +17,7 @@ pub(crate) struct Row {
     pub group: String,
     /// The group takes the first that its rows name.
     pub axis: Option<String>,
-    /// Nothing shows it to be anyone's rival. The group is unrelated if all its rows are.
+    /// The benchmark is nobody's rival. The group is unrelated if all its rows are.
     pub unrelated: bool,
     pub measurement: Measurement,
 }
@@ -39,23 +37,6 @@ impl Row {
         self.group = group.into();
         self.measurement.name = name.into();
         self.measurement.input = input.into();
-    }
-
-    /// Places a criterion id that is known only as a whole.
-    pub(super) fn place_by_id(&mut self) {
-        let id = self.measurement.id.clone();
-        self.place_by_levels(&id.splitn(3, '/').collect::<Vec<_>>());
-    }
-
-    /// Places a criterion id whose parts aren't labelled. The second of two levels is a function,
-    /// unless it looks like a value as `Debug` prints it.
-    pub(super) fn place_by_levels(&mut self, levels: &[&str]) {
-        let is_value = |text: &str| size::of(text).is_some() || text.contains(['{', '(', '[', '"']);
-        match levels {
-            [] | [_] => {}
-            [group, value] if is_value(value) => self.place(group, group, value),
-            [group, function, value @ ..] => self.place(group, function, &value.join("/")),
-        }
     }
 }
 
@@ -77,10 +58,6 @@ fn group(rows: Vec<Row>) -> Group {
         ..Group::default()
     };
     number_repeats((group.measurements.iter_mut()).map(|m| (m.input.as_str(), &mut m.name)));
-    for measurement in &mut group.measurements {
-        let place = measurement.place_in(&group.name);
-        measurement.alias.take_if(|alias| *alias == place);
-    }
     group.list_names_and_inputs();
     let names = Vec::from_iter(group.implementations.iter().map(|rival| &*rival.name));
     if size::are_versions(&names) {
@@ -106,18 +83,6 @@ fn group(rows: Vec<Row>) -> Group {
     group
 }
 
-/// Lets each row answer to its place in `plain`: the same rows, as their ids alone divide.
-pub(super) fn keep_aliases(rows: &mut [Row], mut plain: Vec<Row>) {
-    separate_axes(&mut plain);
-    for group in gather(&mut plain, |row| row.group.clone()) {
-        let measurements = group.into_iter().map(|row| &mut row.measurement);
-        number_repeats(measurements.map(|m| (m.input.as_str(), &mut m.name)));
-    }
-    for (row, plain) in rows.iter_mut().zip(plain) {
-        row.measurement.alias = Some(plain.measurement.place_in(&plain.group));
-    }
-}
-
 /// The rows of some groups, for a suite that has `runs_before` other runs ahead of theirs.
 pub(super) fn of(groups: &[Group], runs_before: usize) -> Vec<Row> {
     let mut rows = Vec::new();
@@ -136,41 +101,6 @@ pub(super) fn of(groups: &[Group], runs_before: usize) -> Vec<Row> {
         }
     }
     rows
-}
-
-/// Moves a suite's rows as `place` says. They still answer to their names, and whatever keeps its
-/// name keeps what is known about it.
-pub(super) fn regroup(suite: &mut Suite, place: impl FnOnce(&mut [Row])) {
-    let mut rows = of(&suite.groups, 0);
-    for row in &mut rows {
-        let present = row.measurement.place_in(&row.group);
-        row.measurement.alias.get_or_insert(present);
-    }
-    place(&mut rows);
-    let before = std::mem::replace(&mut suite.groups, assemble(rows));
-    let before: HashMap<_, _> = before.iter().map(|group| (&group.name, group)).collect();
-    for group in &mut suite.groups {
-        let Some(old) = before.get(&group.name) else {
-            continue;
-        };
-        group.work_unit = old.work_unit.clone().filter(|_| group.axis == old.axis);
-        let known: HashMap<_, _> = old.implementations.iter().map(|i| (&i.name, i)).collect();
-        for implementation in &mut group.implementations {
-            if let Some(known) = known.get(&implementation.name) {
-                implementation.clone_from(known);
-            }
-        }
-        let known: HashMap<_, _> = old
-            .inputs
-            .iter()
-            .map(|input| (&input.label, input))
-            .collect();
-        for input in &mut group.inputs {
-            if let Some(known) = known.get(&input.label) {
-                input.clone_from(known);
-            }
-        }
-    }
 }
 
 /// Puts two tools' results in one suite, where no group mixes them.
@@ -205,15 +135,6 @@ pub(super) fn gather<T, K: Eq + Hash>(
         lists[place].push(item);
     }
     lists
-}
-
-/// The owners that have some item in common with another owner.
-pub(super) fn sharing<T: Copy + Eq + Hash>(owned: impl Iterator<Item = (T, T)>) -> HashSet<T> {
-    (gather(owned, |&(_, item)| item).into_iter())
-        .filter(|owners| owners.iter().any(|owner| *owner != owners[0]))
-        .flatten()
-        .map(|(owner, _)| owner)
-        .collect()
 }
 
 /// Splits a group whose rows vary different things, as one chart has one axis.

@@ -27,6 +27,14 @@ impl Files {
         })
     }
 
+    /// Results that are already in memory.
+    pub(crate) fn of(suite: Suite) -> Self {
+        Self {
+            paths: Vec::new(),
+            suites: vec![suite],
+        }
+    }
+
     /// The only suite's name, or that of the folder which holds them all.
     pub(crate) fn name(&self) -> String {
         match &self.suites[..] {
@@ -36,11 +44,12 @@ impl Files {
     }
 
     /// The only suite, or all of them as rivals.
-    pub(crate) fn into_suite(mut self) -> Result<Suite> {
-        match self.suites.len() {
-            1 => Ok(self.suites.remove(0)),
-            _ => as_rivals(&self.paths, self.suites),
-        }
+    pub(crate) fn into_suite(mut self, name: String) -> Result<Suite> {
+        let suite = match self.suites.len() {
+            1 => self.suites.remove(0),
+            _ => as_rivals(&self.paths, self.suites)?,
+        };
+        Ok(Suite { name, ..suite })
     }
 }
 
@@ -49,7 +58,6 @@ fn as_rivals(paths: &[PathBuf], suites: Vec<Suite>) -> Result<Suite> {
     let names = names(paths, &suites)?;
     let layout = Layout::of(&suites);
     let mut joined = Suite {
-        name: common_folder(paths),
         patterns: suites[0].patterns.clone(),
         ..Suite::default()
     };
@@ -70,8 +78,7 @@ fn as_rivals(paths: &[PathBuf], suites: Vec<Suite>) -> Result<Suite> {
         }));
     }
     joined.groups = rows::assemble(all);
-    let has_race = |group: &Group| group.measurements.len() > group.inputs.len();
-    if !joined.groups.iter().any(has_race) {
+    if !joined.groups.iter().any(Group::has_rivals) {
         let first_id = |run: usize| {
             joined
                 .measurements()

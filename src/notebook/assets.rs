@@ -15,10 +15,10 @@ const SCRIPTS: [&str; 2] = [
     include_str!("../../book/theme/tips.js"),
     include_str!("../../book/theme/figures.js"),
 ];
-const PICKER_SCRIPT: &str = include_str!("../../book/theme/picker.js");
+const COMPARER_SCRIPT: &str = include_str!("../../book/theme/comparer.js");
 
-pub(super) fn html(has_picker: bool) -> String {
+pub(super) fn html(has_comparer: bool) -> String {
     let styles = STYLESHEETS.concat() + &source::stylesheet();
-    let scripts = SCRIPTS.concat() + if has_picker { PICKER_SCRIPT } else { "" };
+    let scripts = SCRIPTS.concat() + if has_comparer { COMPARER_SCRIPT } else { "" };
     format!("\n\n<style>\n{styles}</style>\n\n<script>\n{scripts}</script>\n")
 }

@@ -21,8 +21,6 @@ pub(crate) struct BookResults {
 pub(crate) struct StoredSuite {
     pub suite: Suite,
     pub kind: ResultsKind,
-    /// The same suite as an earlier release grouped it, which old directives may name.
-    pub by_aliases: Option<Suite>,
     changes: Changes,
 }
 
@@ -55,7 +53,6 @@ impl BookResults {
         for (kind, suite) in stored {
             let namesakes = suites.entry(suite.name.clone()).or_default();
             namesakes.push(StoredSuite {
-                by_aliases: suite.by_aliases(),
                 changes: files.changes(&suite),
                 suite,
                 kind,

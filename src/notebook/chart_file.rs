@@ -2,8 +2,8 @@
 
 use super::Resolved;
 use super::book_results::BookResults;
+use super::candidates::{Candidates, Needs};
 use super::directive::{self, Directive, Kind, Query};
-use super::offers::{Needs, Offers};
 use super::render::charts;
 use super::scope::Scope;
 use crate::store::ResultsKind;
@@ -36,12 +36,12 @@ pub(crate) fn draw(results: &BookResults, suite: &str, words: &[String]) -> Reso
         Some(group) => format!("{suite}/{group}"),
         None => suite.into(),
     };
-    let offers = Offers::new(
+    let candidates = Candidates::new(
         Scope::all(results, Some(&place))?,
         Needs::EveryTime(&selection),
         |scope| charts::draw(&plot, title.as_deref(), &selection, scope),
     );
-    let (mut gallery, scope) = offers.take(None)?;
+    let (mut gallery, scope) = candidates.take(None)?;
     let [drawing] = &mut gallery.drawings[..] else {
         let subjects = gallery.drawings.iter().map(|drawing| &*drawing.heading);
         return Err(format!(

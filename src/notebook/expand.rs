@@ -9,8 +9,8 @@ use super::placement::{set_apart, title_end};
 use super::render::verdicts::{self, Listed};
 use super::render::{Html, claim_list, provenance};
 use super::{Figures, assets};
-use crate::claims::Judged;
 use crate::diagnostic::Diagnostic;
+use crate::notebook::claims::Judged;
 
 pub(super) struct Chapter {
     /// As messages give it.
@@ -108,6 +108,6 @@ fn assemble(chapter: &Chapter, resolution: Resolution, claims: &[Listed], count:
     if let Some(ending) = ending {
         page += &format!("\n\n## Claims on your machine\n\n{ending}");
     }
-    let is_picker = |found: &Found| matches!(&found.directive, Ok(Directive::About(query, _)) if query.kind == Kind::Compare);
-    page + &assets::html(found.iter().any(is_picker))
+    let is_comparer = |found: &Found| matches!(&found.directive, Ok(Directive::About(query, _)) if query.kind == Kind::Compare);
+    page + &assets::html(found.iter().any(is_comparer))
 }

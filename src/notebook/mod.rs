@@ -2,17 +2,18 @@
 
 mod assets;
 pub(crate) mod book_results;
+mod candidates;
 pub(crate) mod chart_file;
-mod claim;
+pub(crate) mod claims;
 mod directive;
 mod excerpt;
 pub(crate) mod expand;
 pub(crate) mod mdbook;
-mod offers;
 mod page;
 mod placement;
 pub(crate) mod readme;
 mod render;
+mod resolve_claim;
 mod scope;
 pub(crate) mod starter;
 #[cfg(test)]

@@ -1,15 +1,15 @@
 //! Resolves one chapter's directives.
 
 use super::book_results::BookResults;
+use super::candidates::{Candidate, Candidates, Needs, common_results};
 use super::directive::{Claim, Directive, Found, HeadlineEntry, Kind, Query, Selection};
 use super::expand::Chapter;
-use super::offers::{Needs, Offer, Offers, common_results};
 use super::render::provenance::Citation;
 use super::render::verdicts::{self, Listed};
 use super::render::{self, Html, headline, source};
 use super::scope::Scope;
-use super::{Figures, Resolved, claim};
-use crate::claims::Judged;
+use super::{Figures, Resolved, resolve_claim};
+use crate::notebook::claims::Judged;
 use crate::store::ResultsKind;
 use crate::text::{escape, suggest};
 
@@ -38,12 +38,12 @@ impl Output {
 enum Draft<'a> {
     Final(Output),
     /// It waits for the choice between the local and the reference results.
-    Open(Offers<'a, Html>, Company),
+    Open(Candidates<'a, Html>, SameResults),
 }
 
 /// Which other figures must come from the same results.
 #[derive(Clone, Copy, PartialEq)]
-enum Company {
+enum SameResults {
     /// Those of its paragraph that were measured.
     Times,
     /// Those of its paragraph that were simulated, and so belong to no machine.
@@ -74,22 +74,27 @@ impl<'a> Page<'a> {
         let mut outcomes = Vec::new();
         for paragraph in found.chunk_by(share_paragraph) {
             let drafts = Vec::from_iter(paragraph.iter().map(|found| self.draft(found)));
-            let results_for = |wanted: Company| {
+            let results_for = |wanted: SameResults| {
                 common_results(drafts.iter().filter_map(|draft| match draft {
-                    Ok(Draft::Open(offers, company)) if *company == wanted => Some(offers),
+                    Ok(Draft::Open(candidates, same)) if *same == wanted => Some(candidates),
                     _ => None,
                 }))
             };
-            let (times, counts) = (results_for(Company::Times), results_for(Company::Counts));
+            let (times, counts) = (
+                results_for(SameResults::Times),
+                results_for(SameResults::Counts),
+            );
             for draft in drafts {
                 outcomes.push(draft.and_then(|draft| {
                     match draft {
                         Draft::Final(output) => Ok(output),
-                        Draft::Open(offers, company) => match company {
-                            Company::Times => self.cite(offers, times, false),
-                            Company::Counts => self.cite(offers, counts, true),
-                            Company::Alone { for_counts } => self.cite(offers, None, for_counts),
-                            Company::Answer => offers.take(None).map(|(html, _)| html),
+                        Draft::Open(candidates, same) => match same {
+                            SameResults::Times => self.cite(candidates, times, false),
+                            SameResults::Counts => self.cite(candidates, counts, true),
+                            SameResults::Alone { for_counts } => {
+                                self.cite(candidates, None, for_counts)
+                            }
+                            SameResults::Answer => candidates.take(None).map(|(html, _)| html),
                         }
                         .map(Output::Html),
                     }
@@ -135,20 +140,20 @@ impl<'a> Page<'a> {
     }
 
     fn query(&self, query: &Query, suite: Option<&str>) -> Resolved<Draft<'a>> {
-        let alone = Company::Alone {
+        let alone = SameResults::Alone {
             for_counts: matches!(query.kind, Kind::Counts | Kind::Asm),
         };
         let every_time = Needs::EveryTime(&query.selection);
-        let (needs, company) = match query.kind {
-            Kind::Answer => (Needs::Nothing, Company::Answer),
-            Kind::Instructions { .. } => (Needs::Nothing, Company::Counts),
+        let (needs, same) = match query.kind {
+            Kind::Answer => (Needs::Nothing, SameResults::Answer),
+            Kind::Instructions { .. } => (Needs::Nothing, SameResults::Counts),
             Kind::Time
             | Kind::PerUnit
             | Kind::Memory
             | Kind::Throughput
             | Kind::Allocations
-            | Kind::Speedup => (Needs::Nothing, Company::Times),
-            Kind::Crossover | Kind::Differences => (every_time, Company::Times),
+            | Kind::Speedup => (Needs::Nothing, SameResults::Times),
+            Kind::Crossover | Kind::Differences => (every_time, SameResults::Times),
             Kind::Chart { .. } | Kind::Growth => (every_time, alone),
             Kind::Compare => (Needs::WholeGroup(&query.selection), alone),
             Kind::Table => (Needs::EveryName(&query.selection), alone),
@@ -156,31 +161,32 @@ impl<'a> Page<'a> {
             Kind::Code | Kind::Asm | Kind::Machine => (Needs::Nothing, alone),
         };
         let render = |scope: &Scope| render::query(query, scope, &self.results.root);
-        let offers = Offers::new(self.scopes(suite)?, needs, render);
-        Ok(Draft::Open(offers, company))
+        let candidates = Candidates::new(self.scopes(suite)?, needs, render);
+        Ok(Draft::Open(candidates, same))
     }
 
     fn claim(&mut self, claim: &Claim, suite: Option<&str>, line: usize) -> Resolved<Draft<'a>> {
-        let hear = |scope: &Scope<'a>| claim::hear(claim, scope);
-        let mut hearings = Offers::new(self.scopes(suite)?, Needs::Nothing, hear);
-        let mut heard = hearings.0.iter().flat_map(|offer| &offer.outcome);
-        let Some(words) = heard.next().map(|hearing| hearing.words.clone()) else {
-            return hearings.take(None).map(|_| Draft::Final(Output::NOTHING));
+        let resolve = |scope: &Scope<'a>| resolve_claim::resolve(claim, scope);
+        let mut candidates = Candidates::new(self.scopes(suite)?, Needs::Nothing, resolve);
+        let mut outcomes = candidates.0.iter().flat_map(|candidate| &candidate.outcome);
+        let Some(words) = outcomes.next().map(|resolved| resolved.words.clone()) else {
+            return candidates.take(None).map(|_| Draft::Final(Output::NOTHING));
         };
         let is_counted = claim.relation.is_counted();
         if is_counted {
             // A plain run counts nothing, so it has not failed to judge this.
-            hearings.0.retain(|offer| offer.outcome.is_ok());
+            candidates.0.retain(|candidate| candidate.outcome.is_ok());
         }
-        let finding = |offer: &Offer<claim::Hearing>| match &offer.outcome {
-            Ok(hearing) => Ok(hearing.judgement.clone()),
+        let finding = |candidate: &Candidate<resolve_claim::ResolvedClaim>| match &candidate.outcome
+        {
+            Ok(resolved) => Ok(resolved.judgement.clone()),
             Err(why) => Err(why.clone()),
         };
         let marks = |kind| {
-            let hearing = hearings
+            let resolved = candidates
                 .on(kind)
-                .and_then(|offer| offer.outcome.as_ref().ok());
-            hearing.map(verdicts::caveats).unwrap_or_default()
+                .and_then(|candidate| candidate.outcome.as_ref().ok());
+            resolved.map(verdicts::caveats).unwrap_or_default()
         };
         let anchor = format!("claim-{}", self.claims.len() + 1);
         self.claims.push(Listed {
@@ -188,21 +194,22 @@ impl<'a> Page<'a> {
                 file: self.chapter.path.clone(),
                 line,
                 words,
-                local: hearings.on(ResultsKind::Local).map(finding),
-                reference: hearings.on(ResultsKind::Reference).map(finding),
+                local: candidates.on(ResultsKind::Local).map(finding),
+                reference: candidates.on(ResultsKind::Reference).map(finding),
             },
             chapter: title(&self.chapter.text).map(String::from),
             anchor: anchor.clone(),
             local_marks: marks(ResultsKind::Local),
             reference_marks: marks(ResultsKind::Reference),
         });
-        let offers = hearings.map(|hearing| Html::Inline(verdicts::claim(&hearing, &anchor)));
-        let company = if is_counted {
-            Company::Counts
+        let candidates =
+            candidates.map(|resolved| Html::Inline(verdicts::claim(&resolved, &anchor)));
+        let same = if is_counted {
+            SameResults::Counts
         } else {
-            Company::Times
+            SameResults::Times
         };
-        Ok(Draft::Open(offers, company))
+        Ok(Draft::Open(candidates, same))
     }
 
     fn headline(&mut self, entries: &[HeadlineEntry]) -> Resolved<String> {
@@ -210,16 +217,16 @@ impl<'a> Page<'a> {
         for entry in entries {
             let scopes = self.scopes(Some(&entry.suite))?;
             let needs = Needs::EveryTime(&everything);
-            parts.push(Offers::new(scopes, needs, |scope| {
-                headline::legs(entry, scope)
+            parts.push(Candidates::new(scopes, needs, |scope| {
+                headline::rows(entry, scope)
             }));
         }
         let kind = common_results(&parts);
-        let mut legs = Vec::new();
-        for offers in parts {
-            legs.extend(self.cite(offers, kind, false)?);
+        let mut rows = Vec::new();
+        for candidates in parts {
+            rows.extend(self.cite(candidates, kind, false)?);
         }
-        Ok(headline::block(&legs))
+        Ok(headline::block(&rows))
     }
 
     fn figure(&self, name: &str) -> Resolved<String> {
@@ -231,14 +238,14 @@ impl<'a> Page<'a> {
         Ok(format!("<figure class=\"bb-figure\">{drawing}</figure>"))
     }
 
-    /// Takes an offer, and notes whose results it is from.
+    /// Takes a candidate, and notes whose results it is from.
     fn cite<T>(
         &mut self,
-        offers: Offers<'a, T>,
+        candidates: Candidates<'a, T>,
         kind: Option<ResultsKind>,
         for_counts: bool,
     ) -> Resolved<T> {
-        let (taken, scope) = offers.take(kind)?;
+        let (taken, scope) = candidates.take(kind)?;
         self.note(&scope, for_counts);
         Ok(taken)
     }

@@ -3,6 +3,8 @@
 pub(crate) mod cards;
 pub(crate) mod catalog;
 pub(crate) mod options;
+#[cfg(feature = "notebook")]
+pub(crate) mod pictures;
 pub(crate) mod puzzle;
 pub(crate) mod recitation;
 pub(crate) mod sum100;

@@ -85,7 +85,7 @@ fn rows(suites: &[Suite], baseline: Option<&str>, text: fn(&str) -> String) -> V
                 ratio_low: bounds.map(|bounds| bounds.0),
                 ratio_high: bounds.map(|bounds| bounds.1),
                 peak_bytes: measurement.peak_bytes,
-                reason: measurement.outcome.reason().map(text),
+                reason: (measurement.outcome.reason().or(measurement.why_no_ratio())).map(text),
                 instructions: measurement
                     .counts
                     .as_ref()

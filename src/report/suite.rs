@@ -50,6 +50,8 @@ fn sections(
                     &table(group, &ranking, baseline.filter(|name| group.has(name))),
                 ));
             }
+            let note = group.replay_note(ranking.iter().map(|ranked| ranked.measurement));
+            sections.extend(note.map(|note| escape(&note) + "\n"));
             comparisons.extend(ranking::comparisons(&ranking));
         }
     }

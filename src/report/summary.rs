@@ -5,12 +5,14 @@ use std::collections::{BTreeMap, HashMap};
 use super::table::{Align, Table};
 use crate::results::describe::short_input;
 use crate::results::model::{Group, Outcome, Suite};
-use crate::results::ranking::{self, Ranked};
+use crate::results::ranking::{self, Ranked, Standing};
 use crate::text::{escape, units};
 
 /// More inputs than this leave no room for ratios.
 const MOST_WITH_RATIOS: usize = 4;
 const MOST_COLUMNS: usize = 9;
+const EMPTY_CALL: &str =
+    "? no longer than an empty call, so not ranked; the compiler may have removed the work.";
 const LEGEND: &str = "* the fastest, or not measurably slower. `benchbook show results` has every ratio, with its interval, and the memory.\n";
 
 pub(crate) fn aligned(suites: &[Suite]) -> String {
@@ -79,7 +81,15 @@ fn tables(title: &str, group: &Group) -> Vec<String> {
         let columns = std::iter::once((title.clone(), Align::Left)).chain(columns);
         Table::of_rows(columns.collect(), rows.collect()).aligned()
     };
-    by_input.chunks(MOST_COLUMNS).map(table).collect()
+    let mut tables = Vec::from_iter(by_input.chunks(MOST_COLUMNS).map(table));
+    let shown = || ranking.iter().map(|ranked| ranked.measurement);
+    let is_empty_call = shown().any(|m| m.like_empty_call);
+    let notes =
+        (group.replay_note(shown()).into_iter()).chain(is_empty_call.then(|| EMPTY_CALL.into()));
+    if let Some(last) = tables.last_mut() {
+        last.extend(notes.map(|note| escape::terminal(&note) + "\n"));
+    }
+    tables
 }
 
 fn cells<'a>(rivals: &[Ranked<'a>], with_ratios: bool) -> HashMap<&'a str, String> {
@@ -90,7 +100,8 @@ fn cells<'a>(rivals: &[Ranked<'a>], with_ratios: bool) -> HashMap<&'a str, Strin
             .filter(|comparison| !comparison.ratio.is_tie())
         {
             Some(behind) if with_ratios => format!("({}) {time}", behind.ratio_text()),
-            None if rivals.len() > 1 && ranked.measurement.timing().is_some() => format!("*{time}"),
+            None if ranked.measurement.like_empty_call => format!("?{time}"),
+            None if rivals.len() > 1 && ranked.standing != Standing::Unranked => format!("*{time}"),
             _ => time,
         };
         (&*ranked.measurement.name, text)

@@ -1,5 +1,6 @@
 //! Measurements, ratios and machines in words, the same in the terminal and in the book.
 
+use std::collections::HashSet;
 use std::fmt;
 
 use super::comparison::{Basis, Comparison};
@@ -17,6 +18,15 @@ impl Measurement {
     pub(crate) fn time_text(&self) -> String {
         self.time()
             .map_or_else(|| self.outcome.status().into(), units::time)
+    }
+
+    /// Why a measurement with a time has no ratio to any other.
+    pub(crate) fn why_no_ratio(&self) -> Option<&'static str> {
+        match self.time()? {
+            _ if self.like_empty_call => Some("no longer than an empty call"),
+            0.0 => Some("too short to compare"),
+            _ => None,
+        }
     }
 
     /// `114 MB`, or `< 300 kB`.
@@ -57,6 +67,13 @@ impl Measurement {
             }
         })
     }
+}
+
+/// Why two timed measurements have no ratio.
+pub(crate) fn no_ratio(pair: [&Measurement; 2]) -> String {
+    let cause = |m: &&Measurement| Some(format!("{} is {}", m.name, m.why_no_ratio()?));
+    let cause = pair.iter().find_map(cause);
+    format!("no ratio: {}", cause.as_deref().unwrap_or("a time is zero"))
 }
 
 /// `114 MB`, or `< 300 kB`.
@@ -138,6 +155,30 @@ impl Basis {
 }
 
 impl Group {
+    /// A sentence on those of the inputs `shown` that every call got unchanged; none if there are none.
+    pub(crate) fn replay_note<'a>(
+        &self,
+        shown: impl IntoIterator<Item = &'a Measurement>,
+    ) -> Option<String> {
+        let shown: HashSet<&str> = (shown.into_iter())
+            .filter_map(|measurement| measurement.timing().map(|_| &*measurement.input))
+            .collect();
+        let replayed = self
+            .inputs
+            .iter()
+            .filter(|input| input.replayed && shown.contains(&*input.label));
+        let labels = Vec::from_iter(replayed.map(|input| short_input(&input.label)));
+        let opening = match labels.len() {
+            0 => return None,
+            1 if shown.len() == 1 => "One input".into(),
+            count if count == shown.len() => "In each benchmark, one input".into(),
+            _ => format!("At {}, one input", labels.join(", ")),
+        };
+        Some(format!(
+            "{opening} was replayed in every call, so the processor may have learned it."
+        ))
+    }
+
     /// An input for prose: as [`short_input`], with what it counts where that is known: `30M turns`.
     pub(crate) fn input_text(&self, label: &str) -> String {
         match (&self.axis, &self.work_unit) {

@@ -1,6 +1,5 @@
 //! Measurements: the model, the file format, and what follows from them.
 
-mod alias;
 pub(crate) mod build;
 pub(crate) mod comparison;
 pub(crate) mod counts;

@@ -36,7 +36,7 @@ pub(crate) struct Group {
     pub axis: Option<String>,
     /// One unit of work, such as "turn"; see [`Input::work`].
     pub work_unit: Option<String>,
-    /// Nothing shows that its implementations do the same job, so they are compared only on request.
+    /// The implementations aren't rivals, so they are compared only where a directive names two.
     pub unrelated: bool,
     pub implementations: Vec<Implementation>,
     /// In the order to show them.
@@ -97,7 +97,7 @@ pub(crate) struct Measurement {
     pub throughput: Option<Throughput>,
     pub allocations: Option<Allocations>,
     pub counts: Option<Counts>,
-    /// Where its id alone would put it, if it is elsewhere. Chapters may still call it by that.
+    /// A second name that files of version 1 may hold. A directive that uses it is told the first.
     pub alias: Option<Place>,
 }
 
@@ -256,6 +256,17 @@ impl Suite {
 }
 
 impl Group {
+    /// Whether some implementations are compared on the same input.
+    pub(crate) fn has_rivals(&self) -> bool {
+        !self.unrelated && self.measurements.len() > self.inputs.len()
+    }
+
+    /// Whether this is the empty call that a study times beside its implementations.
+    pub(crate) fn is_floor(&self) -> bool {
+        self.name == "floor"
+            && matches!(&self.implementations[..], [only] if only.name == "empty-call")
+    }
+
     pub(crate) fn has(&self, implementation: &str) -> bool {
         (self.implementations.iter()).any(|known| known.name == implementation)
     }

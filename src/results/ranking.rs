@@ -153,13 +153,10 @@ impl Ranked<'_> {
     /// What to print in a column headed "against the fastest".
     pub(crate) fn describe(&self) -> String {
         match self.standing {
-            Standing::Unranked if self.measurement.like_empty_call => {
-                "not ranked: no longer than an empty call".into()
-            }
-            Standing::Unranked if self.measurement.time() == Some(0.0) => {
-                "too short to compare".into()
-            }
-            Standing::Unranked => self.measurement.outcome.reason().unwrap_or_default().into(),
+            Standing::Unranked => match self.measurement.why_no_ratio() {
+                Some(why) => format!("not ranked: {why}"),
+                None => self.measurement.outcome.reason().unwrap_or_default().into(),
+            },
             Standing::Alone => String::new(),
             Standing::Fastest => "fastest".into(),
             Standing::Tied => "no measurable difference: 1.00×".into(),

@@ -1,22 +1,65 @@
 //! Input labels that are sizes, and the order in which to show labels.
 
-use super::model::{Group, Input};
+use std::collections::HashSet;
+
+use super::model::{Group, Implementation, Input};
 
 /// Words for sizes, from the least up.
 const WORDS: &str = "empty tiny smaller small short medium long big large bigger larger huge";
+/// A shorter word after a number is a unit, such as `ms`, whose labels needn't sort by their numbers.
+const SHORTEST_NOUN: usize = 3;
 
 impl Group {
+    /// Lists the implementations in the order of the measurements, and the inputs in sorted order.
+    pub(crate) fn list_names_and_inputs(&mut self) {
+        let (mut names, mut labels) = (HashSet::new(), HashSet::new());
+        for measurement in &self.measurements {
+            if names.insert(&measurement.name) {
+                self.implementations.push(Implementation {
+                    name: measurement.name.clone(),
+                    ..Implementation::default()
+                });
+            }
+            if labels.insert(&measurement.input) {
+                self.inputs.push(Input {
+                    label: measurement.input.clone(),
+                    ..Input::default()
+                });
+            }
+        }
+        sort(&mut self.inputs);
+    }
+
     /// Whether the inputs are two or more sizes.
     pub(crate) fn is_sweep(&self) -> bool {
         let labels: Vec<&str> = self.inputs.iter().map(|input| &*input.label).collect();
-        labels.len() > 1 && labels.iter().all(|label| of(label).is_some()) && !are_versions(&labels)
+        // `1 thread` goes with `8 threads`, but `1 hour` doesn't with `8 minutes`.
+        let stem = |label| without_noun(label).1.get(..SHORTEST_NOUN);
+        let is_size = |label| of(label).is_some() && stem(label) == stem(labels[0]);
+        labels.len() > 1 && labels.iter().copied().all(is_size) && !are_versions(&labels)
+    }
+
+    /// What the sizes count: the group's axis, or `threads` where the last label is `8 threads`.
+    pub(crate) fn size_name(&self) -> &str {
+        let noun = self.inputs.last().map(|last| without_noun(&last.label).1);
+        (self
+            .axis
+            .as_deref()
+            .or(noun.filter(|noun| !noun.is_empty())))
+        .unwrap_or("input size")
     }
 }
 
-/// The value of a label such as `2`, `0.001`, `1e6`, `1_000`, `10k`, `1 MiB` or `n=100`.
-/// It is finite and not negative, but may be zero.
+/// The value of a label such as `2`, `0.001`, `1e6`, `1_000`, `10k`, `1 MiB`, `n=100`,
+/// `8 threads` or `64x64`, which is 4,096. The value is finite and not negative, but may be zero.
 pub(crate) fn of(label: &str) -> Option<f64> {
-    let text = without_key(label).trim();
+    let text = without_noun(without_key(label).trim()).0;
+    if text.contains(['x', '×']) {
+        // A side of zero would make a size of `0x10`.
+        let side = |side: &str| number(side.trim()).filter(|&side| side > 0.0);
+        let area: Option<f64> = text.split(['x', '×']).map(side).product();
+        return area.filter(|area| area.is_finite());
+    }
     let digits = text.trim_end_matches(|c: char| c.is_ascii_alphabetic());
     let value = number(digits.trim_end())? * multiplier(&text[digits.len()..])?;
     value.is_finite().then_some(value)
@@ -44,7 +87,7 @@ pub(crate) fn are_versions(labels: &[&str]) -> bool {
 }
 
 /// Where a word such as `small` or `Huge` comes among its kind.
-pub(crate) fn rank_of_word(word: &str) -> Option<usize> {
+fn rank_of_word(word: &str) -> Option<usize> {
     WORDS
         .split(' ')
         .position(|known| known.eq_ignore_ascii_case(word))
@@ -84,6 +127,19 @@ pub(crate) fn natural_key(text: &str) -> (Vec<u8>, String) {
         }
     }
     (key, text.to_owned())
+}
+
+/// `8` and `threads`, from `8 threads`. The noun is empty where there is none, or it is a unit of bytes.
+fn without_noun(label: &str) -> (&str, &str) {
+    let is_noun = |word: &str| {
+        word.len() >= SHORTEST_NOUN
+            && word.chars().all(char::is_alphabetic)
+            && multiplier(word).is_none()
+    };
+    let parts = label.rsplit_once([' ', '_']);
+    parts
+        .filter(|(_, word)| is_noun(word))
+        .unwrap_or((label, ""))
 }
 
 fn without_key(label: &str) -> &str {
@@ -146,6 +202,10 @@ mod tests {
             ("1.5 MB", 1.5e6),
             ("64 bytes", 64.0),
             ("n=100", 100.0),
+            ("8 threads", 8.0),
+            ("10k items", 1e4),
+            ("64x64", 4096.0),
+            ("2 × 3 × 4 cells", 24.0),
             ("segment_size:512", 512.0),
         ] {
             assert_eq!(of(label), Some(value), "{label}");
@@ -154,11 +214,25 @@ mod tests {
 
     #[test]
     fn other_labels_are_not_sizes() {
-        let labels =
-            "|k|-1|-0|inf|NaN|1e999|1,5|3x3|1.2.3|10ms|5m|2i|u8|foo/bar|8/2|1:2|a=1, b=2|３";
+        let labels = "|k|-1|-0|inf|NaN|1e999|1,5|0x10|3x|x3|10 ms|many threads|1.2.3|10ms|5m|2i|u8|foo/bar|8/2|1:2|a=1, b=2|３";
         for label in labels.split('|') {
             assert_eq!(of(label), None, "{label}");
         }
+    }
+
+    #[test]
+    fn a_sweep_counts_one_thing() {
+        let group = |labels: [&str; 2]| Group {
+            inputs: Vec::from(labels.map(|label| Input {
+                label: label.into(),
+                ..Input::default()
+            })),
+            ..Group::default()
+        };
+        let threads = group(["1 thread", "8 threads"]);
+        assert!(threads.is_sweep() && threads.size_name() == "threads");
+        assert!(group(["64 bytes", "1 MiB"]).is_sweep());
+        assert!(!group(["1 hour", "8 minutes"]).is_sweep());
     }
 
     #[test]

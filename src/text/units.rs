@@ -132,6 +132,15 @@ fn scale<'a>(value: f64, units: &[&'a str]) -> (f64, &'a str) {
     (value, units[step])
 }
 
+/// `a, b and c`, or `a and 3 others`.
+pub(crate) fn in_words(names: &[&str]) -> String {
+    match names {
+        [] | [_] => names.concat(),
+        [first, _, _, _, ..] => format!("{first} and {} others", names.len() - 1),
+        [others @ .., last] => format!("{} and {last}", others.join(", ")),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -5,7 +5,7 @@ import { notebook } from "./notebooks.js";
 import { open } from "./support.js";
 
 const sums = (query = "", options = {}) => open(notebook("invented")["index.html"] + query, options);
-const comparer = (page, n = 0) => page.locator(".bb-picker").nth(n);
+const comparer = (page, n = 0) => page.locator(".bb-comparer").nth(n);
 const shown = (page, n) => comparer(page, n).locator(".bb-source:visible .bb-label").allInnerTexts();
 const outcome = (page, n) => comparer(page, n).locator(".bb-outcome").innerText();
 const pick = (page, name, value, n) => comparer(page, n).locator(`select[name=${name}]`).selectOption(value);

@@ -79,20 +79,18 @@ fn a_linked_readme_is_written_through_its_link_but_no_other_file_is() {
 }
 
 #[test]
-fn the_first_releases_layout_passes_while_its_figures_are_true() {
+fn another_layout_fails_until_it_is_accepted() {
     let readme = "<!-- benchbook headline: demo -->\n\n\
         | suite | input | first | time | best | time | speed-up (95% interval) |\n\
         | --- | --- | --- | ---: | --- | ---: | --- |\n\
         | demo | 8 | slow | 400 ns | fast | 100 ns | 4.00× (4.00–4.00) |\n\n\
         <!-- benchbook end -->\n";
     let folder = Folder::notebook("");
-    folder.write("results/headline.svg", "<svg>400 ns, 100 ns</svg>");
-    for (figure, slip) in [("4.00×", "5.00×"), ("400 ns", "500 ns"), ("–4.00", "–4.10")] {
-        folder.write("README.md", readme.replace(figure, slip));
-        folder.run("check").exits(1).says(&["headline differs"]);
-    }
     folder.write("README.md", readme);
-    folder.run("check").exits(0);
+    folder
+        .run("check")
+        .exits(1)
+        .says(&["layout", "benchbook accept"]);
     folder.run("accept").exits(0);
     assert_has(&folder.read("README.md"), &["| task |"]);
 }

@@ -132,7 +132,7 @@ fn a_suite_remembers_its_pattern_until_told_otherwise() {
 }
 
 #[test]
-fn a_chapter_keeps_working_when_its_results_are_regrouped() {
+fn check_gives_the_new_spelling_of_a_regrouped_benchmark() {
     let folder = Folder::new();
     sizes_in_names(&folder);
     folder.run("init . --from fit.json").exits(0);
@@ -144,8 +144,45 @@ fn a_chapter_keeps_working_when_its_results_are_regrouped() {
         folder.path("results/reference/fit.json"),
     )
     .unwrap();
-    assert_has(&folder.read("book/src/fit.md"), &["{{#claim S-mine"]);
+    folder
+        .run("check")
+        .exits(1)
+        .says(&["`S-mine` is now written: mine at S in fit/"]);
+    folder.write("book/src/fit.md", "{{#time mine at S in fit/}}");
     folder.run("check").exits(0);
+}
+
+#[test]
+fn a_group_without_rivals_stays_so_until_told_otherwise() {
+    let folder = Folder::new();
+    folder.write("jobs.json", export(&[("make", 8.0), ("test", 4.0)]));
+    let stored = || ratios(&folder.rows("results/local/jobs.json"));
+    folder
+        .run("show jobs.json --no-rivals job")
+        .refuses(&["did you mean `jobs`"]);
+    folder
+        .run("init . --from jobs.json --no-rivals jobs")
+        .exits(0);
+    assert!(!folder.read("book/src/jobs.md").contains("#claim"));
+    folder.run("import jobs.json").exits(0);
+    assert_eq!(stored(), ["make@ none", "test@ none"]);
+    folder.run("import jobs.json --no-pattern").exits(0);
+    assert_eq!(stored(), ["make@ 2.0", "test@ 1.0"]);
+}
+
+#[test]
+fn a_starter_chapter_claims_no_lead_that_code_layout_could_explain() {
+    for (margin, claims) in [(0.0, true), (0.6, false)] {
+        let folder = Folder::new();
+        let mut results = crate::support::results(&[("slow", "8", 155.0), ("fast", "8", 100.0)]);
+        for index in 0..2 {
+            results["groups"][0]["measurements"][index]["layout_margin"] = json!(margin);
+        }
+        folder.write("mine.json", results.to_string());
+        folder.run("init . --from mine.json --name mine").exits(0);
+        assert_eq!(folder.read("book/src/mine.md").contains("#claim "), claims);
+        folder.run("check").exits(0);
+    }
 }
 
 #[test]
@@ -165,12 +202,16 @@ fn unrelated_benchmarks_get_times_and_no_ranking() {
     folder
         .run("init . --from out.txt")
         .exits(0)
-        .says(&["--pattern"]);
+        .says(&["--pattern '{name}'"]);
     folder.run("build").exits(0);
     let page = folder.page("book/html/out.html");
     assert_has(&page, &["100 ns", "270 µs"]);
+    assert_has(
+        &folder.read("book/src/out.md"),
+        &["{{#chart}}", "{{#table}}"],
+    );
     assert!(
-        !["faster", "fastest", "×"]
+        !["faster than", "fastest", "×", "separate"]
             .iter()
             .any(|word| page.contains(word)),
         "{page}"

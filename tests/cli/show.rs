@@ -194,3 +194,44 @@ fn shared_samples_read_to_their_ids_and_medians() {
         assert_eq!(check.err, "", "{sample}");
     }
 }
+
+#[test]
+fn a_replayed_input_and_an_empty_call_are_pointed_out_everywhere() {
+    let folder = Folder::new();
+    let times = [
+        ("slow", "8", 400.0),
+        ("fast", "8", 100.0),
+        ("gone", "8", 1.0),
+    ];
+    let mut results = crate::support::results(&times);
+    results["groups"][0]["inputs"][0]["replayed"] = true.into();
+    results["groups"][0]["measurements"][2]["like_empty_call"] = true.into();
+    folder.write("mine.json", results.to_string());
+
+    let rows = folder.rows("mine.json");
+    let ratios = Vec::from_iter(rows.iter().map(|row| row["ratio"].as_f64().map(f64::round)));
+    assert_eq!(ratios, [Some(4.0), Some(1.0), None]);
+    assert_eq!(rows[2]["reason"], "no longer than an empty call");
+    assert!(
+        folder
+            .rows("mine.json --against gone")
+            .iter()
+            .all(|row| row["ratio"].is_null())
+    );
+
+    folder.run("init . --from mine.json --name mine").exits(0);
+    folder.run("build").exits(0);
+    for text in [
+        folder.run("show mine.json").exits(0).out,
+        folder.page("book/html/mine.html"),
+    ] {
+        assert_has(
+            &text,
+            &[
+                "input was replayed in every call",
+                "no longer than an empty call",
+            ],
+        );
+        assert!(!text.contains("100×"), "{text}");
+    }
+}

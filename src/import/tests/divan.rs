@@ -10,15 +10,17 @@ fn the_tree_gives_groups_rivals_and_inputs() {
     assert_eq!(
         layout(&read(&sample())),
         [
-            "allocs: pushed | reserved @ 16 | 1024",
+            "allocs::pushed: pushed @ 16 | 1024",
+            "allocs::reserved: reserved @ 16 | 1024",
             "example::contended: contended @ t=1 | t=2",
             "? example: open_database | parse_config | slow",
             "example::upper: upper @ two words | x",
             "example::array: array @ 8 | 64",
             "example::collect: BTreeSet<u32> | HashSet<u32> @ 10 | 100",
             "example::empty: BTreeSet<u32> | Vec<u32>",
-            "example::fibonacci: iterative | recursive @ 5 | 10 | 15",
-            "example::search: binary | linear",
+            "example::fibonacci::iterative: iterative @ 5 | 10 | 15",
+            "example::fibonacci::recursive: recursive @ 5 | 10 | 15",
+            "? example::search: binary | linear",
         ]
     );
 }
@@ -91,7 +93,7 @@ fn a_table_that_is_cut_is_refused() {
 
 #[test]
 fn other_harnesses_in_the_same_log_are_read_too() {
-    let count = |text: &str| measurements(&super::super::read(text).unwrap()).count();
+    let count = |text: &str| measurements(&super::super::detect::read(text).unwrap()).count();
     let (divan, libtest) = (sample(), fixture_text("libtest/plain.txt"));
     assert_eq!(count(&format!("running 0 tests\n{divan}")), count(&divan));
     assert_eq!(

@@ -120,29 +120,28 @@ fn a_name_registered_twice_is_not_a_repetition() {
 #[test]
 fn the_argument_that_varies_is_the_input() {
     assert_eq!(
-        layout_of("a/4/8 a/4/64 b/4/64"),
-        ["a and b on 4/n: a | b @ 8 | 64"]
+        layout_of("f<a>/4/8 f<a>/4/64 f<b>/4/64"),
+        ["f/4/n: a | b @ 8 | 64"]
     );
-    assert_eq!(layout_of("a/8/8 a/64/64"), [": a @ 8/8 | 64/64"]);
+    assert_eq!(layout_of("a/8/8 a/64/64"), ["a: a @ 8/8 | 64/64"]);
     assert_eq!(
         layout_of("a/real_time/threads:1 a/real_time/threads:2"),
-        [": a @ 1 | 2"]
+        ["a: a @ 1 | 2"]
     );
     assert_eq!(
         layout_of("a/8/iterations:900 a/64/iterations:9"),
-        [": a @ 8 | 64"]
+        ["a: a @ 8 | 64"]
     );
     assert_eq!(layout_of("a/8 a/8/real_time"), ["? : a/8 | a/8/real_time"]);
     assert_eq!(
         layout_of("a/short a/long b/long"),
-        [": a | b @ short | long"]
+        ["? : a/short | a/long | b/long"]
     );
     assert_eq!(
-        layout_of("a/n:1/k:1 a/n:2/k:1 a/n:3/k:1 a/n:1/k:2 b/n:1/k:1 b/n:1/k:2 b/n:2/k:2"),
-        [
-            "a and b, k = 1: a | b @ 1 | 2 | 3",
-            "a and b, k = 2: a | b @ 1 | 2"
-        ]
+        layout_of(
+            "f<a>/n:1/k:1 f<a>/n:2/k:1 f<a>/n:3/k:1 f<a>/n:1/k:2 f<b>/n:1/k:1 f<b>/n:1/k:2 f<b>/n:2/k:2"
+        ),
+        ["f, k = 1: a | b @ 1 | 2 | 3", "f, k = 2: a | b @ 1 | 2"]
     );
 }
 
@@ -155,6 +154,6 @@ fn counters_and_arguments_may_have_the_names_of_fields() {
     assert_median(find(&suite, "a"), 5.0);
     assert_eq!(
         layout_of("f/iterations:10 f/iterations:100"),
-        [": f @ 10 | 100"]
+        ["f: f @ 10 | 100"]
     );
 }

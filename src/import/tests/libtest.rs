@@ -13,8 +13,9 @@ fn every_benchmark_of_every_binary_is_a_row_and_no_unit_test_is() {
         assert_eq!(
             layout(&suite),
             [
-                "by case: narrow | wide @ small | large | huge",
-                "? : setup | setup (2)"
+                "? narrow: large | small",
+                "? : setup | setup (2)",
+                "? wide: huge | large | small"
             ]
         );
         let outcome = |id| find(&suite, id).outcome.clone();
@@ -112,21 +113,12 @@ fn older_panics_give_their_message_and_the_longest_name_may_be_ignored() {
 }
 
 #[test]
-fn module_paths_say_who_competes() {
+fn modules_are_sections_and_only_criterions_groups_hold_rivals() {
     assert_eq!(
         layout_of("a::tests::x a::tests::y b::tests::x"),
-        [": a | b @ x | y"]
+        ["? a: x | y", ": b::tests::x"]
     );
-    assert_eq!(
-        layout_of("p::a::x p::b::x q::a::x"),
-        ["p: a | b @ x", ": q::a::x"]
-    );
-    assert_eq!(layout_of("p::x p::y q::z q::w"), ["p: x | y", "q: z | w"]);
-    assert_eq!(
-        layout_of("a::f_x a::f_y b::f_x c_x c_y"),
-        [": a | b | c @ f_x | f_y"]
-    );
-    assert_eq!(layout_of("a_100 a_20 b_100"), [": a | b @ 20 | 100"]);
+    assert_eq!(layout_of("m::a_100 m::a_20"), ["m::a: a @ 20 | 100"]);
     assert_eq!(layout_of("sha_256 md_5"), ["? : sha_256 | md_5"]);
     assert_eq!(
         layout_of("sum/a/8 sum/b/8 sum/b/16"),

@@ -31,7 +31,7 @@ fn fixture_text(name: &str) -> String {
 }
 
 fn try_read(text: &str) -> Result<Suite> {
-    super::text(text, Path::new("saved.out")).inspect(assert_sound)
+    super::detect::text(text, Path::new("saved.out")).inspect(assert_sound)
 }
 
 fn read(text: &str) -> Suite {

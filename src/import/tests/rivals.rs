@@ -1,10 +1,10 @@
-//! Who is compared with whom, and the names that regrouped rows still answer to.
+//! Who is compared with whom.
 
 use serde_json::json;
 
 use super::*;
-use crate::import::pattern::{self, Pattern};
-use crate::results::file;
+use crate::import::pattern::Pattern;
+use crate::import::{regroup, suggest};
 
 /// Names are separated by `;`.
 fn gbench(names: &str) -> Suite {
@@ -49,95 +49,114 @@ fn hyperfine(commands: &[&str], lists: &[(&str, &str)]) -> Suite {
 
 fn divided(mut suite: Suite, patterns: &[&str]) -> Result<Suite> {
     let patterns = Vec::from_iter(patterns.iter().map(|text| text.parse().unwrap()));
-    pattern::apply(&patterns, std::slice::from_mut(&mut suite))?;
+    regroup::by_patterns(&patterns, std::slice::from_mut(&mut suite))?;
     assert_sound(&suite);
     Ok(suite)
 }
 
 #[test]
-fn benchmarks_that_only_share_a_file_are_not_rivals() {
+fn no_name_makes_rivals() {
     for suite in [
-        criterion("parse small config;open database;fib 20"),
-        criterion("parse_small;parse_large"),
-        criterion("encode json;decode json"),
-        gbench("BM_StringCreation;BM_StringCopy"),
-        gbench("BM_alloc/256;BM_fib/256"),
-        libtest("map::insert;map::remove"),
-        libtest("misc::anchored_literal;misc::one_pass"),
-        criterion("fit/Small/mine;fit/Large/theirs;fit/Large/mine;fit/Small/theirs"),
+        criterion("image_rotate;image_blur;naive_sum;simd_sum"),
+        criterion("day 1 part 1;day 1 part 2;day 2 part 1;day 2 part 2"),
+        criterion("memcpy 8;memcpy 64;memmove 8;memmove 64;f<u8>;f<u16>"),
+        gbench("BM_Crc32;BM_FFT;BM_a/short;BM_b/short"),
+        gbench("BM_Crc32/8;BM_Crc32/64;BM_FFT/8;BM_FFT/64"),
+        libtest("dense::short;sparse::short;sort::radix;sort::merge"),
     ] {
-        let raced =
-            |group: &Group| !group.unrelated && group.measurements.len() > group.inputs.len();
-        assert!(!suite.groups.iter().any(raced), "{:?}", layout(&suite));
+        assert!(
+            !suite.groups.iter().any(Group::has_rivals),
+            "{:?}",
+            layout(&suite)
+        );
     }
-    assert_eq!(
-        layout(&gbench("BM_insert/8;BM_insert/64;BM_lookup/8;BM_lookup/64")),
-        [
-            "BM_insert: BM_insert @ 8 | 64",
-            "BM_lookup: BM_lookup @ 8 | 64"
-        ]
-    );
 }
 
 #[test]
-fn a_shared_stem_or_a_shared_sweep_makes_rivals() {
+fn no_name_keeps_a_member_of_a_group_from_its_rivals() {
     assert_eq!(
         layout(&criterion(
-            "sort_radix;open;sort_merge;close;naive_sum;simd_sum"
+            "find/search_hash;find/insert_small;find/insert_large"
         )),
-        [
-            "sort: sort_radix | sort_merge",
-            "? : open | close",
-            "sum: naive_sum | simd_sum"
-        ]
-    );
-    assert_eq!(layout(&gbench("BM_a;BM_b")), [": BM_a | BM_b"]);
-    assert_eq!(
-        layout(&criterion("fib 20;fib 30;render")),
-        ["fib: fib @ 20 | 30", ": render"]
-    );
-    assert_eq!(
-        layout(&gbench(
-            "memcpy/8;memcpy/64;memmove/8;memmove/64;fib/8;fib/9"
-        )),
-        [
-            "memcpy and memmove: memcpy | memmove @ 8 | 64",
-            "fib: fib @ 8 | 9"
-        ]
+        ["find: search_hash | insert_small | insert_large"]
     );
 }
 
 #[test]
-fn a_stem_never_joins_a_group_of_the_same_name() {
+fn a_function_on_several_sizes_is_a_sweep() {
     assert_eq!(
-        layout(&criterion("sum/looped;sum_wide;sum_narrow")),
-        ["sum: looped", "sum (functions): sum_wide | sum_narrow"]
+        layout(&criterion(
+            "fib 20;fib 30;sum 1 thread;sum 8 threads;mul/8x8;mul/64x64;part 1;part 2"
+        )),
+        [
+            "fib: fib @ 20 | 30",
+            "sum: sum @ 1 thread | 8 threads",
+            "mul: mul @ 8x8 | 64x64",
+            "? : part 1 | part 2"
+        ]
+    );
+    assert_eq!(
+        layout(&criterion("sum/looped;sum 8;sum 64")),
+        ["sum: looped", "sum (functions): sum @ 8 | 64"]
     );
 }
 
 #[test]
-fn each_operation_is_a_race_between_its_types() {
+fn the_instances_of_a_template_are_rivals() {
     let suite =
         gbench("BM_Insert<map<int>>/8;BM_Insert<flat>/8;BM_Lookup<map<int>>/8;BM_Lookup<flat>/8");
     assert_eq!(
         layout(&suite),
         ["Insert: map<int> | flat @ 8", "Lookup: map<int> | flat @ 8"]
     );
-    assert_eq!(
-        layout(&libtest(
-            "insert::tree;insert::list;lookup::tree;lookup::list"
-        )),
-        ["insert: tree | list", "lookup: tree | list"]
-    );
-    assert_eq!(
-        layout(&gbench(
-            "BM_insert/tree;BM_insert/list;BM_lookup/tree;BM_lookup/list"
-        )),
-        [
-            "insert: BM_insert/tree | BM_insert/list",
-            "lookup: BM_lookup/tree | BM_lookup/list"
-        ]
-    );
+    assert_eq!(layout(&gbench("f<8>;f<64>")), ["f: f @ 8 | 64"]);
+}
+
+#[test]
+fn a_suggested_pattern_makes_the_rivals_that_it_promises() {
+    for (suite, pattern, first_group) in [
+        (
+            criterion("bubble sort;merge sort;open;sum/a;sum/b"),
+            "{name} sort",
+            "sort: bubble | merge",
+        ),
+        (
+            gbench("BM_sort_a/8;BM_sort_b/8;BM_find_a/8;BM_find_c/8;BM_sort_a/9"),
+            "BM_{group}_{name}/{input}",
+            "sort: a | b @ 8 | 9",
+        ),
+        (
+            libtest("dense::a;dense::b;dense::c;sparse::a;sparse::b;sparse::c"),
+            "{name}::{input}",
+            ": dense | sparse @ a | b | c",
+        ),
+        (libtest("memcpy;memmove"), "{name}", ": memcpy | memmove"),
+    ] {
+        let suggested = suggest::patterns(std::slice::from_ref(&suite));
+        assert_eq!(suggested[0].pattern, pattern);
+        assert_eq!(layout(&divided(suite, &[pattern]).unwrap())[0], first_group);
+    }
+    for suite in [
+        criterion("open;close;sum/a;sum/b"),
+        criterion("fib 8;fib 9"),
+    ] {
+        assert!(suggest::patterns(&[suite]).is_empty());
+    }
+}
+
+#[test]
+fn known_ids_keep_their_stored_places_and_new_ones_join_no_comparison() {
+    let stored = divided(criterion("a;b"), &["{name}"]).unwrap();
+    let mut suite = criterion("a;b;c;d");
+    assert!(regroup::as_stored(&mut suite, &stored));
+    assert_eq!(layout(&suite), [": a | b", "? others: c | d"]);
+
+    let mut stored = [criterion("image/blur;image/rotate")];
+    regroup::without_rivals(&["image".into()], &mut stored).unwrap();
+    let mut suite = criterion("image/blur;image/crop");
+    assert!(regroup::as_stored(&mut suite, &stored[0]));
+    assert_eq!(layout(&suite), ["? image: blur | crop"]);
+    assert!(!regroup::as_stored(&mut suite, &stored[0]));
 }
 
 #[test]
@@ -172,8 +191,8 @@ fn tools_run_against_inputs() {
         expected
     );
     assert_eq!(
-        layout(&hyperfine(&["gzip {file}"], &[("file", "a,b")])),
-        [": gzip {file} @ a | b"]
+        layout(&hyperfine(&["gzip {file}"], &[("file", "a.c,b.c")])),
+        [": gzip {file} @ a.c | b.c"]
     );
     assert_eq!(
         layout(&hyperfine(
@@ -201,10 +220,6 @@ fn versions_are_compared_and_are_not_decimals() {
         let commands = Vec::from_iter(versions.split(',').map(|v| format!("python{v} a.py")));
         assert_eq!(layout(&suite), [format!(": {}", commands.join(" | "))]);
     }
-    assert_eq!(
-        layout(&criterion("start/3.10;start/3.9")),
-        ["start: 3.9 | 3.10"]
-    );
     let both = criterion("start/a/3.10;start/a/3.9;start/b/3.9");
     assert_eq!(layout(&both), ["start: a | b @ 3.9 | 3.10"]);
     assert!(!both.groups[0].is_sweep());
@@ -212,43 +227,7 @@ fn versions_are_compared_and_are_not_decimals() {
 }
 
 #[test]
-fn a_regrouped_row_keeps_the_place_of_its_id_in_the_stored_file() {
-    for (suite, by_ids) in [
-        (
-            gbench("f<a>/1/8;f<b>/1/8;f<a>/2/8;f<b>/2/8"),
-            "argument 2 = 8: f<a> | f<b> @ 1 | 2",
-        ),
-        (
-            gbench("f/iterations:1;f/iterations:2"),
-            ": f/iterations:1 | f/iterations:2",
-        ),
-        (
-            criterion("fib 20;fib 30;open;open"),
-            ": fib 20 | fib 30 | open | open (2)",
-        ),
-        (libtest("insert::a;lookup::a"), ": insert | lookup @ a"),
-        (
-            hyperfine(&["gzip {f}", "xz {f}"], &[("f", "a,b")]),
-            ": gzip a | gzip b | xz a | xz b",
-        ),
-        (
-            hyperfine(&["py{v}"], &[("v", "3.9,3.10")]),
-            ": py{v} @ 3.9 | 3.10",
-        ),
-        (
-            divided(criterion("fit/S/a;fit/S/b"), &["{group}/{input}/{name}"]).unwrap(),
-            "fit: S @ a | b",
-        ),
-    ] {
-        let stored = file::parse(&file::print(&suite)).unwrap();
-        assert_eq!(layout(&stored), layout(&suite));
-        assert_eq!(layout(&stored.by_aliases().unwrap()), [by_ids]);
-    }
-    assert_eq!(criterion("sum/a/1;sum/b/1;alone").by_aliases(), None);
-}
-
-#[test]
-fn a_pattern_overrules_the_evidence_for_the_ids_that_it_fits() {
+fn a_pattern_places_the_ids_that_it_fits() {
     let suite = || criterion("lmdb_get/8;level_db_get/8;open;close;lmdb_put/8");
     assert_eq!(
         layout(&divided(suite(), &["{name}_get/{input}"]).unwrap()),

@@ -2,8 +2,8 @@
 
 use super::cursor::Cursor;
 use super::{Claim, Directive, Selection};
-use crate::claims::{Event, Relation};
 use crate::notebook::Resolved;
+use crate::notebook::claims::{Event, Relation};
 
 pub(super) const FORM: &str = "A is [at least Nx] faster than B | A is [at least Nx] slower than B | \
     A is the fastest | A is within N% of B | A uses less memory than B | A allocates less often than B | \

@@ -6,7 +6,7 @@ mod parse;
 mod scan;
 mod tokens;
 
-use crate::claims::Relation;
+use crate::notebook::claims::Relation;
 
 pub(super) use parse::parse_words;
 pub(super) use scan::{Found, Layout, Opening, scan};

@@ -20,10 +20,10 @@ use mdbook_preprocessor::{Preprocessor, PreprocessorContext};
 
 use super::Figures;
 use super::book_results::BookResults;
-use crate::claims::Judged;
 use crate::diagnostic::Diagnostic;
 use crate::error::{Error, Kind, Result};
 use crate::location::Location;
+use crate::notebook::claims::Judged;
 use build_folder::BuildFolder;
 use leftovers::Leftovers;
 use sources::{Expanded, Sources};

@@ -4,11 +4,11 @@ use std::io::{Read, Write};
 
 use super::config;
 use super::sources::Sources;
-use crate::claims::Judged;
 use crate::error::{Error, Kind, Result};
 use crate::location::Location;
 use crate::notebook::Figures;
 use crate::notebook::book_results::{BookResults, StoredSuite};
+use crate::notebook::claims::Judged;
 use crate::text::say;
 
 /// Speaks mdBook's protocol: the book comes in as JSON and goes out the same way.

@@ -1,6 +1,5 @@
 //! The README's headline table and chart, generated from the reference results.
 
-mod first_layout;
 mod markers;
 mod saved;
 
@@ -21,8 +20,6 @@ struct Outdated {
     /// From the notebook's root.
     name: String,
     wanted: Vec<u8>,
-    /// Whether only its layout is outdated, and none of its figures.
-    is_true: bool,
 }
 
 /// Writes the files that differ from what the results give, and returns their paths.
@@ -44,15 +41,10 @@ pub(crate) fn update(store: &Store, results: &BookResults) -> Result<Vec<PathBuf
 
 /// What is wrong with the headline. Nothing, for a README without one.
 pub(crate) fn faults(results: &BookResults) -> Result<Vec<Diagnostic>> {
-    let cause =
-        "the headline differs from the reference results; `benchbook accept` writes it again";
+    let cause = "the headline differs from the reference results in its figures or its layout; `benchbook accept` writes it again";
     let differs = |file: Outdated| Diagnostic::in_file(file.name, cause);
     match outdated(results) {
-        Ok(files) => Ok(files
-            .into_iter()
-            .filter(|file| !file.is_true)
-            .map(differs)
-            .collect()),
+        Ok(files) => Ok(files.into_iter().map(differs).collect()),
         Err(error) => error.into_faults(),
     }
 }
@@ -64,7 +56,7 @@ fn outdated(results: &BookResults) -> Result<Vec<Outdated>> {
         let at = |line, cause| Error::faults(Kind::Input, vec![Diagnostic::at(&name, line, cause)]);
         let readme = SavedText::read(&results.root.join(&name))?;
         let blocks = markers::blocks(&readme.text).map_err(|(line, cause)| at(line, cause))?;
-        let (mut text, mut copied, mut is_all_true) = (String::new(), 0, true);
+        let (mut text, mut copied) = (String::new(), 0);
         for block in blocks {
             let (table, chart) = headline::for_readme(results, &readme.meaning(block.words))
                 .map_err(|cause| at(block.line, cause))?;
@@ -80,10 +72,7 @@ fn outdated(results: &BookResults) -> Result<Vec<Outdated>> {
             let drawn = SavedText::read(&results.root.join(&chart_name))
                 .map(|drawn| drawn.text)
                 .unwrap_or_default();
-            let is_true =
-                first_layout::is_true(results, &readme.meaning(block.words), &written, &drawn);
             if !same_lines(&written, &wanted) {
-                is_all_true &= is_true;
                 text.extend([
                     &readme.text[copied..block.span.start],
                     &readme.spelling(&wanted),
@@ -94,7 +83,6 @@ fn outdated(results: &BookResults) -> Result<Vec<Outdated>> {
                 outdated.push(Outdated {
                     name: chart_name,
                     wanted: chart.into(),
-                    is_true,
                 });
             }
         }
@@ -102,7 +90,6 @@ fn outdated(results: &BookResults) -> Result<Vec<Outdated>> {
             outdated.push(Outdated {
                 name,
                 wanted: readme.encode(&(text + &readme.text[copied..])),
-                is_true: is_all_true,
             });
         }
     }

@@ -79,7 +79,7 @@ fn between_neighbours(view: &View, measurements: &[&Measurement]) -> Slopes {
     let (mut slopes, mut latest) = (Slopes::new(), HashMap::new());
     for case in measurements {
         let (n, to) = (name_places[&*case.name], input_places[&*case.input]);
-        let Some(point) = View::work(&inputs[to]).zip(case.time()) else {
+        let Some(point) = View::work(&inputs[to]).zip(case.work().and(case.time())) else {
             continue;
         };
         if let Some((from, before)) = latest.insert(n, (to, point))

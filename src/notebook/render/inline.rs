@@ -6,10 +6,10 @@ use crate::notebook::Resolved;
 use crate::notebook::directive::Plot;
 use crate::notebook::scope::View;
 use crate::results::comparison::Comparison;
-use crate::results::describe::{peak_text, short_input};
+use crate::results::describe::{no_ratio, peak_text, short_input};
 use crate::results::model::Measurement;
 use crate::stats::{Ratio, growth};
-use crate::text::{escape::html, units};
+use crate::text::{escape, escape::html, units};
 
 pub(super) fn time(view: &View) -> Resolved<String> {
     let measurement = view.timed(0, view.only_input()?)?;
@@ -61,7 +61,8 @@ pub(super) fn allocations(view: &View) -> Resolved<String> {
 pub(super) fn speedup(view: &View) -> Resolved<String> {
     let input = view.only_input()?;
     let (subject, baseline) = (view.timed(0, input)?, view.timed(1, input)?);
-    let comparison = Comparison::of(baseline, subject).ok_or("a time of zero has no ratio")?;
+    let comparison = Comparison::of(baseline, subject)
+        .ok_or_else(|| escape::terminal(&no_ratio([subject, baseline])))?;
     Ok(ratio(comparison) + &marks(view, [subject, baseline]))
 }
 

@@ -31,7 +31,7 @@ pub(super) fn chart(quantity: &Quantity, view: &View, title: &str) -> Resolved<D
     let points = || series.iter().flat_map(|series| &series.points);
     let sizes = || points().map(|point| point.x).filter(|&x| x > 0.0);
     let span = sizes().fold(f64::INFINITY, f64::min)..=sizes().fold(0.0, f64::max);
-    let axis = view.group.axis.as_deref().unwrap_or("input size");
+    let axis = view.group.size_name();
     let mut caption = Caption::new(
         title,
         &format!("{} against {axis}", quantity.name()),

@@ -4,6 +4,7 @@
 mod bars;
 pub(super) mod charts;
 pub(super) mod claim_list;
+mod comparer;
 mod counts;
 mod growth;
 pub(super) mod headline;
@@ -11,7 +12,6 @@ mod html;
 mod inline;
 mod lines;
 pub(super) mod machine;
-mod picker;
 pub(super) mod provenance;
 mod quantity;
 pub(super) mod source;
@@ -59,7 +59,11 @@ pub(super) fn query(query: &Query, scope: &Scope, root: &Path) -> Resolved<Html>
             Html::Block(charts::draw(plot, title.as_deref(), selection, scope)?.html())
         }
         Kind::Code => Html::Block(source::side_by_side(selection, Some(scope), root)?),
-        Kind::Compare => Html::Block(picker::picker(&view()?, !selection.names.is_empty(), root)?),
+        Kind::Compare => Html::Block(comparer::comparer(
+            &view()?,
+            !selection.names.is_empty(),
+            root,
+        )?),
         Kind::Machine => Html::Block(machine::tables(slice::from_ref(scope))),
     })
 }

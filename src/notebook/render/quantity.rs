@@ -183,6 +183,7 @@ impl<'a> Quantity<'a> {
     }
 
     fn speedup(&self, measurement: &Measurement) -> Option<Reading> {
+        measurement.work()?;
         if measurement.name == self.view.name(0) {
             return Some(Reading {
                 value: 1.0,

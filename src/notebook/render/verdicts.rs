@@ -6,8 +6,8 @@ use super::bars::{self, MOST_BARS};
 use super::counts;
 use super::html::{code, explained, figure, headings, mark, marks, stale_mark, table};
 use crate::chart::{Bar, Unit};
-use crate::claims::{Evidence, Finding, Judged, Judgement, Tally, Verdict, Words};
-use crate::notebook::claim::Hearing;
+use crate::notebook::claims::{Evidence, Finding, Judged, Judgement, Sentence, Tally, Verdict};
+use crate::notebook::resolve_claim::ResolvedClaim;
 use crate::results::comparison::{Basis, Comparison};
 use crate::text::escape::html;
 
@@ -24,8 +24,8 @@ pub(in crate::notebook) struct Listed {
 }
 
 /// The claim's own words, with its verdict as an aside. What was measured shows unless it holds.
-pub(in crate::notebook) fn claim(hearing: &Hearing, anchor: &str) -> String {
-    let judgement = &hearing.judgement;
+pub(in crate::notebook) fn claim(resolved: &ResolvedClaim, anchor: &str) -> String {
+    let judgement = &resolved.judgement;
     let evidence = match judgement.verdict {
         Verdict::Holds => String::new(),
         _ => format!(
@@ -34,26 +34,26 @@ pub(in crate::notebook) fn claim(hearing: &Hearing, anchor: &str) -> String {
         ),
     };
     // The mark on counts says by itself whose they are.
-    let whose = match hearing.words.relation.is_counted() {
+    let whose = match resolved.words.relation.is_counted() {
         true => String::new(),
-        false => marks(&hearing.view, []),
+        false => marks(&resolved.view, []),
     };
     format!(
         "<span class=\"bb-claim\" id=\"{anchor}\">{} ({}{evidence}{}{whose})</span>",
-        sentence(&hearing.words),
+        sentence(&resolved.words),
         badge(judgement),
-        caveats(hearing)
+        caveats(resolved)
     )
 }
 
 /// Marks for whatever weakens a verdict.
-pub(in crate::notebook) fn caveats(hearing: &Hearing) -> String {
-    let contests = hearing.contests.iter();
-    let cases = Vec::from_iter(contests.flat_map(|contest| [contest.subject, contest.rival]));
-    if hearing.words.relation.is_counted() {
-        return counts::caveats(&hearing.view, &cases);
+pub(in crate::notebook) fn caveats(resolved: &ResolvedClaim) -> String {
+    let pairs = resolved.pairs.iter();
+    let cases = Vec::from_iter(pairs.flat_map(|pair| [pair.subject, pair.rival]));
+    if resolved.words.relation.is_counted() {
+        return counts::caveats(&resolved.view, &cases);
     }
-    let mut caveats = stale_mark(&hearing.view, &cases);
+    let mut caveats = stale_mark(&resolved.view, &cases);
     let margins = cases.iter().filter_map(|case| case.layout_margin);
     if let Some(margin) = margins.reduce(f64::max) {
         let why = format!(
@@ -62,7 +62,7 @@ pub(in crate::notebook) fn caveats(hearing: &Hearing) -> String {
         );
         caveats += &mark("one link order", &why);
     }
-    for &basis in &hearing.judgement.bases {
+    for &basis in &resolved.judgement.bases {
         let word = match basis {
             Basis::Paired | Basis::UnequalRounds => continue,
             Basis::SeparateRuns => "separate runs",
@@ -154,7 +154,7 @@ fn speedups(claims: &[&Listed]) -> Option<String> {
         else {
             continue;
         };
-        let Words {
+        let Sentence {
             subject,
             rival,
             inputs,
@@ -186,7 +186,7 @@ fn speedups(claims: &[&Listed]) -> Option<String> {
     })
 }
 
-fn sentence(words: &Words) -> String {
+fn sentence(words: &Sentence) -> String {
     words.spelt(code, html)
 }
 

@@ -8,8 +8,8 @@ pub(super) use view::{View, timed};
 
 use super::Resolved;
 use super::book_results::{BookResults, StoredSuite};
-use super::directive::Selection;
-use crate::results::model::{Group, Input, Suite};
+use super::directive::{Selection, quote};
+use crate::results::model::{Group, Input, Place, Suite};
 use crate::results::size;
 use crate::store::ResultsKind;
 use crate::text::{count, escape::excerpt, suggest};
@@ -23,8 +23,6 @@ pub(super) struct Scope<'a> {
     pub stored: &'a StoredSuite,
     /// The reference, used although the suite has local results.
     pub is_fallback: bool,
-    /// The stored suite's groups, under their names or their aliases.
-    groups: &'a [Group],
     group: Option<String>,
 }
 
@@ -35,8 +33,10 @@ impl<'a> Scope<'a> {
         let stored_suites = results.stored_suites(suite);
         let is_known = |group: &str| stored_suites.iter().any(|stored| has_group(stored, group));
         if let Some(group) = group.filter(|group| !is_known(group)) {
-            let groups = stored_suites[0].suite.groups.iter();
-            let hint = suggest::nearest(group, groups.map(|group| &*group.name));
+            let shown = &stored_suites[0].suite;
+            let hint = new_spelling(shown, |old| old.group == group).unwrap_or_else(|| {
+                suggest::nearest(group, shown.groups.iter().map(|group| &*group.name))
+            });
             return Err(format!(
                 "no group `{}` in suite `{suite}`; {hint}",
                 excerpt(group)
@@ -46,31 +46,22 @@ impl<'a> Scope<'a> {
         let scope = |stored: &'a StoredSuite| Self {
             stored,
             is_fallback: has_local && stored.kind == ResultsKind::Reference,
-            groups: &stored.suite.groups,
             group: group.map(String::from),
         };
         Ok(stored_suites.iter().map(scope).collect())
-    }
-
-    /// Runs `resolve` on the results under their names and, if that fails, under their aliases.
-    pub(super) fn attempt<T>(&self, resolve: impl Fn(&Self) -> Resolved<T>) -> Resolved<T> {
-        resolve(self).or_else(|cause| match &self.stored.by_aliases {
-            Some(Suite { groups, .. }) => resolve(&Self {
-                groups,
-                ..self.clone()
-            })
-            .map_err(|_| cause),
-            None => Err(cause),
-        })
     }
 
     /// Every group that has all the names and the input.
     pub(super) fn views(&self, selection: &Selection) -> Resolved<Vec<View<'a>>> {
         let is_meant = |group: &&Group| match &self.group {
             Some(name) => group.name == *name,
-            None => !is_floor(group) || !selection.names.is_empty() || self.groups.len() == 1,
+            None => {
+                !group.is_floor()
+                    || !selection.names.is_empty()
+                    || self.stored.suite.groups.len() == 1
+            }
         };
-        let mut groups: Vec<&Group> = self.groups.iter().filter(is_meant).collect();
+        let mut groups: Vec<&Group> = self.stored.suite.groups.iter().filter(is_meant).collect();
         for name in &selection.names {
             let has_name = |group: &&Group| implementation(group, name).is_some();
             if !groups.iter().any(has_name) {
@@ -120,14 +111,16 @@ impl<'a> Scope<'a> {
 
     fn no_implementation(&self, name: &str, searched: &[&Group]) -> String {
         let (title, quoted) = (self.title(), excerpt(name));
-        let homes = self.groups.iter();
+        let homes = self.stored.suite.groups.iter();
         let homes: Vec<&Group> = homes
             .filter(|group| implementation(group, name).is_some())
             .collect();
         let hint = match homes[..] {
             [] => {
                 let known = searched.iter().flat_map(|group| &group.implementations);
-                suggest::nearest(name, distinct(known.map(|known| &*known.name)))
+                new_spelling(&self.stored.suite, |old| old.name == name).unwrap_or_else(|| {
+                    suggest::nearest(name, distinct(known.map(|known| &*known.name)))
+                })
             }
             _ if self.group.is_none() => {
                 return format!(
@@ -151,11 +144,14 @@ impl<'a> Scope<'a> {
     fn no_input(&self, typed: &str, searched: &[&Group]) -> String {
         let inputs = searched.iter().flat_map(|group| &group.inputs);
         let labels = inputs.map(|input| &*input.label);
+        let hint =
+            new_spelling(&self.stored.suite, |old| old.input == typed).unwrap_or_else(|| {
+                suggest::choices(&distinct(labels.filter(|label| !label.is_empty())))
+            });
         format!(
-            "no input `{}` in suite `{}`; {}",
+            "no input `{}` in suite `{}`; {hint}",
             excerpt(typed),
-            self.title(),
-            suggest::choices(&distinct(labels.filter(|label| !label.is_empty())))
+            self.title()
         )
     }
 
@@ -215,15 +211,30 @@ fn locate<'r: 'n, 'n>(
 }
 
 fn has_group(stored: &StoredSuite, name: &str) -> bool {
-    let suites = [&stored.suite].into_iter().chain(&stored.by_aliases);
-    let mut groups = suites.flat_map(|suite| &suite.groups);
-    groups.any(|group| group.name == name)
+    stored.suite.groups.iter().any(|group| group.name == name)
 }
 
-/// Whether it is the measurement of an empty call, which is shown only when asked for.
-fn is_floor(group: &Group) -> bool {
-    group.name == "floor"
-        && matches!(&group.implementations[..], [only] if only.name == "empty-call")
+/// How to name the first benchmark whose id, or whose alias in a file of version 1, passes `was_called`.
+fn new_spelling(suite: &Suite, was_called: impl Fn(&Place) -> bool) -> Option<String> {
+    let mut all = (suite.groups.iter()).flat_map(|g| g.measurements.iter().map(move |m| (g, m)));
+    let (group, found) = all.find(|(_, measurement)| {
+        let by_id = Place {
+            name: measurement.id.clone(),
+            ..Place::default()
+        };
+        was_called(&by_id) || measurement.alias.as_ref().is_some_and(&was_called)
+    })?;
+    let spelt = |text: &str| excerpt(&quote(text).unwrap_or_else(|| text.into()));
+    let at = match &*found.input {
+        "" => String::new(),
+        input => format!(" at {}", spelt(input)),
+    };
+    let path = spelt(&format!("{}/{}", suite.name, group.name));
+    Some(format!(
+        "the benchmark `{}` is now written: {}{at} in {path}",
+        excerpt(&found.id),
+        spelt(&found.name)
+    ))
 }
 
 fn distinct<'n>(names: impl Iterator<Item = &'n str>) -> Vec<&'n str> {

@@ -4,7 +4,6 @@ mod section;
 mod sentences;
 
 use super::directive::quote;
-use crate::import::title_for;
 use crate::results::model::{Group, Suite};
 use crate::text::{escape, units};
 use section::section;
@@ -17,7 +16,7 @@ pub(crate) fn chapter(suite: &Suite) -> String {
     let name = quote(&suite.name).unwrap_or_default();
     let path = |group: &Group| quote(&format!("{}/{}", suite.name, group.name));
     let (floor, mut groups): (Vec<&Group>, Vec<&Group>) =
-        suite.groups.iter().partition(|group| is_floor(group));
+        suite.groups.iter().partition(|group| group.is_floor());
     groups.sort_by_key(|group| is_remainder(group));
 
     let mut body = String::new();
@@ -42,7 +41,7 @@ pub(crate) fn chapter(suite: &Suite) -> String {
     }
     let claims = if body.contains("{{#claim ") {
         ", and every claim is tested against them: {{#claims}}."
-    } else if groups.iter().any(|group| has_rivals(group)) {
+    } else if groups.iter().any(|group| group.has_rivals()) {
         ". They show no difference clearly enough for a claim, which needs several samples on each side."
     } else {
         "."
@@ -53,6 +52,7 @@ pub(crate) fn chapter(suite: &Suite) -> String {
         _ => format!("{{{{#suite {name}}}}}\n\n"),
     };
     let floor = floor.first().and_then(|group| {
+        group.measurements.first()?.timing()?;
         let (call, path) = (quote(&group.measurements[0].name)?, path(group)?);
         Some(format!(
             "A call that does nothing takes {{{{#time {call} in {path}}}}}.\n\n"
@@ -65,18 +65,9 @@ pub(crate) fn chapter(suite: &Suite) -> String {
     )
 }
 
-/// The empty call that a study times beside its implementations.
-fn is_floor(group: &Group) -> bool {
-    matches!(&group.measurements[..], [only] if group.name == "floor" && only.name == "empty-call" && only.timing().is_some())
-}
-
-/// What is left once the rivals and sweeps have their groups.
+/// Whether the group holds the benchmarks that belong in no other.
 fn is_remainder(group: &Group) -> bool {
-    group.unrelated || group.name.is_empty() && group.measurements.len() == 1
-}
-
-fn has_rivals(group: &Group) -> bool {
-    !group.unrelated && group.measurements.len() > group.inputs.len()
+    group.name.is_empty() && (group.unrelated || group.measurements.len() == 1)
 }
 
 /// A group's name, unless that says nothing on its own.
@@ -89,8 +80,8 @@ fn heading(suite: &Suite, group: &Group, sections: usize) -> String {
     match &*group.name {
         name if sections == 1 && (name.is_empty() || name == suite.name) => "Results".into(),
         "" if is_remainder(group) => "Other benchmarks".into(),
-        "" => title_for(&names),
-        name if name.starts_with("by ") => format!("{}, {name}", title_for(&names)),
+        "" => units::in_words(&names),
+        name if name.starts_with("by ") => format!("{}, {name}", units::in_words(&names)),
         name => name.into(),
     }
 }

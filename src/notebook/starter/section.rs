@@ -1,7 +1,6 @@
 //! The tables, charts and listings that one group's results can fill.
 
-use super::has_rivals;
-use super::sentences::{allocations, at, code, verdict};
+use super::sentences::{allocations, at, code, times, verdict};
 use crate::notebook::directive::quote;
 use crate::results::describe::MEMORY_RESOLUTION;
 use crate::results::model::{Group, Measurement, Outcome};
@@ -18,7 +17,7 @@ struct Section<'a> {
     main: &'a [Ranked<'a>],
     /// The words that select the main input.
     at: String,
-    /// The last input of a sweep that has a race, where slow rivals may have stopped. Else `main`.
+    /// The last input of a sweep that has two times, where slow rivals may have stopped. Else `main`.
     largest: &'a [Ranked<'a>],
 }
 
@@ -27,16 +26,14 @@ pub(super) fn section(group: &Group, shows_code: bool) -> String {
     let Some(main) = by_input(&ranking).max_by_key(|rivals| timed(rivals).count()) else {
         return "\nNothing here was measured.\n".into();
     };
-    if group.unrelated {
-        return "\nThese are separate benchmarks, so they aren't ranked.\n\n{{#table}}\n".into();
-    }
-    let raced = by_input(&ranking).filter(|rivals| group.is_sweep() && timed(rivals).count() > 1);
+    let is_sweep = group.is_sweep();
+    let compared = by_input(&ranking).filter(|rivals| is_sweep && timed(rivals).count() > 1);
     let section = Section {
         group,
         ranking: &ranking,
         main,
         at: at(group, &main[0].measurement.input).unwrap_or_default(),
-        largest: raced.last().unwrap_or(main),
+        largest: compared.last().unwrap_or(main),
     };
 
     let mut blocks = [
@@ -54,9 +51,9 @@ pub(super) fn section(group: &Group, shows_code: bool) -> String {
             blocks.extend(part);
         }
     }
-    if let Some(picker) = section.picker() {
+    if let Some(comparer) = section.comparer() {
         blocks.extend(has_parts.then(|| "### Any two, side by side".into()));
-        blocks.push(picker);
+        blocks.push(comparer);
     }
     blocks.iter().map(|block| format!("\n{block}\n")).collect()
 }
@@ -66,6 +63,9 @@ impl Section<'_> {
     fn verdicts(&self) -> Vec<String> {
         let first = by_input(self.ranking)
             .find(|rivals| timed(rivals).count() > 1 && rivals[0].measurement.input != "0");
+        if self.group.unrelated {
+            return Vec::from_iter(times(self.group, timed(self.main)));
+        }
         let mut telling = Vec::from_iter(first.into_iter().chain([self.main, self.largest]));
         telling.dedup_by(|a, b| std::ptr::eq(*a, *b));
         (telling.into_iter())
@@ -106,7 +106,9 @@ impl Section<'_> {
     }
 
     fn is_crowded(&self) -> bool {
-        !self.group.is_sweep() && self.group.inputs.len() > MOST_CHARTS && has_rivals(self.group)
+        !self.group.is_sweep()
+            && self.group.inputs.len() > MOST_CHARTS
+            && self.group.measurements.len() > self.group.inputs.len()
     }
 
     fn listings(&self) -> Option<String> {
@@ -116,7 +118,8 @@ impl Section<'_> {
     }
 
     fn memory(&self) -> Vec<String> {
-        let sentence = pair(self.largest).and_then(|(a, b)| allocations(self.group, a, b));
+        let rivals = pair(self.largest).filter(|_| !self.group.unrelated);
+        let sentence = rivals.and_then(|(a, b)| allocations(self.group, a, b));
         let mut blocks = Vec::from_iter(sentence);
         let peaks: Vec<u64> = timed(self.largest).filter_map(|m| m.peak_bytes).collect();
         if peaks.len() > 1 && peaks.iter().any(|&peak| peak >= MEMORY_RESOLUTION) {
@@ -131,12 +134,12 @@ impl Section<'_> {
         blocks
     }
 
-    fn picker(&self) -> Option<String> {
+    fn comparer(&self) -> Option<String> {
         let is_small =
             self.group.implementations.len() <= MOST_TO_PICK_FROM && self.group.inputs.len() <= 100;
         let names = self
             .names()
-            .filter(|_| is_small && self.ranking.len() > 2)?;
+            .filter(|_| is_small && self.ranking.len() > 2 && !self.group.unrelated)?;
         Some(format!("{{{{#compare {names}}}}}"))
     }
 
@@ -149,7 +152,7 @@ impl Section<'_> {
 /// The first implementation, which is a study's baseline, and the fastest of the others.
 fn pair<'a>(rivals: &'a [Ranked]) -> Option<(&'a Measurement, &'a Measurement)> {
     let time = |m: &Measurement| m.time().unwrap_or_default();
-    let mut timed = timed(rivals);
+    let mut timed = timed(rivals).filter(|m| m.work().is_some());
     timed
         .next()
         .zip(timed.min_by(|a, b| time(a).total_cmp(&time(b))))

@@ -8,6 +8,7 @@ use crate::text::{escape, units};
 
 /// A starter claim asks for this share of what was measured, to hold on the next run too.
 const ROOM: f64 = 0.8;
+const MOST_TIMES: usize = 3;
 
 /// A name set as code, in a form that is pleasant to edit where it is harmless.
 pub(super) fn code(name: &str) -> String {
@@ -65,6 +66,26 @@ pub(super) fn allocations(group: &Group, a: &Measurement, b: &Measurement) -> Op
     ))
 }
 
+/// The times of the first few benchmarks on one input, with nothing on how they compare.
+pub(super) fn times<'a>(
+    group: &Group,
+    timed: impl Iterator<Item = &'a Measurement>,
+) -> Option<String> {
+    let timed = Vec::from_iter(timed.take(MOST_TIMES));
+    let label = &timed.first()?.input;
+    let at = at(group, label)?;
+    let time = |m: &&Measurement| {
+        Some(format!(
+            "{} takes {{{{#time {}{at}}}}}",
+            code(&m.name),
+            quote(&m.name)?
+        ))
+    };
+    let times: Vec<String> = timed.iter().map(time).collect::<Option<_>>()?;
+    let times = units::in_words(&Vec::from_iter(times.iter().map(String::as_str)));
+    Some(format!("{}{times}.", opening(group, label)))
+}
+
 /// One input's lowest time, and a list of how the nearest rival, the first and the slowest stand to it.
 pub(super) fn verdict(group: &Group, rivals: &[Ranked]) -> Option<String> {
     let best = rivals.iter().find(|rival| rival.leads())?.measurement;
@@ -86,8 +107,9 @@ pub(super) fn verdict(group: &Group, rivals: &[Ranked]) -> Option<String> {
             continue;
         };
         let speedup = format!("{{{{#speedup {name} over {other}{at}}}}}");
-        text += &match relation(comparison) {
-            Some(relation) if comparison.ratio.is_tie() => {
+        let margin = best.layout_margin.or(rival.layout_margin).unwrap_or(0.0);
+        text += &match relation(comparison, margin) {
+            Some(relation) if relation.starts_with("within") => {
                 format!("\n- {{{{#claim {name} is {relation} {other}{at}}}}}.")
             }
             Some(relation) => format!(
@@ -100,16 +122,18 @@ pub(super) fn verdict(group: &Group, rivals: &[Ranked]) -> Option<String> {
 }
 
 /// The strongest claim that holds with room to spare; `comparison` is the rival's time over the best's.
-fn relation(comparison: Comparison) -> Option<String> {
+/// A lead within `margin` of 1 may come from code layout, and gets no claim.
+fn relation(comparison: Comparison, margin: f64) -> Option<String> {
     let interval = comparison.ratio.interval?;
     let factor = interval.low * ROOM;
-    if factor >= 1.2 {
+    let is_decided = interval.low > 1.02 + margin;
+    if factor >= 1.2 && is_decided {
         let step = 10f64.powf(factor.log10().floor() - 1.0);
         Some(format!(
             "at least {}x faster than",
             units::round((factor / step).floor() * step, 2)
         ))
-    } else if interval.low > 1.02 {
+    } else if is_decided {
         Some("faster than".into())
     } else {
         let spread = (1.0 / interval.low - 1.0).max(1.0 - 1.0 / interval.high);

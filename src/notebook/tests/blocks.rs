@@ -114,10 +114,10 @@ fn a_headline_never_sets_an_implementation_against_itself() {
 }
 
 #[test]
-fn a_readme_names_its_suites_with_or_without_backticks() {
+fn a_readme_names_its_suites_as_the_directive_does() {
     let results = reference(with_group("two words", "alone"));
     for words in [
-        " dedup/random, dedup/two words ",
+        " dedup/random, `dedup/two words` ",
         "dedup/random at 1000, `dedup/two words`",
     ] {
         let (table, _) = headline::for_readme(&results, words).unwrap();
@@ -160,15 +160,20 @@ fn an_error_says_which_group_holds_a_name() {
 }
 
 #[test]
-fn a_former_name_still_resolves() {
+fn a_former_name_is_refused_with_its_new_spelling() {
     let mut suite = study();
     case(&mut suite, "hash", 10).alias = Some(Place {
         group: "old".into(),
         name: "hash_10".into(),
-        input: String::new(),
+        input: "few".into(),
     });
-    shows(suite.clone(), "time hash_10", &["80.0 ns"]);
-    shows(suite, "table in dedup/old", &["hash_10"]);
+    let results = reference(suite);
+    for directive in ["time hash_10", "table in dedup/old", "time hash at few"] {
+        assert_has(
+            &errors(&results, &format!("{{{{#{directive}}}}}"))[0],
+            &["now written: hash at 10 in dedup/random"],
+        );
+    }
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! The three verdicts of claims on time and memory, on both sides of each boundary.
 
 use super::*;
-use crate::claims::Verdict::{self, Holds, Inconclusive, Refuted};
+use crate::notebook::claims::Verdict::{self, Holds, Inconclusive, Refuted};
 use crate::results::describe::MEMORY_RESOLUTION;
 use crate::results::model::{Outcome, Timing};
 use crate::stats::Interval;

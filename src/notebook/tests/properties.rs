@@ -6,8 +6,8 @@ use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
 
 use super::*;
-use crate::claims::Verdict;
 use crate::import;
+use crate::notebook::claims::Verdict;
 use crate::notebook::starter;
 use crate::report::{changes, rows, suite};
 
@@ -171,7 +171,7 @@ proptest! {
 
     #[test]
     fn the_starter_chapter_resolves_and_its_claims_hold(text in foreign_results()) {
-        let Ok(suite) = import::text(&text, Path::new("mine.json")) else {
+        let Ok(suite) = import::detect::text(&text, Path::new("mine.json")) else {
             return Ok(());
         };
         let suite = file::parse(&file::print(&Suite { name: "mine".into(), ..suite })).unwrap();

@@ -2,7 +2,7 @@
 
 use super::study::{case, study};
 use super::*;
-use crate::claims::Verdict::{self, Holds, Inconclusive, Refuted};
+use crate::notebook::claims::Verdict::{self, Holds, Inconclusive, Refuted};
 use crate::results::model::Outcome;
 
 #[track_caller]

@@ -1,8 +1,8 @@
 //! Each suite from its first implementation to its best, for the front page and the README.
 
-mod legs;
+mod rows;
 
-pub(in crate::notebook) use legs::{Leg, legs};
+pub(in crate::notebook) use rows::{Row, rows};
 
 use super::bars::{self, MOST_BARS};
 use super::html::{code, figure, headings, marks, table, time_detail};
@@ -10,7 +10,7 @@ use super::{inline, listed};
 use crate::chart::{Bar, Chart, Unit};
 use crate::notebook::Resolved;
 use crate::notebook::book_results::BookResults;
-use crate::notebook::directive::{self, Directive, HeadlineEntry};
+use crate::notebook::directive::{self, Directive};
 use crate::notebook::scope::Scope;
 use crate::report::table::{Align, Table};
 use crate::results::model::{Measurement, Timing};
@@ -18,11 +18,11 @@ use crate::text::escape::html;
 
 const CAPTION: &str =
     "Each row goes from a baseline to the fastest other implementation on that input.";
-const LEAD_IN: &str = " A first step has a smaller input, the largest that its baseline takes.";
+const FIRST_STEP: &str = " A first step has a smaller input, the largest that its baseline takes.";
 const STEPS: &str = "Every step on the way, timed on the input of its row.";
 
 /// `{{#headline}}`.
-pub(in crate::notebook) fn block(legs: &[Leg]) -> String {
+pub(in crate::notebook) fn block(rows: &[Row]) -> String {
     let cell = |case: &Measurement, tie: &str| {
         let (name, time) = (code(&case.name), case.time_text());
         format!(
@@ -30,26 +30,26 @@ pub(in crate::notebook) fn block(legs: &[Leg]) -> String {
             html(tie)
         )
     };
-    let row = |leg: &Leg| {
-        let speedup = match leg.speedup() {
-            Some(speedup) => inline::ratio(speedup) + slower(leg),
-            None => no_ratio(leg).into(),
+    let row = |row: &Row| {
+        let speedup = match row.speedup() {
+            Some(speedup) => inline::ratio(speedup) + slower(row),
+            None => no_ratio(row).into(),
         };
         format!(
             "<th scope=\"row\">{}<small>{}</small></th>{}{}<td class=\"bb-words\">{speedup}{}</td>",
-            html(&leg.title),
-            html(&input(leg)),
-            cell(leg.from, ""),
-            leg.to.map_or("<td></td>".into(), |to| cell(to, &tie(leg))),
-            marks(&leg.view, [leg.from].into_iter().chain(leg.to))
+            html(&row.title),
+            html(&input(row)),
+            cell(row.from, ""),
+            row.to.map_or("<td></td>".into(), |to| cell(to, &tie(row))),
+            marks(&row.view, [row.from].into_iter().chain(row.to))
         )
     };
-    let rows = table(
+    let body = table(
         &headings(["Task", "From", "To", "Speed-up"]),
-        legs.iter().map(row),
+        rows.iter().map(row),
     );
-    figure("bb-table bb-headline", &rows, &caption(legs))
-        + &figure("", &chart(legs).inline(), STEPS)
+    figure("bb-table bb-headline", &body, &caption(rows))
+        + &figure("", &chart(rows).inline(), STEPS)
 }
 
 /// The README's headline, as Markdown and as SVG. `words` are those of `{{#headline}}`.
@@ -57,29 +57,21 @@ pub(in crate::notebook) fn for_readme(
     results: &BookResults,
     words: &str,
 ) -> Resolved<(String, String)> {
-    let legs_of = |entries: &[HeadlineEntry]| {
-        let mut all = Vec::new();
-        for entry in entries {
-            let scopes = Scope::all(results, Some(&entry.suite))?;
-            all.extend(scopes[0].attempt(|scope| legs(entry, scope))?);
-        }
-        Ok::<_, String>(all)
+    let parsed = directive::parse_words("headline", words).map_err(|cause| {
+        format!("{cause}. Put a name that has spaces in backticks, as in `mine/by size`")
+    })?;
+    let Directive::Headline(entries) = parsed else {
+        unreachable!("a headline's words are read as a headline");
     };
-    let legs = match directive::parse_words("headline", words) {
-        Ok(Directive::Headline(entries)) => legs_of(&entries)?,
-        // A plain list of names needs no backticks here, even around spaces.
-        parsed => {
-            let entries = words.split(',').map(|suite| HeadlineEntry {
-                suite: suite.trim().into(),
-                ..HeadlineEntry::default()
-            });
-            legs_of(&Vec::from_iter(entries)).map_err(|cause| parsed.err().unwrap_or(cause))?
-        }
-    };
-    Ok((markdown(&legs), chart(&legs).standalone()))
+    let mut all = Vec::new();
+    for entry in &entries {
+        all.extend(rows(entry, &Scope::all(results, Some(&entry.suite))?[0])?);
+    }
+    let rows = all;
+    Ok((markdown(&rows), chart(&rows).standalone()))
 }
 
-fn markdown(legs: &[Leg]) -> String {
+fn markdown(rows: &[Row]) -> String {
     let columns = [
         ("task", Align::Left),
         ("input", Align::Left),
@@ -89,24 +81,24 @@ fn markdown(legs: &[Leg]) -> String {
         ("time", Align::Right),
         ("speed-up (95% interval)", Align::Left),
     ];
-    let cells = legs.iter().map(|leg| {
+    let cells = rows.iter().map(|row| {
         [
-            leg.title.clone(),
-            input(leg),
-            leg.from.name.clone(),
-            leg.from.time_text(),
-            leg.to
-                .map(|to| to.name.clone() + &tie(leg))
+            row.title.clone(),
+            input(row),
+            row.from.name.clone(),
+            row.from.time_text(),
+            row.to
+                .map(|to| to.name.clone() + &tie(row))
                 .unwrap_or_default(),
-            leg.to.map(Measurement::time_text).unwrap_or_default(),
-            (leg.speedup()).map_or(no_ratio(leg).into(), |speedup| {
-                speedup.describe() + slower(leg)
+            row.to.map(Measurement::time_text).unwrap_or_default(),
+            (row.speedup()).map_or(no_ratio(row).into(), |speedup| {
+                speedup.describe() + slower(row)
             }),
         ]
     });
     let mut machines = Vec::new();
-    for leg in legs {
-        let machine = leg.view.stored.suite.runs[leg.from.run].machine.as_ref();
+    for row in rows {
+        let machine = row.view.stored.suite.runs[row.from.run].machine.as_ref();
         let summary = machine.and_then(|machine| machine.summary());
         machines.extend(summary.filter(|summary| !machines.contains(summary)));
     }
@@ -117,25 +109,25 @@ fn markdown(legs: &[Leg]) -> String {
     format!(
         "{}\n{}{machines}\n",
         Table::new(columns, cells).markdown(),
-        caption(legs)
+        caption(rows)
     )
 }
 
-/// Every implementation's time on each leg's input, or only the ends where those are too many.
-fn chart(legs: &[Leg]) -> Chart {
-    let is_crowded = legs.iter().map(|leg| leg.field.len()).sum::<usize>() > MOST_BARS / 2;
+/// Every implementation's time on each row's input, or only the ends where those are too many.
+fn chart(rows: &[Row]) -> Chart {
+    let is_crowded = rows.iter().map(|row| row.on_input.len()).sum::<usize>() > MOST_BARS / 2;
     let mut bars = Vec::new();
-    for leg in legs.iter().filter(|leg| !is_lead_in(leg)) {
-        let ends = Vec::from_iter([leg.from].into_iter().chain(leg.to));
-        let steps = if is_crowded || leg.to.is_none() {
+    for row in rows.iter().filter(|row| !is_first_step(row)) {
+        let ends = Vec::from_iter([row.from].into_iter().chain(row.to));
+        let steps = if is_crowded || row.to.is_none() {
             &ends
         } else {
-            &leg.field
+            &row.on_input
         };
         for case in steps {
-            let mut implementations = leg.view.group.implementations.iter();
+            let mut implementations = row.view.group.implementations.iter();
             bars.push(Bar {
-                name: format!("{}: {}", leg.view.title(), case.name),
+                name: format!("{}: {}", row.view.title(), case.name),
                 style: implementations
                     .position(|known| known.name == case.name)
                     .unwrap_or(0),
@@ -145,7 +137,7 @@ fn chart(legs: &[Leg]) -> Chart {
                 tip: format!(
                     "{}{}: {}",
                     case.name,
-                    leg.view.at(&case.input),
+                    row.view.at(&case.input),
                     time_detail(case)
                 ),
             });
@@ -155,12 +147,12 @@ fn chart(legs: &[Leg]) -> Chart {
     bars::described(STEPS, "Time", Unit::Nanoseconds, bars)
 }
 
-fn caption(legs: &[Leg]) -> String {
+fn caption(rows: &[Row]) -> String {
     let mut caption = CAPTION.to_owned();
-    if legs.iter().any(is_lead_in) {
-        caption += LEAD_IN;
+    if rows.iter().any(is_first_step) {
+        caption += FIRST_STEP;
     }
-    let left_out = Vec::from_iter(legs.iter().flat_map(|leg| &leg.left_out).copied());
+    let left_out = Vec::from_iter(rows.iter().flat_map(|row| &row.left_out).copied());
     if !left_out.is_empty() {
         caption += &format!(
             " Left out, having no rivals to compare: {}.",
@@ -170,29 +162,29 @@ fn caption(legs: &[Leg]) -> String {
     caption
 }
 
-fn is_lead_in(leg: &Leg) -> bool {
-    leg.to.is_some() && leg.field.is_empty()
+fn is_first_step(row: &Row) -> bool {
+    row.to.is_some() && row.on_input.is_empty()
 }
 
-fn input(leg: &Leg) -> String {
-    leg.view.group.input_text(&leg.from.input)
+fn input(row: &Row) -> String {
+    row.view.group.input_text(&row.from.input)
 }
 
 /// `, tied with merge`, or nothing.
-fn tie(leg: &Leg) -> String {
-    match &Vec::from_iter(leg.tied.iter().map(|case| &*case.name))[..] {
+fn tie(row: &Row) -> String {
+    match &Vec::from_iter(row.tied.iter().map(|case| &*case.name))[..] {
         [] => String::new(),
         names => format!(", tied with {}", listed(names)),
     }
 }
 
-fn slower(leg: &Leg) -> &'static str {
-    match leg.speedup().map(|speedup| speedup.ratio) {
+fn slower(row: &Row) -> &'static str {
+    match row.speedup().map(|speedup| speedup.ratio) {
         Some(ratio) if ratio.value < 1.0 && !ratio.is_tie() => ": the baseline is the fastest",
         _ => "",
     }
 }
 
-fn no_ratio(leg: &Leg) -> &'static str {
-    leg.to.map_or("no rival", |_| "too short to compare")
+fn no_ratio(row: &Row) -> &'static str {
+    row.to.and(row.from.why_no_ratio()).unwrap_or("no rival")
 }

@@ -49,11 +49,13 @@ pub(super) fn times(view: &View) -> Resolved<String> {
             format!("{title}: the time of one call."),
         ),
     };
-    let caption = format!(
-        "{caption} {}",
-        ranking::footnote(ranking::comparisons(&ranking))
-    );
-    let caption = html(caption.trim_end()) + &marks(view, measurements());
+    let notes = [
+        Some(caption),
+        Some(ranking::footnote(ranking::comparisons(&ranking))).filter(|note| !note.is_empty()),
+        view.group.replay_note(measurements()),
+    ];
+    let caption =
+        html(&Vec::from_iter(notes.into_iter().flatten()).join(" ")) + &marks(view, measurements());
     Ok(figure("bb-table bb-wide", &body, &caption))
 }
 
@@ -71,7 +73,7 @@ fn grid_caption(view: &View, ranking: &[Ranked]) -> String {
     }
     let mut reasons: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
     for measurement in ranking.iter().map(|ranked| ranked.measurement) {
-        if let Some(reason) = measurement.outcome.reason() {
+        if let Some(reason) = measurement.outcome.reason().or(measurement.why_no_ratio()) {
             let is_own = !matches!(measurement.outcome, Outcome::LeftOut(_));
             reasons
                 .entry(reason)
@@ -193,6 +195,7 @@ fn grid_cell(view: &View, ranked: &Ranked) -> Cell {
     let mut cell = Cell::text(&measurement.time_text());
     cell.attributes = time_attributes(ranked);
     match ranked.standing {
+        Standing::Unranked if measurement.why_no_ratio().is_some() => cell.note("not ranked"),
         Standing::Unranked | Standing::Alone => {}
         Standing::Fastest => cell.note("fastest"),
         Standing::Tied => cell.note("≈ 1.00×"),

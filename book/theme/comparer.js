@@ -2,7 +2,7 @@
 // Drives the comparer. Every verdict in it was worked out when the book was built: this only picks.
 (() => {
   /**
-   * As `Choices` in render/picker.rs.
+   * As `Choices` in render/comparer.rs.
    * @typedef {object} Choices
    * @property {string[][]} costs
    * @property {boolean[][]} timed
@@ -13,17 +13,17 @@
    */
 
   /**
-   * @param {HTMLElement} picker
+   * @param {HTMLElement} comparer
    * @param {string} suffix Keeps a second comparer's choice apart in the address.
    */
-  function connect(picker, suffix) {
+  function connect(comparer, suffix) {
     /** @type {Choices} */
-    const choices = JSON.parse(picker.dataset.choices ?? "");
-    const part = (/** @type {string} */ name) => /** @type {HTMLElement} */ (picker.querySelector(`.bb-${name}`));
-    const selects = [...picker.querySelectorAll("select")];
+    const choices = JSON.parse(comparer.dataset.choices ?? "");
+    const part = (/** @type {string} */ name) => /** @type {HTMLElement} */ (comparer.querySelector(`.bb-${name}`));
+    const selects = [...comparer.querySelectorAll("select")];
     const inputs = selects[2];
     const defaults = selects.map((select) => select.selectedIndex);
-    const panels = [...picker.querySelectorAll("section")];
+    const panels = [...comparer.querySelectorAll("section")];
     panels.sort((a, b) => Number(a.dataset.index) - Number(b.dataset.index));
     const notice = Object.assign(document.createElement("p"), { className: "bb-note bb-unknown", role: "alert" });
     part("controls").after(notice);
@@ -43,7 +43,7 @@
       });
       part("sources").prepend(panels[a], panels[b]);
       part("key").hidden = !differences;
-      for (const helper of picker.querySelectorAll(".bb-helper")) {
+      for (const helper of comparer.querySelectorAll(".bb-helper")) {
         const users = JSON.parse(helper.getAttribute("data-users") ?? "[]");
         helper.toggleAttribute("hidden", !users.includes(a) && !users.includes(b));
       }
@@ -99,22 +99,22 @@
     function choose() {
       const url = new URL(location.href);
       for (const select of selects) url.searchParams.set(select.name + suffix, select.value);
-      url.hash = picker.id;
+      url.hash = comparer.id;
       history.pushState(null, "", url);
       followAddress();
     }
 
-    picker.addEventListener("change", choose);
+    comparer.addEventListener("change", choose);
     addEventListener("popstate", followAddress);
     part("controls").hidden = false;
     followAddress();
   }
 
   // The print page repeats this script for each chapter, so a comparer with an id is already done.
-  document.querySelectorAll(".bb-picker").forEach((picker, index) => {
-    if (picker.id || !(picker instanceof HTMLElement)) return;
+  document.querySelectorAll(".bb-comparer").forEach((comparer, index) => {
+    if (comparer.id || !(comparer instanceof HTMLElement)) return;
     const suffix = index ? String(index + 1) : "";
-    picker.id = `comparer${suffix}`;
-    connect(picker, suffix);
+    comparer.id = `comparer${suffix}`;
+    connect(comparer, suffix);
   });
 })();

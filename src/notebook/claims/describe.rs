@@ -2,22 +2,42 @@
 
 use std::fmt;
 
-use super::{Event, Evidence, Judgement, Relation, Verdict};
+use super::model::{Event, Evidence, Finding, Judged, Judgement, Relation, Sentence, Verdict};
+use crate::diagnostic::Diagnostic;
 use crate::results::describe::peak_text;
-use crate::text::units;
+use crate::text::{escape, units};
 
-/// A claim's sentence, with the names apart so that a page can set them as code.
-#[derive(Clone, Debug)]
-pub(crate) struct Words {
-    pub subject: String,
-    pub relation: Relation,
-    /// None where the claim is against all the others.
-    pub rival: Option<String>,
-    /// Such as ` at 30M turns`, or empty.
-    pub inputs: String,
+impl Judged {
+    /// The finding that counts: on the local results where there is one.
+    pub(crate) fn shown(&self) -> Option<&Finding> {
+        self.local.as_ref().or(self.reference.as_ref())
+    }
+
+    /// Reports a claim that is refuted or inconclusive.
+    pub(crate) fn complaint(&self) -> Option<Diagnostic> {
+        let judgement = self.shown()?.as_ref().ok()?;
+        (judgement.verdict != Verdict::Holds).then(|| {
+            let (verdict, measured) = (judgement.verdict.word(), judgement.measured());
+            self.diagnostic(&format!("{verdict}: {}; measured: {measured}", self.words))
+        })
+    }
+
+    /// Reports a claim that the results can't judge.
+    pub(crate) fn unmeasured(&self) -> Option<Diagnostic> {
+        let why = self.shown()?.as_ref().err()?;
+        Some(self.diagnostic(&format!("not measured: {}; {why}", self.words)))
+    }
+
+    fn diagnostic(&self, message: &str) -> Diagnostic {
+        Diagnostic {
+            file: self.file.clone(),
+            line: Some(self.line),
+            message: escape::terminal(message),
+        }
+    }
 }
 
-impl Words {
+impl Sentence {
     /// The sentence, with each name passed through `name` and the other words through `prose`.
     pub(crate) fn spelt(&self, name: fn(&str) -> String, prose: fn(&str) -> String) -> String {
         let rival = self
@@ -34,7 +54,7 @@ impl Words {
     }
 }
 
-impl fmt::Display for Words {
+impl fmt::Display for Sentence {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.write_str(&self.spelt(str::to_owned, str::to_owned))
     }
@@ -81,7 +101,7 @@ impl Judgement {
     pub(crate) fn measured(&self) -> String {
         let figures = match self.evidence {
             Evidence::SpeedUp(None) | Evidence::TimeRatio(None) => {
-                "a time of zero has no ratio".into()
+                "no ratio, as a time is zero or no longer than an empty call".into()
             }
             Evidence::SpeedUp(Some(comparison)) | Evidence::TimeRatio(Some(comparison))
                 if comparison.ratio.is_tie() =>

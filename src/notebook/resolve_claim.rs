@@ -5,18 +5,18 @@ use std::collections::HashSet;
 use super::Resolved;
 use super::directive::Claim;
 use super::scope::{self, Scope, View};
-use crate::claims::{self, Contest, Judgement, Relation, Words};
+use crate::notebook::claims::{self, Judgement, Pair, Relation, Sentence};
 use crate::results::model::{Input, Measurement, Outcome};
 
 /// A claim with its verdict on one set of results.
-pub(super) struct Hearing<'a> {
+pub(super) struct ResolvedClaim<'a> {
     pub view: View<'a>,
-    pub words: Words,
-    pub contests: Vec<Contest<'a>>,
+    pub words: Sentence,
+    pub pairs: Vec<Pair<'a>>,
     pub judgement: Judgement,
 }
 
-pub(super) fn hear<'a>(claim: &Claim, scope: &Scope<'a>) -> Resolved<Hearing<'a>> {
+pub(super) fn resolve<'a>(claim: &Claim, scope: &Scope<'a>) -> Resolved<ResolvedClaim<'a>> {
     let view = scope.view(&claim.selection)?;
     if view.chosen.get(1) == Some(&view.chosen[0]) {
         return Err("this claim compares an implementation with itself".into());
@@ -35,16 +35,16 @@ pub(super) fn hear<'a>(claim: &Claim, scope: &Scope<'a>) -> Resolved<Hearing<'a>
     } else {
         (HashSet::from([&*input.label]), view.at(&input.label))
     };
-    let contests = contests(claim.relation, &view, &inputs)?;
-    Ok(Hearing {
-        judgement: claims::judge(claim.relation, view.group, &contests)?,
-        words: Words {
+    let pairs = pairs(claim.relation, &view, &inputs)?;
+    Ok(ResolvedClaim {
+        judgement: claims::judge(claim.relation, view.group, &pairs)?,
+        words: Sentence {
             subject: view.name(0).into(),
             relation: claim.relation,
             rival: (view.chosen.len() > 1).then(|| view.name(1).into()),
             inputs: inputs_text,
         },
-        contests,
+        pairs,
         view,
     })
 }
@@ -62,12 +62,12 @@ fn onward<'a>(view: &View<'a>, first: &Input) -> Resolved<HashSet<&'a str>> {
 
 /// The subject against each rival, on each of the `inputs` that both take. One that failed or was
 /// left out is an error, since the claim might be false just there.
-fn contests<'a>(
+fn pairs<'a>(
     relation: Relation,
     view: &View<'a>,
     inputs: &HashSet<&str>,
-) -> Resolved<Vec<Contest<'a>>> {
-    let field = match relation {
+) -> Resolved<Vec<Pair<'a>>> {
+    let compared = match relation {
         Relation::Fastest => view.whole(),
         _ => View {
             input: None,
@@ -80,10 +80,10 @@ fn contests<'a>(
         Outcome::Failed(_) => relation != Relation::Fastest || case.name == view.name(0),
         Outcome::Timed(_) | Outcome::LeftOut(_) => true,
     };
-    let mut cases = field.measurements();
+    let mut cases = compared.measurements();
     cases.retain(|case| inputs.contains(&*case.input) && takes_part(case));
 
-    let mut contests = Vec::new();
+    let mut pairs = Vec::new();
     for rivals in cases.chunk_by(|a, b| a.input == b.input) {
         let Some(&subject) = rivals.iter().find(|case| case.name == view.name(0)) else {
             continue;
@@ -92,8 +92,8 @@ fn contests<'a>(
             if !relation.is_counted() {
                 scope::timed(subject).and(scope::timed(rival))?;
             }
-            contests.push(Contest { subject, rival });
+            pairs.push(Pair { subject, rival });
         }
     }
-    Ok(contests)
+    Ok(pairs)
 }

@@ -1,6 +1,6 @@
 //! Counting verdicts.
 
-use super::{Finding, Verdict};
+use super::model::{Finding, Verdict};
 use crate::text::units;
 
 /// How some claims fared.

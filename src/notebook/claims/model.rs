@@ -1,18 +1,19 @@
-//! Judges what the prose says against what was measured. It knows no markup and no directive.
-
-mod judge;
-mod tally;
-mod words;
+//! Claims, their verdicts and the evidence for them.
 
 use std::collections::BTreeSet;
 
-pub(crate) use judge::{Contest, judge};
-pub(crate) use tally::Tally;
-pub(crate) use words::Words;
-
-use crate::diagnostic::Diagnostic;
 use crate::results::comparison::{Basis, Comparison};
-use crate::text::escape;
+
+/// A claim's sentence, with the names apart so that a page can set them as code.
+#[derive(Clone, Debug)]
+pub(crate) struct Sentence {
+    pub subject: String,
+    pub relation: Relation,
+    /// None where the claim is against all the others.
+    pub rival: Option<String>,
+    /// Such as ` at 30M turns`, or empty.
+    pub inputs: String,
+}
 
 /// How a claim's subject is said to stand to its rival.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -79,40 +80,10 @@ pub(crate) type Finding = Result<Judgement, String>;
 pub(crate) struct Judged {
     pub file: String,
     pub line: usize,
-    pub words: Words,
+    pub words: Sentence,
     /// None without local results, or where the claim is on counts that they lack.
     pub local: Option<Finding>,
     pub reference: Option<Finding>,
-}
-
-impl Judged {
-    /// The finding that counts: on the local results where there is one.
-    pub(crate) fn shown(&self) -> Option<&Finding> {
-        self.local.as_ref().or(self.reference.as_ref())
-    }
-
-    /// Reports a claim that is refuted or inconclusive.
-    pub(crate) fn complaint(&self) -> Option<Diagnostic> {
-        let judgement = self.shown()?.as_ref().ok()?;
-        (judgement.verdict != Verdict::Holds).then(|| {
-            let (verdict, measured) = (judgement.verdict.word(), judgement.measured());
-            self.diagnostic(&format!("{verdict}: {}; measured: {measured}", self.words))
-        })
-    }
-
-    /// Reports a claim that the results can't judge.
-    pub(crate) fn unmeasured(&self) -> Option<Diagnostic> {
-        let why = self.shown()?.as_ref().err()?;
-        Some(self.diagnostic(&format!("not measured: {}; {why}", self.words)))
-    }
-
-    fn diagnostic(&self, message: &str) -> Diagnostic {
-        Diagnostic {
-            file: self.file.clone(),
-            line: Some(self.line),
-            message: escape::terminal(message),
-        }
-    }
 }
 
 impl Relation {

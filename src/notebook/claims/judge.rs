@@ -1,6 +1,6 @@
 //! The verdict on a relation.
 
-use super::{Event, Evidence, Finding, Judgement, Relation, Verdict};
+use super::model::{Event, Evidence, Finding, Judgement, Relation, Verdict};
 use crate::results::comparison::Comparison;
 use crate::results::counts::Counts;
 use crate::results::describe::MEMORY_RESOLUTION;
@@ -14,43 +14,43 @@ const STRAY_MISSES: u64 = 100;
 
 /// A claim's subject and one rival, on one input.
 #[derive(Clone, Copy)]
-pub(crate) struct Contest<'a> {
+pub(crate) struct Pair<'a> {
     pub subject: &'a Measurement,
     pub rival: &'a Measurement,
 }
 
-struct Ruling {
+struct PairVerdict {
     verdict: Verdict,
     evidence: Evidence,
-    /// Orders the contests of one claim: the lowest is the worst for it.
+    /// Orders the pairs of one claim: the lowest is the worst for it.
     lead: f64,
 }
 
-/// Judges a relation that must hold in every one of a group's `contests`.
-pub(crate) fn judge(relation: Relation, group: &Group, contests: &[Contest]) -> Finding {
-    let mut rulings = Vec::new();
-    for &contest in contests {
-        rulings.push((rule(relation, contest)?, contest));
+/// Judges a relation that must hold in every one of a group's `pairs`.
+pub(crate) fn judge(relation: Relation, group: &Group, pairs: &[Pair]) -> Finding {
+    let mut verdicts = Vec::new();
+    for &pair in pairs {
+        verdicts.push((judge_pair(relation, pair)?, pair));
     }
-    let (worst, contest) = rulings
+    let (worst, pair) = verdicts
         .iter()
         .min_by(|(a, _), (b, _)| a.verdict.cmp(&b.verdict).then(a.lead.total_cmp(&b.lead)))
         .ok_or("nothing else was timed on this input, so there is no rival")?;
 
     let mut worst_case = String::new();
     if relation == Relation::Fastest {
-        worst_case += &format!(" over {}", contest.rival.name);
+        worst_case += &format!(" over {}", pair.rival.name);
     }
-    let input = &contest.subject.input;
-    if contests.iter().any(|other| other.subject.input != *input) {
+    let input = &pair.subject.input;
+    if pairs.iter().any(|other| other.subject.input != *input) {
         worst_case += &format!(" at {}", group.input_text(input));
     }
-    if contests.len() > 1 {
-        worst_case += &format!(", the worst of {} comparisons", contests.len());
+    if pairs.len() > 1 {
+        worst_case += &format!(", the worst of {} comparisons", pairs.len());
     }
-    let comparisons = rulings
+    let comparisons = verdicts
         .iter()
-        .filter_map(|(ruling, _)| ruling.evidence.comparison());
+        .filter_map(|(judged, _)| judged.evidence.comparison());
     Ok(Judgement {
         verdict: worst.verdict,
         evidence: worst.evidence,
@@ -59,7 +59,7 @@ pub(crate) fn judge(relation: Relation, group: &Group, contests: &[Contest]) -> 
     })
 }
 
-fn rule(relation: Relation, Contest { subject, rival }: Contest) -> Result<Ruling, String> {
+fn judge_pair(relation: Relation, Pair { subject, rival }: Pair) -> Result<PairVerdict, String> {
     let speedup = || Evidence::SpeedUp(Comparison::of(rival, subject));
     let time_ratio = || Evidence::TimeRatio(Comparison::of(subject, rival));
     let margin = subject.layout_margin.or(rival.layout_margin).unwrap_or(0.0);
@@ -83,13 +83,13 @@ fn rule(relation: Relation, Contest { subject, rival }: Contest) -> Result<Rulin
     })
 }
 
-/// Rules on whether a ratio of times reaches `factor`, or without one is above 1. A ratio within
+/// Judges whether a ratio of times reaches `factor`, or without one is above 1. A ratio within
 /// `margin` of 1 may be code layout, and decides nothing.
-fn exceeds(evidence: Evidence, factor: Option<f64>, margin: f64) -> Ruling {
+fn exceeds(evidence: Evidence, factor: Option<f64>, margin: f64) -> PairVerdict {
     let ratio = evidence.comparison().map(|comparison| comparison.ratio);
     let clears = |bound: f64| factor.map_or(bound > 1.0, |factor| bound >= factor);
     let interval = ratio.and_then(|ratio| ratio.interval);
-    Ruling {
+    PairVerdict {
         verdict: verdict(
             interval.is_some_and(|Interval { low, .. }| clears(low) && low >= 1.0 + margin),
             interval.is_some_and(|Interval { high, .. }| !clears(high * (1.0 + margin))),
@@ -99,14 +99,14 @@ fn exceeds(evidence: Evidence, factor: Option<f64>, margin: f64) -> Ruling {
     }
 }
 
-fn within(evidence: Evidence, share: f64) -> Ruling {
+fn within(evidence: Evidence, share: f64) -> PairVerdict {
     let ratio = evidence.comparison().map(|comparison| comparison.ratio);
     let band = Interval {
         low: 1.0 - share,
         high: 1.0 + share,
     };
     let interval = ratio.and_then(|ratio| ratio.interval);
-    Ruling {
+    PairVerdict {
         verdict: verdict(
             interval.is_some_and(|Interval { low, high }| band.covers(low) && band.covers(high)),
             interval.is_some_and(|Interval { low, high }| high < band.low || low > band.high),
@@ -117,40 +117,40 @@ fn within(evidence: Evidence, share: f64) -> Ruling {
 }
 
 /// Memory is measured once, so the kernel's resolution stands in for an interval.
-fn less_memory(peaks: [u64; 2]) -> Ruling {
+fn less_memory(peaks: [u64; 2]) -> PairVerdict {
     let saving = peaks[1] as f64 - peaks[0] as f64;
     let resolution = MEMORY_RESOLUTION as f64;
-    Ruling {
+    PairVerdict {
         verdict: verdict(saving > resolution, saving < -resolution),
         evidence: Evidence::PeakBytes(peaks),
         lead: saving,
     }
 }
 
-fn fewer_events(event: Event, counts: [&Counts; 2]) -> Ruling {
+fn fewer_events(event: Event, counts: [&Counts; 2]) -> PairVerdict {
     let counted = counts.map(|counts| match event {
         Event::Instruction => counts.instructions,
         Event::FirstLevelMiss => counts.first_level_misses,
         Event::CacheMiss | Event::LastLevelMiss => counts.last_level_misses,
         Event::WrongBranch => counts.wrong_branches,
     });
-    let ruling = fewer(
+    let judged = fewer(
         Evidence::Counts(event, counted),
         counted,
         COUNTS_REPEAT_WITHIN,
     );
     let is_level =
-        ruling.verdict == Verdict::Inconclusive || counted[0].abs_diff(counted[1]) < STRAY_MISSES;
+        judged.verdict == Verdict::Inconclusive || counted[0].abs_diff(counted[1]) < STRAY_MISSES;
     match event {
         Event::CacheMiss if is_level => fewer_events(Event::FirstLevelMiss, counts),
-        _ => ruling,
+        _ => judged,
     }
 }
 
-/// Rules on two counts, either of which may be off by the share `error`.
-fn fewer(evidence: Evidence, counts: [u64; 2], error: f64) -> Ruling {
+/// Judges two counts, either of which may be off by the share `error`.
+fn fewer(evidence: Evidence, counts: [u64; 2], error: f64) -> PairVerdict {
     let [subject, rival] = counts.map(|count| count as f64);
-    Ruling {
+    PairVerdict {
         verdict: verdict(
             subject * (1.0 + error) < rival * (1.0 - error),
             subject * (1.0 - error) >= rival * (1.0 + error),

@@ -9,9 +9,9 @@ use crate::results::model::{Measurement, Outcome};
 use crate::store::ResultsKind;
 
 /// What a directive gives on each set of results that has its suite: local before reference.
-pub(super) struct Offers<'a, T>(pub Vec<Offer<'a, T>>);
+pub(super) struct Candidates<'a, T>(pub Vec<Candidate<'a, T>>);
 
-pub(super) struct Offer<'a, T> {
+pub(super) struct Candidate<'a, T> {
     pub scope: Scope<'a>,
     pub outcome: Resolved<T>,
     /// Whether it lacks something that the reference would show.
@@ -31,56 +31,58 @@ pub(super) enum Needs<'s> {
     EveryCount(&'s Selection),
 }
 
-impl<'a, T> Offers<'a, T> {
+impl<'a, T> Candidates<'a, T> {
     pub(super) fn new(
         scopes: Vec<Scope<'a>>,
         needs: Needs,
         resolve: impl Fn(&Scope<'a>) -> Resolved<T>,
     ) -> Self {
         let reference = scopes.get(1).cloned();
-        let offer = |scope: Scope<'a>| Offer {
-            outcome: scope.attempt(&resolve),
+        let candidate = |scope: Scope<'a>| Candidate {
+            outcome: resolve(&scope),
             has_gaps: !scope.is_fallback
                 && (reference.as_ref()).is_some_and(|reference| has_gaps(&scope, reference, needs)),
             scope,
         };
-        Self(scopes.into_iter().map(offer).collect())
+        Self(scopes.into_iter().map(candidate).collect())
     }
 
-    pub(super) fn on(&self, kind: ResultsKind) -> Option<&Offer<'a, T>> {
-        self.0.iter().find(|offer| offer.scope.stored.kind == kind)
+    pub(super) fn on(&self, kind: ResultsKind) -> Option<&Candidate<'a, T>> {
+        self.0
+            .iter()
+            .find(|candidate| candidate.scope.stored.kind == kind)
     }
 
-    pub(super) fn map<U>(self, convert: impl Fn(T) -> U) -> Offers<'a, U> {
-        let offer = |offer: Offer<'a, T>| Offer {
-            scope: offer.scope,
-            outcome: offer.outcome.map(&convert),
-            has_gaps: offer.has_gaps,
+    pub(super) fn map<U>(self, convert: impl Fn(T) -> U) -> Candidates<'a, U> {
+        let candidate = |candidate: Candidate<'a, T>| Candidate {
+            scope: candidate.scope,
+            outcome: candidate.outcome.map(&convert),
+            has_gaps: candidate.has_gaps,
         };
-        Offers(self.0.into_iter().map(offer).collect())
+        Candidates(self.0.into_iter().map(candidate).collect())
     }
 
-    /// Takes the offer of the passage's results. Where those were undecided, the best there is.
+    /// Takes the candidate of the passage's results. Where those were undecided, the best there is.
     pub(super) fn take(mut self, kind: Option<ResultsKind>) -> Resolved<(T, Scope<'a>)> {
         let kind = kind.or_else(|| common_results([&self]));
-        let offers = || self.0.iter();
-        let best = (offers().position(|offer| Some(offer.scope.stored.kind) == kind))
-            .or_else(|| offers().position(|offer| offer.outcome.is_ok()));
-        let offer = self.0.swap_remove(best.unwrap_or(0));
-        Ok((offer.outcome?, offer.scope))
+        let candidates = || self.0.iter();
+        let best = (candidates().position(|candidate| Some(candidate.scope.stored.kind) == kind))
+            .or_else(|| candidates().position(|candidate| candidate.outcome.is_ok()));
+        let candidate = self.0.swap_remove(best.unwrap_or(0));
+        Ok((candidate.outcome?, candidate.scope))
     }
 }
 
 /// The results on which a whole passage can be shown: the local ones if possible.
 pub(super) fn common_results<'o, 'a: 'o, T: 'o>(
-    passage: impl IntoIterator<Item = &'o Offers<'a, T>> + Clone,
+    passage: impl IntoIterator<Item = &'o Candidates<'a, T>> + Clone,
 ) -> Option<ResultsKind> {
-    let is_whole = |offer: &Offer<T>| offer.outcome.is_ok() && !offer.has_gaps;
+    let is_whole = |candidate: &Candidate<T>| candidate.outcome.is_ok() && !candidate.has_gaps;
     [ResultsKind::Local, ResultsKind::Reference]
         .into_iter()
         .find(|&kind| {
             let mut passage = passage.clone().into_iter();
-            passage.all(|offers| offers.on(kind).is_some_and(is_whole))
+            passage.all(|candidates| candidates.on(kind).is_some_and(is_whole))
         })
 }
 
@@ -100,7 +102,7 @@ fn has_gaps<'a>(local: &Scope<'a>, reference: &Scope<'a>, needs: Needs) -> bool 
     };
     let cells = |scope: &Scope<'a>, test: Test| {
         let mut cells = HashSet::new();
-        for view in (scope.attempt(|scope| scope.views(selection))).unwrap_or_default() {
+        for view in scope.views(selection).unwrap_or_default() {
             let view = match needs {
                 Needs::WholeGroup(_) => view.whole(),
                 _ => view,

@@ -10,7 +10,7 @@ use super::source::{self, Listing};
 use crate::notebook::Resolved;
 use crate::notebook::scope::View;
 use crate::results::comparison::{Basis, Comparison};
-use crate::results::describe::short_input;
+use crate::results::describe::{no_ratio, short_input};
 use crate::results::model::Measurement;
 use crate::results::size;
 use crate::sources::Repository;
@@ -19,7 +19,7 @@ use crate::text::{escape::html, units};
 /// Each is a sentence in the page.
 const MOST_PAIRS: usize = 20_000;
 
-/// What picker.js chooses from. A pair's entry stands once, under the later of the two.
+/// What comparer.js chooses from. A pair's entry stands once, under the later of the two.
 #[derive(Serialize)]
 struct Choices {
     /// HTML, by input and then by implementation.
@@ -40,7 +40,7 @@ struct Choices {
 struct Cells<'a>(Vec<Vec<Option<&'a Measurement>>>);
 
 /// `named` says whether the directive chose the default pair.
-pub(super) fn picker(asked: &View, named: bool, root: &Path) -> Resolved<String> {
+pub(super) fn comparer(asked: &View, named: bool, root: &Path) -> Resolved<String> {
     let group = asked.group;
     let count = group.implementations.len();
     if count < 2 {
@@ -84,7 +84,7 @@ pub(super) fn picker(asked: &View, named: bool, root: &Path) -> Resolved<String>
     }
     let (verdict, its_marks) = &choices.verdicts[at][a.max(b)][a.min(b)];
     let body = format!(
-        "<div class=\"bb-picker\" data-choices=\"{}\"><div class=\"bb-controls\" hidden>{}</div>\
+        "<div class=\"bb-comparer\" data-choices=\"{}\"><div class=\"bb-controls\" hidden>{}</div>\
          <p class=\"bb-outcome\" aria-live=\"polite\">{}{}</p><div class=\"bb-sources\">{panels}</div>\
          {}{}</div>",
         html(&serde_json::to_string(&choices).expect("choices have no map keys")),
@@ -246,10 +246,7 @@ fn sentence(view: &View, pair: [(usize, Option<&Measurement>); 2]) -> String {
         (timed[1], timed[0])
     };
     let Some(comparison) = Comparison::of(slow, fast) else {
-        return format!(
-            "{} took no measurable time, so there is no ratio.",
-            fast.name
-        );
+        return format!("There is {}.", no_ratio([fast, slow]));
     };
     let time = if comparison.ratio.is_tie() {
         format!(

@@ -1,0 +1,10 @@
+//! Judges what the prose says against what was measured. No markup or directive is known here.
+
+mod describe;
+mod judge;
+mod model;
+mod tally;
+
+pub(crate) use judge::{Pair, judge};
+pub(crate) use model::{Event, Evidence, Finding, Judged, Judgement, Relation, Sentence, Verdict};
+pub(crate) use tally::Tally;
