@@ -31,6 +31,10 @@ impl Repository {
         Self { root, top }
     }
 
+    pub(crate) fn top(&self) -> &Path {
+        &self.top
+    }
+
     pub(super) fn root(&self) -> &Path {
         &self.root
     }

@@ -182,3 +182,71 @@ fn a_crate_with_results_is_told_how_to_get_a_book_and_then_builds() {
         folder.run_in("src", command).exits(0);
     }
 }
+
+#[test]
+fn a_name_stays_text_in_search_results() {
+    let folder = Folder::notebook("# Vec&lt;u8&gt;\n\nText.\n\n## `<img src=x>`\n\nMore.\n");
+    folder.run("build").exits(0);
+    let files = folder.files();
+    let index = files.iter().find(|file| file.contains("searchindex"));
+    let index = folder.read(index.unwrap());
+    let breadcrumbs = index.split("\"breadcrumbs\":\"").skip(1);
+    let breadcrumbs = Vec::from_iter(breadcrumbs.filter_map(|rest| rest.split('"').next()));
+    assert_eq!(
+        breadcrumbs,
+        ["Page » Vec<\u{2060}u8>", "Page » <\u{2060}img src=x>"]
+    );
+    assert_has(&folder.read("book/html/page.html"), &["id=\"vecu8\""]);
+}
+
+#[cfg(unix)]
+#[test]
+fn hidden_files_and_links_that_leave_the_repository_are_not_published() {
+    let (folder, outside) = (Folder::notebook("# Page"), Folder::new());
+    let link = |target: std::path::PathBuf, name: &str| {
+        std::os::unix::fs::symlink(target, folder.path(name)).unwrap();
+    };
+    outside.write("key", "SECRET");
+    for hidden in [
+        ".env",
+        "book/src/.env",
+        "book/src/deep/.git/config",
+        "assets/.token",
+    ] {
+        folder.write(hidden, "SECRET");
+    }
+    folder.write("book/src/.well-known/a.txt", "public");
+    folder.write("assets/logo.txt", "public");
+    link(folder.path("assets"), "book/src/assets");
+    link(folder.path(".env"), "book/src/settings.txt");
+    link(outside.path("key"), "book/src/key.txt");
+    link(outside.path(""), "assets/home");
+    folder.run("build").exits(0).says(&[
+        "book/src/.env: this is hidden",
+        "key.txt: this link leads out",
+    ]);
+    for file in folder
+        .files()
+        .iter()
+        .filter(|file| file.starts_with("book/html"))
+    {
+        let contents = std::fs::read(folder.path(file)).unwrap();
+        assert!(
+            !String::from_utf8_lossy(&contents).contains("SECRET"),
+            "{file}"
+        );
+    }
+    for public in [".well-known/a.txt", "assets/logo.txt"] {
+        assert_eq!(folder.read(&format!("book/html/{public}")), "public");
+    }
+
+    folder.write("book/src/page.md", "{{#include key.txt}}");
+    folder.write("book/theme/other.css", "");
+    link(outside.path("key"), "book/theme/head.hbs");
+    link(outside.path("key"), "book/src/404.md");
+    folder.run("build").refuses(&[
+        "key.txt: this link",
+        "head.hbs: this link",
+        "404.md: this link",
+    ]);
+}

@@ -161,6 +161,7 @@ fn no_name_chooses_a_path() {
         [
             "a/b/results/local/.gitignore",
             "a/b/results/local/.keep",
+            "a/b/results/local/.storing.lock",
             "a/b/results/local/outside.json",
             "hostile.json"
         ]

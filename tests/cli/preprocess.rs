@@ -130,3 +130,14 @@ fn stock_mdbook_builds_the_directives() {
     folder.write("src/deep/speed.md", "{{#time narow}}");
     assert_ne!(build().says(&["src/deep/speed.md:1: "]).code, Some(0));
 }
+
+#[test]
+fn stock_mdbook_is_stopped_before_it_publishes_a_hidden_file() {
+    let folder = existing_book();
+    folder.write("src/.gitkeep", "");
+    let reply = folder.feed("preprocess", request(&folder, "# Vec&lt;u8&gt;"));
+    assert_has(&reply.exits(0).out, &["Vec&lt;\u{2060}u8"]);
+    folder.write("src/.env", "");
+    let reply = folder.feed("preprocess", request(&folder, ""));
+    reply.refuses(&["src/.env: this is hidden"]);
+}

@@ -224,3 +224,41 @@ fn a_pattern_divides_the_ids_and_one_that_fits_none_costs_one_round() {
     record("{group}/{input}/{name}").exits(0);
     assert_eq!(row(&folder.rows(LOCAL), "g/8/theirs")["name"], "theirs");
 }
+
+#[test]
+fn recorded_results_go_stale_with_their_code_and_build() {
+    let folder = Folder::new();
+    write_package(
+        &folder,
+        "c",
+        &[("json", &[("parse", 100.0)]), ("xml", &[("parse", 900.0)])],
+    );
+    folder.write("c/book/book.toml", "");
+    folder.write("c/book/src/SUMMARY.md", "");
+    let run = |line: &str| Ran::of(&mut command_in(&folder, "c", line));
+    let record =
+        |options: &str| run(&format!("record mine --rounds 2 -- cargo bench {options}")).exits(0);
+    record("--bench json");
+    record("--bench xml").says(&["kept 1 benchmark"]);
+    assert_eq!(folder.rows(&format!("c/{LOCAL}")).len(), 2);
+    run("accept").exits(0);
+    run("check").exits(0);
+    record("--bench xml --features extra")
+        .says(&["features of c: `extra` against `none`", "set aside"]);
+    assert_eq!(folder.rows(&format!("c/{LOCAL}")).len(), 1);
+
+    folder.write(
+        "c/benches/json.rs",
+        folder.read("c/benches/json.rs").replace("100.0", "200.0"),
+    );
+    run("check")
+        .exits(1)
+        .says(&["their code has changed", "benchbook record mine"]);
+    folder.write(
+        "c/Cargo.toml",
+        folder.read("c/Cargo.toml") + "[profile.bench]\nlto = true",
+    );
+    run("check")
+        .exits(1)
+        .says(&["the profile changed from `none` to `lto = true`"]);
+}

@@ -94,11 +94,10 @@ pub(super) fn markdown_options(config: &Config) -> MarkdownOptions {
     options
 }
 
-/// What a build reads besides the chapters, from the book's folder.
-pub(super) fn other_inputs(config: &Config) -> impl Iterator<Item = PathBuf> {
+/// The theme's folder, and the added styles and scripts, from the book's folder.
+pub(super) fn theme_files(config: &Config) -> impl Iterator<Item = PathBuf> + use<> {
     let html = html(config);
-    (config.build.extra_watch_dirs.clone().into_iter())
-        .chain([html.theme.unwrap_or("theme".into())])
+    ([html.theme.unwrap_or("theme".into())].into_iter())
         .chain(html.additional_css)
         .chain(html.additional_js)
 }

@@ -8,6 +8,8 @@ mod large_book;
 mod leftovers;
 mod log;
 mod preprocess;
+mod private;
+mod search;
 mod site;
 mod sources;
 mod watch;
@@ -26,6 +28,7 @@ use crate::location::Location;
 use crate::notebook::claims::Judged;
 use build_folder::BuildFolder;
 use leftovers::Leftovers;
+use private::PublicFolders;
 use sources::{Expanded, Sources};
 
 pub(crate) use preprocess::preprocess;
@@ -64,7 +67,8 @@ impl Draft {
             markdown: config::markdown_options(&config),
         };
         watched.add([sources.folder.clone()]);
-        watched.add(config::other_inputs(&config).map(|path| root.join(path)));
+        let others = config::theme_files(&config).chain(config.build.extra_watch_dirs.clone());
+        watched.add(others.map(|path| root.join(path)));
         let folder = BuildFolder::claim(
             root.join(&config.build.build_dir),
             &[root, &sources.folder],
@@ -78,7 +82,7 @@ impl Draft {
         let mut book =
             log::strictly(|| MDBook::load_with_config_and_summary(root, config, summary))?;
         let mut expanded = sources.expand(&mut book.book, results, figures);
-        watched.add(expanded.cited_files.iter().cloned());
+        watched.add([&expanded.included_files[..], &expanded.listed_files].concat());
         watched.add(
             expanded
                 .pages
@@ -89,12 +93,16 @@ impl Draft {
         draft.errors.append(&mut expanded.findings.errors);
         draft.claims.append(&mut expanded.findings.claims);
         draft.warnings = sources.unlisted(&expanded);
+        let public = PublicFolders::new(location, &sources.folder, root, &folder.real);
+        (draft.errors).extend(public.faults_in(sources.page_inputs(&expanded, root, &book.config)));
+        let private = public.private_under(&sources.folder);
+        (draft.warnings).extend(public.describe(&private, "so it is left out of the site"));
         if !draft.errors.is_empty() {
             return Ok(draft);
         }
 
         book.with_preprocessor(AlreadyExpanded);
-        match Site::render(&mut book, &folder.real) {
+        match Site::render(&mut book, &folder.real, &private) {
             Ok(site) => {
                 folder.vet(&site)?;
                 let mut leftovers = leftovers_in(&site, &book, &sources, &expanded);

@@ -3,6 +3,7 @@
 use std::io::{Read, Write};
 
 use super::config;
+use super::private::PublicFolders;
 use super::sources::Sources;
 use crate::error::{Error, Kind, Result};
 use crate::location::Location;
@@ -27,6 +28,16 @@ pub(crate) fn preprocess(input: impl Read, mut output: impl Write, figures: Figu
         markdown: config::markdown_options(&context.config),
     };
     let expanded = sources.expand(&mut book, &results, figures);
+    // A preprocessor can keep a file out of the site only by stopping the build.
+    let build_folder = root.join(&context.config.build.build_dir);
+    let public = PublicFolders::new(&location, &sources.folder, &root, &build_folder);
+    let mut errors = public.faults_in(sources.page_inputs(&expanded, &root, &context.config));
+    let mut copied = public.private_under(&sources.folder);
+    copied.retain(|file| file.path.extension().is_none_or(|end| end != "md"));
+    errors.extend(public.describe(
+        &copied,
+        "and mdBook would publish it; move it away, or use `benchbook build`, which leaves it out",
+    ));
     // Stock mdBook builds a book with faulty includes, so adding this preprocessor mustn't stop it.
     let warnings = (expanded.faulty_includes.into_iter())
         .chain(results.shown().flat_map(StoredSuite::staleness))
@@ -40,7 +51,7 @@ pub(crate) fn preprocess(input: impl Read, mut output: impl Write, figures: Figu
     for warning in warnings {
         say!("warning: {warning}");
     }
-    Error::fail_on(Kind::Input, expanded.findings.errors)?;
+    Error::fail_on(Kind::Input, [expanded.findings.errors, errors].concat())?;
     serde_json::to_writer(&mut output, &book).map_err(|cause| Error::output(cause.into()))?;
     output.flush().map_err(Error::output)
 }

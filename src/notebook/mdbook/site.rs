@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use mdbook_driver::MDBook;
 
 use super::large_book::{self, HeldCharts};
+use super::private::PrivateFile;
 use super::{files, log};
 use crate::error::{Error, Result};
 use crate::text::escape;
@@ -24,7 +25,11 @@ pub(crate) struct Site {
 
 impl Site {
     /// Lets mdBook build in a scratch folder, since it empties the one that it is given.
-    pub(super) fn render(book: &mut MDBook, build_folder: &Path) -> Result<Self> {
+    pub(super) fn render(
+        book: &mut MDBook,
+        build_folder: &Path,
+        private: &[PrivateFile],
+    ) -> Result<Self> {
         let scratch =
             tempfile::tempdir().map_err(|cause| Error::file(&std::env::temp_dir(), cause))?;
         let top = scratch.path().join(ROOM_ABOVE);
@@ -51,6 +56,13 @@ impl Site {
                 )));
             };
             let path = top.join(inner);
+            let is_copy_of = |file: &PrivateFile| {
+                let inner = file.path.strip_prefix(book.source_dir());
+                inner.is_ok_and(|inner| path.starts_with(pages.join(inner)))
+            };
+            if private.iter().any(is_copy_of) {
+                continue;
+            }
             let mut contents = fs::read(&path).map_err(|cause| Error::file(&path, cause))?;
             if let Some(charts) = &charts {
                 contents = charts.put_back(contents);

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 
 use mdbook_markdown::MarkdownOptions;
 use mdbook_preprocessor::book::Book;
+use mdbook_preprocessor::config::Config;
 
-use super::files;
 use super::includes::Includes;
 use super::leftovers::PageSource;
+use super::{config, files, search};
 use crate::diagnostic::Diagnostic;
 use crate::location::Location;
 use crate::notebook::book_results::BookResults;
@@ -29,8 +30,9 @@ pub(super) struct Expanded {
     pub faulty_includes: Vec<Diagnostic>,
     /// Each chapter, with its path from the source folder.
     pub pages: Vec<(PathBuf, PageSource)>,
-    /// The files that the chapters include or list.
-    pub cited_files: Vec<PathBuf>,
+    /// The files of mdBook's `{{#include}}`, and those of our `{{#code}}`.
+    pub included_files: Vec<PathBuf>,
+    pub listed_files: Vec<PathBuf>,
 }
 
 impl Sources<'_> {
@@ -53,9 +55,9 @@ impl Sources<'_> {
             let found = directive::scan(&text, &self.markdown);
             let includes = Includes::of((&path, &file), &text, &found, &self.markdown);
             expanded.faulty_includes.extend(includes.faults);
-            expanded.cited_files.extend(includes.files);
+            expanded.included_files.extend(includes.files);
             let listed = found.iter().flat_map(listed_files);
-            (expanded.cited_files).extend(listed.map(|file| results.root.join(file)));
+            (expanded.listed_files).extend(listed.map(|file| results.root.join(file)));
             chapters.push(Chapter {
                 path: file.clone(),
                 text: text.clone(),
@@ -72,8 +74,32 @@ impl Sources<'_> {
                 page.parts.push(text.clone());
                 chapter.content = text;
             }
+            search::protect_titles(chapter, &self.markdown);
         });
         expanded
+    }
+
+    /// The files and folders that the pages are made of.
+    pub(super) fn page_inputs(
+        &self,
+        expanded: &Expanded,
+        root: &Path,
+        config: &Config,
+    ) -> Vec<PathBuf> {
+        let not_found = config::html(config).input_404.unwrap_or("404.md".into());
+        let chapters = expanded.pages.iter().map(|(inner, _)| inner.as_path());
+        let chapters = chapters.chain(["SUMMARY.md", &not_found].map(Path::new));
+        (chapters.map(|inner| self.folder.join(inner)))
+            .chain(expanded.included_files.iter().cloned())
+            .chain(
+                expanded
+                    .listed_files
+                    .iter()
+                    .filter(|path| path.is_file())
+                    .cloned(),
+            )
+            .chain(config::theme_files(config).map(|path| root.join(path)))
+            .collect()
     }
 
     /// A file that mdBook shows without any preprocessor, such as SUMMARY.md.
@@ -93,7 +119,13 @@ impl Sources<'_> {
             .pages
             .iter()
             .map(|(inner, _)| self.folder.join(inner));
-        let used = chapters.chain(expanded.cited_files.iter().cloned());
+        let used = chapters.chain(
+            expanded
+                .included_files
+                .iter()
+                .chain(&expanded.listed_files)
+                .cloned(),
+        );
         let used: HashSet<PathBuf> = used.filter_map(|path| path.canonicalize().ok()).collect();
         let first_claim = |inner: PathBuf| {
             let path = self.folder.join(&inner);
