@@ -154,7 +154,6 @@ fn a_file_reads_the_same_however_it_was_saved() {
 }
 
 #[test]
-#[cfg(feature = "notebook")]
 fn a_file_cut_at_any_byte_is_refused_by_name() {
     for length in 0..VERSION_1.trim_end().len() {
         let message = open_bytes(&VERSION_1.as_bytes()[..length]).unwrap_err();
@@ -267,4 +266,26 @@ fn a_run_of_one_target_replaces_only_that_targets_row_of_a_shared_id() {
     let times = ["parse", "parse (2)", "parse (3)"].map(|id| find(&merged.suite, id).time());
     assert_eq!(times, [Some(1.0), Some(3.0), Some(4.0)]);
     assert!(merged.displaced.is_empty());
+}
+
+#[test]
+fn version_2_opens_whole() {
+    let text = include_str!("../../tests/fixtures/results/v2.json");
+    let suite = parse(text).unwrap();
+    assert_eq!(print(&suite), text);
+    let [merge, parallel, lazy] =
+        ["merge", "parallel", "lazy"].map(|name| find(&suite, &format!("sort/{name}/1000")));
+    assert_eq!((merge.time(), parallel.time()), (Some(110.0), Some(55.0)));
+    assert_eq!(Comparison::of(merge, parallel).unwrap().ratio.value, 2.0);
+    assert_eq!(Comparison::of(merge, lazy), None);
+}
+
+#[test]
+fn the_manuals_example_opens() {
+    let page = include_str!("../../docs/results-format.md");
+    let example = page
+        .split("```")
+        .find_map(|block| block.strip_prefix("json"));
+    let suite = parse(example.unwrap()).unwrap();
+    assert_eq!(find(&suite, "radix/1000").time(), Some(4600.0));
 }
