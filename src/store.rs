@@ -6,8 +6,6 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
-#[cfg(feature = "notebook")]
-use crate::import::open::open_file;
 use crate::results::merge::Merged;
 pub(crate) use crate::results::merge::Unlisted;
 use crate::results::model::Suite;
@@ -62,12 +60,17 @@ impl Store {
         path.exists().then(|| read(&path)).transpose()
     }
 
-    pub(crate) fn load_all(&self, kind: ResultsKind) -> Result<BTreeMap<String, Suite>> {
+    /// Every suite of a kind. `open` reads one file, which may be another tool's that was copied here.
+    pub(crate) fn load_all(
+        &self,
+        kind: ResultsKind,
+        open: fn(&Path) -> Result<Suite>,
+    ) -> Result<BTreeMap<String, Suite>> {
         let files = disk::json_files(&self.folder(kind))?;
-        files
+        let named = files
             .iter()
-            .map(|path| read(path).map(|suite| (suite.name.clone(), suite)))
-            .collect()
+            .map(|path| Ok((disk::stem(path), named_after(path, open(path)?))));
+        named.collect()
     }
 
     fn save(&self, kind: ResultsKind, suite: &Suite) -> Result<PathBuf> {
@@ -213,19 +216,23 @@ impl Store {
 }
 
 /// Directives and commands know a stored suite by its file's name.
-fn read(path: &Path) -> Result<Suite> {
-    Ok(Suite {
+fn named_after(path: &Path, suite: Suite) -> Suite {
+    Suite {
         name: disk::stem(path),
-        ..open_file(path)?
-    })
+        ..suite
+    }
 }
 
-/// A study reads only what it stored, and needn't compile the readers of other tools' formats.
-#[cfg(not(feature = "notebook"))]
-fn open_file(path: &Path) -> Result<Suite> {
+fn read(path: &Path) -> Result<Suite> {
     let text = decode::read_file(path, disk::FILE_LIMIT)?;
-    let foreign = "it is not one of benchbook's results files; move it away";
-    disk::own_suite(&text, path)?.ok_or_else(|| Error::file(path, foreign))
+    let Some(suite) = disk::own_suite(&text, path)? else {
+        let state = match text.trim() {
+            "" => "empty",
+            _ => "cut short, or not one of benchbook's results files",
+        };
+        return Err(Error::file(path, format!("it is {state}; move it away")));
+    };
+    Ok(named_after(path, suite))
 }
 
 /// A suite's name becomes a file name, so it must not be able to choose a folder.

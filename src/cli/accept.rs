@@ -3,6 +3,7 @@
 use clap::Args;
 
 use crate::error::{Error, Result};
+use crate::import::open::open_file;
 use crate::location::Location;
 use crate::notebook::book_results::BookResults;
 use crate::notebook::readme;
@@ -29,7 +30,7 @@ impl Accept {
     pub(super) fn run(self) -> Result<()> {
         let store = Location::here()?.store;
         let _lock = store.lock("accepting")?;
-        let local = store.load_all(ResultsKind::Local)?;
+        let local = store.load_all(ResultsKind::Local, open_file)?;
         let names = match &self.suites[..] {
             [] => Vec::from_iter(local.keys()),
             named => Vec::from_iter(named),

@@ -38,7 +38,7 @@ impl BookResults {
         for &kind in kinds {
             suites.extend(
                 store
-                    .load_all(kind)?
+                    .load_all(kind, crate::import::open::open_file)?
                     .into_values()
                     .map(|suite| (kind, suite)),
             );

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use super::data;
 use super::fingerprint::Compiled;
 use super::index::Index;
 use super::item::{Item, Kind};
@@ -28,21 +29,22 @@ pub(crate) fn watch_bench_targets(
     targets.sort_by_key(|target| &target.package);
     for of_package in targets.chunk_by(|a, b| a.package == b.package) {
         let workspace = Workspace::of_package(of_package[0].folder(), root);
-        let watches = Vec::from_iter(
+        let mut watches = Vec::from_iter(
             of_package
                 .iter()
                 .filter_map(|target| workspace.bench_target(&target.name)),
         );
         run.builds
-            .push(workspace.build(&watches, &of_package[0].program)?);
+            .push(workspace.build(&mut watches, &of_package[0].program)?);
         run.watches.extend(watches);
     }
     Ok(())
 }
 
 impl Workspace {
-    /// The build of `program`, as far as it bears on the watched code.
-    pub(crate) fn build(&self, watches: &[Watch], program: &Path) -> Result<Build> {
+    /// The build of `program`, as far as it bears on the watched code. Adds a watch on each patched
+    /// dependency, whose code can change while its version stays.
+    pub(crate) fn build(&self, watches: &mut Vec<Watch>, program: &Path) -> Result<Build> {
         let compiled = Compiled::of(program);
         let manifests = self.packages.iter().map_while(|(_, path)| path.clone());
         let mut build = Build {
@@ -86,6 +88,15 @@ impl Workspace {
         }
         if let Some(files) = &files {
             build.settings = files.settings(&build).map_err(Error::input)?;
+            for folder in files.patched_folders(&build) {
+                let parts = ["src", "build.rs"]
+                    .map(|part| data::watch(&folder.join(part), &self.repository));
+                let files = Vec::from_iter(parts.into_iter().flatten());
+                watches.extend((!files.is_empty()).then_some(Watch {
+                    implementation: None,
+                    files,
+                }));
+            }
         }
         Ok(build)
     }

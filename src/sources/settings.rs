@@ -132,6 +132,17 @@ impl<'a> Settings<'a> {
         tables.flat_map(entries).map(|(name, _)| name)
     }
 
+    /// The folders of the build's dependencies that a `[patch]` takes from a path.
+    pub(super) fn patched_folders(&self, build: &Build) -> Vec<PathBuf> {
+        let (folder, manifest) = &self.workspace;
+        let patches =
+            entries(manifest.get("patch")).flat_map(|(_, patches)| entries(Some(patches)));
+        patches
+            .filter(|(key, entry)| build.dependencies.contains_key(self.package_of(key, entry)))
+            .filter_map(|(_, entry)| Some(folder.join(entry.get("path")?.as_str()?)))
+            .collect()
+    }
+
     /// The locked versions of the crates that the build uses, and of all that those depend on.
     pub(super) fn dependencies(&self, build: &Build) -> Result<Facts, String> {
         let Some(lock) = self.toml(&self.workspace.0.join("Cargo.lock"))? else {
@@ -244,7 +255,12 @@ impl<'a> Settings<'a> {
         let unusual = chosen
             .into_iter()
             .filter_map(|(key, value)| Some(format!("{key} = {}", value?)));
-        list(unusual)
+        let unusual = Vec::from_iter(unusual);
+        if unusual.is_empty() {
+            "default".into()
+        } else {
+            list(unusual)
+        }
     }
 
     /// The workspace's entry for a dependency that says `workspace = true`.

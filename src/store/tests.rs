@@ -192,7 +192,7 @@ fn a_reader_never_sees_half_of_a_write() {
             })
         });
         while writers.iter().any(|writer| !writer.is_finished()) {
-            let all = store.load_all(ResultsKind::Local).unwrap();
+            let all = store.load_all(ResultsKind::Local, super::read).unwrap();
             assert!(all.len() == 1 && [&long, &short].contains(&&all["sample"]));
         }
     });

@@ -44,7 +44,7 @@ impl Code {
             });
         }
         let program = std::env::current_exe().unwrap_or_default();
-        code.build = workspace.build(&code.watches, &program)?;
+        code.build = workspace.build(&mut code.watches, &program)?;
         let built = program.metadata().and_then(|program| program.modified());
         match built.ok().and_then(|built| workspace.changed_since(built)) {
             Some(file) => Err(Error::file(

@@ -260,5 +260,5 @@ fn recorded_results_go_stale_with_their_code_and_build() {
     );
     run("check")
         .exits(1)
-        .says(&["the profile changed from `none` to `lto = true`"]);
+        .says(&["the profile changed from `default` to `lto = true`"]);
 }

@@ -46,8 +46,11 @@ fn measured() -> (Project, Build) {
         "dedup/src/lib.rs",
         &format!("{library} fn spare() {{ idle::wait() }}"),
     );
-    let watches = project.watches(&IMPLEMENTATIONS);
-    let build = project.workspace().build(&watches, Path::new("")).unwrap();
+    let mut watches = project.watches(&IMPLEMENTATIONS);
+    let build = project
+        .workspace()
+        .build(&mut watches, Path::new(""))
+        .unwrap();
     (project, build)
 }
 
@@ -234,7 +237,10 @@ fn features_and_profile_are_those_that_cargo_compiled_in_either_layout() {
             .env("RUSTC_BOOTSTRAP", "1");
         cargo.env("CARGO_UNSTABLE_BUILD_DIR_NEW_LAYOUT", new_layout);
         let program = String::from_utf8(cargo.output().unwrap().stdout).unwrap();
-        project.workspace().build(&[], Path::new(&program)).unwrap()
+        project
+            .workspace()
+            .build(&mut Vec::new(), Path::new(&program))
+            .unwrap()
     };
     let [plain, wide] = [
         build("false", &[]),
@@ -247,4 +253,23 @@ fn features_and_profile_are_those_that_cargo_compiled_in_either_layout() {
     let checked = build("false", &["--config", "profile.bench.overflow-checks=true"]);
     assert!(checked.difference_from(&plain).unwrap().contains("profile"));
     assert_eq!(build("false", &[]).difference_from(&plain), None);
+}
+
+#[test]
+fn the_code_of_a_patched_dependency_is_watched() {
+    let (project, _) = measured();
+    project.write(
+        "Cargo.toml",
+        &format!("{WORKSPACE}[patch.crates-io]\nwords.path = \"vendor/words\""),
+    );
+    project.write("vendor/words/src/lib.rs", "const N: u8 = 1;");
+    let mut watches = project.watches(&IMPLEMENTATIONS);
+    project
+        .workspace()
+        .build(&mut watches, Path::new(""))
+        .unwrap();
+    assert_eq!(
+        project.outdated_by(&watches, "vendor/words/src/lib.rs", "1", "2"),
+        "inputs"
+    );
 }
