@@ -116,27 +116,33 @@ impl Store {
     pub(crate) fn replace_with(&self, kind: ResultsKind, merged: &Merged) -> Result<PathBuf> {
         let name = &merged.suite.name;
         let some_of = |ids: &[String]| {
-            let count = units::plural(ids.len(), "benchmark");
-            format!("{count}, such as `{}`", escape::excerpt(&ids[0]))
+            let more = if ids.len() > 1 { ", …" } else { "" };
+            format!(
+                "{} (`{}`{more})",
+                units::plural(ids.len(), "benchmark"),
+                escape::excerpt(&ids[0])
+            )
         };
         if !merged.displaced.is_empty() {
             let copy = self.set_aside(&self.path(kind, name)?)?;
             let why = match &merged.difference {
                 Some(difference) => format!(
-                    "are from another machine or build ({}), so they are not merged with these",
+                    "can't be merged with these: {}",
                     escape::terminal(difference)
                 ),
                 None => "were not measured again".into(),
             };
             let earlier = some_of(&merged.displaced);
             say!(
-                "{name}: the earlier results of {earlier}, {why}; they are set aside in {}",
+                "{name}: the earlier results of {earlier} {why}; they are set aside in {}",
                 copy.display()
             );
         }
         if !merged.kept.is_empty() {
             let kept = some_of(&merged.kept);
-            say!("{name}: kept {kept}, that only the earlier results have; --drop sets them aside");
+            say!(
+                "{name}: kept {kept} that only the earlier results have; to set those aside, add --drop"
+            );
         }
         self.save(kind, &merged.suite)
     }

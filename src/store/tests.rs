@@ -106,9 +106,8 @@ fn only_a_linked_reference_is_written_through_its_link() {
 #[test]
 fn no_run_loses_an_earlier_time() {
     let mut random = fastrand::Rng::with_seed(7);
-    let (_folder, store) = store();
-    let mut earlier: Option<Suite> = None;
-    for day in 0..120 {
+    let mut earlier = Suite::default();
+    for day in 0..1000 {
         let mut run = run_on("A", "release", &format!("day {day}"));
         let first = &mut run.runs[0];
         match random.u8(..16) {
@@ -139,26 +138,17 @@ fn no_run_loses_an_earlier_time() {
         let kind = |run: &Run| (run.method_version, run.machine.clone(), run.builds.clone());
         let new_kind = kind(&run.runs[0]);
         let unlisted = [Unlisted::Keep, Unlisted::SetAside][random.usize(..2)];
-        let stored = store.save_run(run, unlisted).unwrap();
+        let merged = run.merged_with(&earlier, unlisted);
+        let stored = merged.suite;
         assert!(stored.runs.iter().all(|run| kind(run) == new_kind));
 
-        let Some(earlier) = earlier.replace(stored.clone()) else {
-            continue;
-        };
         let has_time =
             |id| (stored.measurements()).any(|new| new.id == id && new.timing().is_some());
         let mut timed = earlier.measurements().filter(|old| old.timing().is_some());
         let is_whole =
             timed.all(|old| has_time(&*old.id) && kind(&earlier.runs[old.run]) == new_kind);
-        let copies = fs::read_dir(store.root.join("results/local/set-aside"))
-            .into_iter()
-            .flatten();
-        let mut copies = copies.map(|copy| fs::read_to_string(copy.unwrap().path()).unwrap());
-        assert_eq!(
-            copies.any(|copy| copy == file::print(&earlier)),
-            !is_whole,
-            "day {day}"
-        );
+        assert_eq!(merged.displaced.is_empty(), is_whole, "day {day}");
+        earlier = file::parse(&file::print(&stored)).unwrap();
     }
 }
 
