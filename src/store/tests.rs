@@ -144,9 +144,8 @@ fn no_run_loses_an_earlier_time() {
 
         let has_time =
             |id| (stored.measurements()).any(|new| new.id == id && new.timing().is_some());
-        let mut timed = earlier.measurements().filter(|old| old.timing().is_some());
-        let is_whole =
-            timed.all(|old| has_time(&*old.id) && kind(&earlier.runs[old.run]) == new_kind);
+        let is_whole = (earlier.measurements().filter(|old| old.timing().is_some()))
+            .all(|old| has_time(&*old.id) && kind(&earlier.runs[old.run]) == new_kind);
         assert_eq!(merged.displaced.is_empty(), is_whole, "day {day}");
         earlier = file::parse(&file::print(&stored)).unwrap();
     }
