@@ -34,7 +34,7 @@ pub(super) fn prepare(root: &Path, build_folder: &Path) -> io::Result<PathBuf> {
     fs::create_dir_all(copy_of(root))?;
     #[cfg(unix)]
     for folder in root.ancestors().skip(1) {
-        link_entries(folder, &copy_of(folder), all.starts_with(folder))?;
+        link_entries(folder, &copy_of(folder), root, &all)?;
     }
     Ok(copy_of(root))
 }
@@ -75,16 +75,18 @@ fn remove_unused(all: &Path) -> io::Result<()> {
     Ok(())
 }
 
-/// Links what `folder` holds into `copy`. Of hidden entries only cargo's settings are wanted, and not
-/// where cargo reads them anyway: it would add their flags twice.
+/// Links what `folder`, which is above the repository at `root`, holds into `copy`.
 #[cfg(unix)]
-fn link_entries(folder: &Path, copy: &Path, is_above_copy: bool) -> io::Result<()> {
+fn link_entries(folder: &Path, copy: &Path, root: &Path, cache: &Path) -> io::Result<()> {
+    // A tool that follows links should not be led through the system's folders, or in a circle.
+    let is_system = folder.parent().is_none() && root.parent() != Some(folder);
     let cargo_home = env::var_os("CARGO_HOME").map(PathBuf::from);
     let cargo_home = cargo_home.or_else(|| Some(env::home_dir()?.join(".cargo")));
     for entry in folder.read_dir().into_iter().flatten().flatten() {
         let is_wanted = match &*entry.file_name().to_string_lossy() {
-            ".cargo" => !is_above_copy && cargo_home != Some(entry.path()),
-            name => !name.starts_with('.'),
+            // Cargo would add the flags of a file that it finds twice.
+            ".cargo" => !cache.starts_with(folder) && cargo_home != Some(entry.path()),
+            name => !name.starts_with('.') && !is_system && !cache.starts_with(entry.path()),
         };
         let link = copy.join(entry.file_name());
         if is_wanted && link.symlink_metadata().is_err() {

@@ -18,7 +18,7 @@ pub(super) fn give(
     paths: Vec<PathBuf>,
     root: &Path,
     tree: &Path,
-    skipped: &[&Path],
+    skipped: &[PathBuf],
 ) -> io::Result<()> {
     let note = tree.join(".git/given.json");
     let earlier = fs::read(&note).unwrap_or_default();
@@ -50,10 +50,10 @@ pub(super) fn give(
 }
 
 /// The files and links, by their paths from `root`. Build folders are left out.
-fn files(mut paths: Vec<PathBuf>, root: &Path, skipped: &[&Path]) -> Given {
+fn files(mut paths: Vec<PathBuf>, root: &Path, skipped: &[PathBuf]) -> Given {
     let mut found = Given::new();
     while let Some(path) = paths.pop() {
-        if skipped.contains(&&*path) || path.ends_with(".git") || is_build_folder(&path) {
+        if skipped.contains(&path) || path.ends_with(".git") || is_build_folder(&path) {
             continue;
         }
         if path.is_symlink() || path.is_file() {

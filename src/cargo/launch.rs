@@ -46,7 +46,7 @@ pub(super) fn ask(
         !matches!(name, Some("-q" | "--quiet" | "--color"))
     });
     let shown = cargo.bench(|cargo| cargo.args(["--no-run", "--verbose", "--color=never"]))?;
-    let printed = run_through_us(cargo, triples)?;
+    let printed = run_through_us(&cargo, triples)?;
     let launches = (printed.lines()).filter_map(|line| serde_json::from_str(line).ok());
     let with_runner = |(program, launch): (PathBuf, Launch)| {
         let runner = runner(&shown.messages, &program).unwrap_or_default();
@@ -55,29 +55,39 @@ pub(super) fn ask(
     Ok(launches.map(with_runner).collect())
 }
 
-fn run_through_us(
-    mut cargo: Invocation,
-    triples: &[String],
-) -> std::result::Result<String, String> {
-    let us = env::current_exe().map_err(|cause| cause.to_string())?;
-    let us = us.to_string_lossy();
-    (cargo.options).retain(|option| !option.to_string_lossy().contains(".runner"));
+fn run_through_us(cargo: &Invocation, triples: &[String]) -> std::result::Result<String, String> {
+    // This name has no spaces, and holds even if the build has just replaced this program's file.
+    let us = if cfg!(target_os = "linux") {
+        format!("/proc/{}/exe", std::process::id())
+    } else {
+        let path = env::current_exe().map_err(|cause| cause.to_string())?;
+        path.display().to_string()
+    };
     let variables = Vec::from_iter(triples.iter().map(|triple| {
         let triple = triple.to_uppercase().replace(['-', '.'], "_");
         format!("CARGO_TARGET_{triple}_RUNNER")
     }));
-    let list = toml::Value::from(vec![&us, COMMAND]);
-    let as_list = cargo.bench(|cargo| {
-        for (triple, variable) in triples.iter().zip(&variables) {
-            cargo.arg(format!("--config=target.'{triple}'.runner={list}"));
-            cargo.env_remove(variable);
+    let setting = |runner: toml::Value| {
+        (triples.iter()).map(move |triple| format!("--config=target.'{triple}'.runner={runner}"))
+    };
+    let as_list = cargo.bench(|command| {
+        for variable in &variables {
+            command.env_remove(variable);
         }
-        cargo
+        command.args(setting(vec![&us, COMMAND].into()))
     });
     // A list can hold a path with spaces, but cargo won't let it replace a runner given as a string.
     let as_string = |_| {
         let runner = format!("{us} {COMMAND}");
-        cargo.bench(|cargo| cargo.envs(variables.iter().map(|name| (name, &runner))))
+        let is_setting = |option: &OsString| option.to_string_lossy().starts_with("--config");
+        cargo.bench(|command| {
+            if cargo.options.iter().any(is_setting) {
+                command.args(setting(runner.into()))
+            } else {
+                // Cargo before 1.63 has no `--config`.
+                command.envs(variables.iter().map(|name| (name, &runner)))
+            }
+        })
     };
     Ok(as_list.or_else(as_string)?.data)
 }

@@ -3,16 +3,20 @@
 
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::{env, io};
 
 use super::arguments::CargoArguments;
 use super::build::{self, Build};
 use super::git::{self, Repository};
-use super::invocation::Invocation;
+use super::invocation::{Invocation, output};
 use super::metadata::Metadata;
 use super::{checkout, ignored};
 use crate::error::{Error, Result};
 use crate::text::{escape, say};
+
+/// The fewest digits to which git shortens a hash.
+const SHORT_HASH: usize = 7;
 
 pub(crate) struct Project {
     arguments: CargoArguments,
@@ -89,8 +93,13 @@ impl Project {
         &self.scratch
     }
 
-    pub(crate) fn is_revision(&self, name: &str) -> bool {
-        self.repository.find(name).is_some()
+    /// Whether a word that may mean something else names a commit. A number such as `1024` may begin
+    /// some commit's hash by chance.
+    pub(crate) fn is_revision(&self, word: &str) -> bool {
+        let is_chance = |hash: &str| word.len() < SHORT_HASH && hash.starts_with(word);
+        self.repository
+            .find(word)
+            .is_some_and(|hash| !is_chance(&hash))
     }
 
     /// The commit that `name` stands for, if all that its build needs is at hand.
@@ -146,6 +155,11 @@ impl Project {
         cargo
             .variables
             .push(("CARGO_BUILD_BUILD_DIR".into(), Some(folder.clone().into())));
+        if let Some(toolchain) = overridden_toolchain() {
+            cargo
+                .variables
+                .push(("RUSTUP_TOOLCHAIN".into(), Some(toolchain.into())));
+        }
         let mut build = Build::of(cargo, self.arguments.profile(), &folder.join("probe"))
             .map_err(|cause| Error::input(format!("`{name}` doesn't build: {cause}")))?;
 
@@ -184,7 +198,12 @@ impl Project {
         let tree = checkout::prepare(root, build_folder).map_err(failed)?;
         self.repository.check_out(hash, &tree)?;
         let lock_file = root.join(&self.lock_file);
-        let skipped = [&*self.target_folder, &lock_file];
+        // Some CI systems keep these in the repository's folder.
+        let homes = ["CARGO_HOME", "RUSTUP_HOME"]
+            .into_iter()
+            .filter_map(env::var_os);
+        let own = [self.target_folder.clone(), lock_file.clone()];
+        let skipped = Vec::from_iter(homes.map(PathBuf::from).chain(own));
         ignored::give(self.repository.ignored(hash)?, root, &tree, &skipped).map_err(failed)?;
 
         // With a lock file of its own making, it would get other versions of its dependencies.
@@ -195,6 +214,15 @@ impl Project {
         }
         Ok(tree)
     }
+}
+
+/// What `rustup override` set for the current folder. It is tied to that path, which no checkout has.
+fn overridden_toolchain() -> Option<String> {
+    let shown = output(Command::new("rustup").args(["show", "active-toolchain"]))
+        .ok()?
+        .data;
+    let name = shown.split_whitespace().next()?;
+    shown.contains("directory override").then(|| name.into())
 }
 
 /// The Cargo.toml that `cargo bench` would start from.

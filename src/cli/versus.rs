@@ -9,7 +9,7 @@ use crate::cargo::{CargoArguments, Project, Revision};
 use crate::error::{Error, Result};
 use crate::report::changes::Gate;
 use crate::study::options::{USUAL_TIME_LIMIT, seconds};
-use crate::text::escape;
+use crate::text::{escape, say};
 use crate::versus;
 
 /// Measure the working tree, or a second revision, against a git revision
@@ -21,6 +21,9 @@ pub(super) struct Versus {
     new: Option<String>,
     /// Only the benchmarks whose id contains this
     filter: Option<String>,
+    /// The filter, where it is also the name of a revision
+    #[arg(long = "filter", value_name = "TEXT", conflicts_with = "filter")]
+    named_filter: Option<String>,
     #[command(flatten)]
     options: GateOptions,
     /// The longest that one call in a study may take
@@ -42,11 +45,18 @@ impl Versus {
         }
         let project = Project::open(&arguments)?;
         let old = project.revision(&self.old)?;
-        let (new, filter) = match (self.new, self.filter) {
+        let (new, filter) = match (self.new, self.filter.or(self.named_filter)) {
             (Some(name), filter) if filter.is_some() || project.is_revision(&name) => {
                 (project.revision(&name)?, filter)
             }
-            (filter, _) => (Revision::WorkingTree, filter),
+            (Some(word), _) => {
+                say!(
+                    "`{}` is no revision, so it is taken as the filter",
+                    escape::excerpt(&word)
+                );
+                (Revision::WorkingTree, Some(word))
+            }
+            (None, filter) => (Revision::WorkingTree, filter),
         };
         let filter = filter.unwrap_or_default();
         let asked = self.options.fail_slower;

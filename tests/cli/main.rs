@@ -3,6 +3,8 @@
 mod accept;
 mod build;
 mod build_folder;
+#[cfg(unix)]
+mod builds;
 mod chart;
 mod check;
 mod compare;
