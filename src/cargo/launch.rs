@@ -25,9 +25,12 @@ pub(super) struct Launch {
 
 /// Prints how this process was started in place of `program`.
 pub(crate) fn print_launch(program: &Path) -> Result<()> {
+    let names_us = |value: &OsString| value.to_string_lossy().ends_with(&format!(" {COMMAND}"));
     let launch = Launch {
         folder: env::current_dir().map_err(|cause| Error::file(Path::new("."), cause))?,
-        variables: env::vars_os().collect(),
+        variables: env::vars_os()
+            .filter(|(_, value)| !names_us(value))
+            .collect(),
         runner: Vec::new(),
     };
     let line = serde_json::to_string(&(program, launch));

@@ -148,7 +148,10 @@ fn a_target_is_started_as_cargo_starts_it() {
         let mut seen: Vec<_> = std::env::vars().filter(|(name, _)| name != "CRITERION_HOME").collect();
         seen.retain(|(name, _)| !name.starts_with("BENCHBOOK") && !name.starts_with("MALLOC") && name != "_");
         seen.sort();
-        std::fs::write("seen", format!("{seen:#?}")).unwrap();"#;
+        // A failing test prints this, and a variable may hold a secret.
+        let digest = |value| std::hash::BuildHasher::hash_one(&std::hash::BuildHasherDefault::<std::hash::DefaultHasher>::new(), value);
+        let lines = seen.iter().map(|(name, value)| format!("{name} {}\n", digest(value)));
+        std::fs::write("seen", String::from_iter(lines)).unwrap();"#;
     let folder = app("1.0", prologue);
     folder.write(
         "app/build.rs",
