@@ -3,6 +3,7 @@
 
 use std::{cell::RefCell, convert::Infallible, fmt::Write, rc::Rc};
 
+use maud::{Markup, PreEscaped};
 use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
@@ -54,12 +55,12 @@ pub(super) struct Canvas {
 
 impl Canvas {
     /// The SVG elements that `draw` makes, and what it returns.
-    pub fn record<T>(medium: Medium, draw: impl FnOnce(&Self) -> Drawn<T>) -> (String, T) {
+    pub fn record<T>(medium: Medium, draw: impl FnOnce(&Self) -> Drawn<T>) -> (Markup, T) {
         let svg = Rc::<RefCell<Svg>>::default();
         let area = Backend(Rc::clone(&svg)).into_drawing_area();
         let canvas = Self { area, svg, medium };
         let value = draw(&canvas).expect("the back end has no errors and loads no fonts");
-        (canvas.svg.take().markup, value)
+        (PreEscaped(canvas.svg.take().markup), value)
     }
 
     /// Gives `classes` to all that `draw` draws.

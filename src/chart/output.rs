@@ -1,5 +1,6 @@
 //! The forms in which a chart leaves this module.
 
+use maud::{Markup, PreEscaped, html};
 use plotters::style::text_anchor::HPos;
 
 use super::canvas::{Canvas, Drawn, Layout, Medium};
@@ -15,21 +16,17 @@ pub(crate) const STYLESHEET: &str = include_str!("../../book/theme/charts.css");
 const PAGE_RULES: &str = "/* In a page */";
 
 impl Chart {
-    /// One line of HTML with a wide and a narrow drawing; the stylesheet shows the one that fits.
-    pub(crate) fn inline(&self) -> String {
-        let drawings = [(Layout::Wide, "bb-wide"), (Layout::Narrow, "bb-narrow")];
-        let drawings = drawings.map(|(layout, class)| {
-            let (shapes, height) = Canvas::record(Medium::Page, |canvas| self.draw(canvas, layout));
-            format!(
-                r#"<svg class="bb-svg {class}" viewBox="0 0 {} {height}" role="img" aria-label="{}">{shapes}</svg>"#,
-                layout.width(),
-                self.description(),
-            )
-        });
-        format!(
-            r#"<div class="bb-chart" tabindex="0">{}</div>"#,
-            drawings.concat()
-        )
+    /// A wide and a narrow drawing; the stylesheet shows the one that fits.
+    pub(crate) fn inline(&self) -> Markup {
+        html! {
+            div.bb-chart tabindex="0" {
+                @for (layout, class) in [(Layout::Wide, "bb-wide"), (Layout::Narrow, "bb-narrow")] {
+                    @let (shapes, height) = Canvas::record(Medium::Page, |canvas| self.draw(canvas, layout));
+                    svg.bb-svg.(class) viewBox={ "0 0 " (layout.width()) " " (height) }
+                        role="img" aria-label=(self.description()) { (shapes) }
+                }
+            }
+        }
     }
 
     /// An SVG file. It paints its own background, since the page behind it may be of any colour.
@@ -43,26 +40,25 @@ impl Chart {
         let (heading, top) = Canvas::record(Medium::File, |canvas| draw_heading(canvas, heading));
         let (shapes, height) =
             Canvas::record(Medium::File, |canvas| self.draw(canvas, Layout::Wide));
-        let (shapes_top, height) = (MARGIN + top, height + top);
-        let heading = match top {
-            0 => heading,
-            _ => format!(
-                r#"<g transform="translate({MARGIN} {MARGIN})" font-weight="600">{heading}</g>"#
-            ),
-        };
-        let (width, height) = (Layout::Wide.width() + 2 * MARGIN, height + 2 * MARGIN);
-        let size = format!(r#"width="{width}" height="{height}""#);
+        let (width, height) = (Layout::Wide.width() + 2 * MARGIN, height + top + 2 * MARGIN);
         let rules = STYLESHEET.split(PAGE_RULES).next().unwrap_or_default();
-        let description = self.description();
-        format!(
-            r#"<svg xmlns="http://www.w3.org/2000/svg" class="bb-svg bb-alone" {size} viewBox="0 0 {width} {height}" role="img" aria-label="{description}">
-<desc>{description}</desc>
-<style>{rules}</style>
-<rect class="bb-paper" {size} rx="8" fill="white"/>
-{heading}<g transform="translate({MARGIN} {shapes_top})">{shapes}</g>
-</svg>
-"#
-        )
+        // Our escaping also leaves out the characters that XML forbids.
+        let description = PreEscaped(escape::html(self.description()));
+        let svg = html! {
+            svg.bb-svg.bb-alone xmlns="http://www.w3.org/2000/svg" width=(width) height=(height)
+                viewBox={ "0 0 " (width) " " (height) } role="img" aria-label=(description) {
+                "\n" desc { (description) }
+                "\n" style { (PreEscaped(rules)) }
+                "\n" rect.bb-paper width=(width) height=(height) rx="8" fill="white" {}
+                "\n"
+                @if top > 0 {
+                    g transform={ "translate(" (MARGIN) " " (MARGIN) ")" } font-weight="600" { (heading) }
+                }
+                g transform={ "translate(" (MARGIN) " " (MARGIN + top) ")" } { (shapes) }
+                "\n"
+            }
+        };
+        svg.into_string() + "\n"
     }
 
     /// Gives the height used.
@@ -74,12 +70,12 @@ impl Chart {
         }
     }
 
-    fn description(&self) -> String {
-        escape::html(match self {
+    fn description(&self) -> &str {
+        match self {
             Self::Lines(chart) => &chart.description,
             Self::Bars(chart) => &chart.description,
             Self::Scatter(chart) => &chart.description,
-        })
+        }
     }
 }
 
@@ -95,13 +91,12 @@ fn draw_heading(canvas: &Canvas, heading: Option<&str>) -> Drawn<i32> {
 }
 
 /// A series' colour, dashes and symbol, to stand before its name in a line of text.
-pub(crate) fn swatch(style: usize) -> String {
+pub(crate) fn swatch(style: usize) -> Markup {
     let (shapes, ()) = Canvas::record(Medium::Page, |canvas| {
         style::draw_key(canvas, style, (0, 6))
     });
-    format!(
-        r#"<svg class="bb-svg bb-swatch {}" viewBox="0 0 {} 12" aria-hidden="true">{shapes}</svg>"#,
-        style::classes(style),
-        style::KEY_WIDTH,
-    )
+    html! {
+        svg.bb-svg.bb-swatch.(style::classes(style)) viewBox={ "0 0 " (style::KEY_WIDTH) " 12" }
+            aria-hidden="true" { (shapes) }
+    }
 }

@@ -65,16 +65,16 @@ struct Search<'a> {
     records: AtomicUsize,
 }
 
-struct Found {
+struct Records {
     own: Option<Record>,
     below: Vec<Record>,
 }
 
 impl Search<'_> {
-    fn visit(&self, folder: PathBuf, depth: usize) -> Result<Found> {
+    fn visit(&self, folder: PathBuf, depth: usize) -> Result<Records> {
         self.check_limits(depth)?;
         let (own, subfolders) = list(&folder).map_err(|cause| Error::file(&folder, cause))?;
-        let inside: Vec<Found> = (subfolders.into_par_iter())
+        let inside: Vec<Records> = (subfolders.into_par_iter())
             .map(|subfolder| self.visit(subfolder, depth + 1))
             .collect::<Result<_>>()?;
 
@@ -88,7 +88,7 @@ impl Search<'_> {
         }
         baselines.retain(|record| (self.baseline).is_none_or(|name| record.folder.ends_with(name)));
         below.extend(baselines.into_iter().min_by_key(staleness));
-        Ok(Found { own, below })
+        Ok(Records { own, below })
     }
 
     fn check_limits(&self, depth: usize) -> Result<()> {

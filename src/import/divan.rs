@@ -14,7 +14,7 @@ const INDENT: usize = 3;
 const TRUNCATION: f64 = 1.001;
 
 /// One bench target's table, as far as it has been read.
-struct Table {
+struct Tree {
     /// The target, and the branches down to the last line.
     path: Vec<String>,
     /// For each branch in `path`, whether more follow it.
@@ -28,7 +28,7 @@ struct Table {
 /// None where the text holds no table.
 pub(super) fn read(text: &str) -> Parsed<Option<Suite>> {
     let (mut rows, mut paths) = (Vec::new(), Vec::new());
-    let mut table: Option<Table> = None;
+    let mut table: Option<Tree> = None;
     let lines = text.lines().zip(1usize..);
     let lines = lines.flat_map(|(line, number)| line.split('\r').map(move |piece| (piece, number)));
     for (line, number) in lines.filter(|(line, _)| line.contains('│')) {
@@ -47,7 +47,7 @@ pub(super) fn read(text: &str) -> Parsed<Option<Suite>> {
         let heading = first.strip_suffix("fastest").filter(|_| cells == HEADINGS);
         match (heading, &mut table, first.split_once("─ ")) {
             (Some(target), earlier, _) => {
-                let earlier = earlier.replace(Table::new(target.trim()));
+                let earlier = earlier.replace(Tree::new(target.trim()));
                 earlier
                     .map_or(Ok(()), |table| table.check_whole())
                     .map_err(at_line)?;
@@ -90,7 +90,7 @@ pub(super) fn read(text: &str) -> Parsed<Option<Suite>> {
     rows::suite(run, rows).map(Some)
 }
 
-impl Table {
+impl Tree {
     fn new(target: &str) -> Self {
         Self {
             path: vec![target.into()],

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use crate::text::{escape, units};
 
 /// Ends the message about a file whose format can't be told.
-pub(crate) const FORMATS: &str = "benchbook reads its own results, criterion folders (0.2 to 0.8), \
+pub(super) const FORMATS: &str = "benchbook reads its own results, criterion folders (0.2 to 0.8), \
     cargo-criterion's JSON messages, divan's table, hyperfine JSON (1.x and 2), \
     Google Benchmark JSON and libtest's `bench:` text";
 

@@ -51,11 +51,11 @@ struct Entry {
     real_time: Option<f64>,
     cpu_time: Option<f64>,
     #[serde(default)]
-    time_unit: Unit,
+    time_unit: TimeUnit,
     bytes_per_second: Option<f64>,
     items_per_second: Option<f64>,
     max_bytes_used: Option<f64>,
-    /// These two are `true`, unless they are a user's counter of the same name.
+    /// `error_occurred` and `skipped` are `true`, unless they are a user's counter of the same name.
     #[serde(default)]
     error_occurred: Value,
     #[serde(default)]
@@ -69,7 +69,7 @@ struct Entry {
 
 #[derive(Clone, Copy, Default, Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum Unit {
+enum TimeUnit {
     #[default]
     Ns,
     Us,
@@ -219,10 +219,10 @@ impl Entry {
 
     fn nanoseconds(&self, time: Option<f64>) -> f64 {
         let scale = match self.time_unit {
-            Unit::Ns => 1.0,
-            Unit::Us => 1e3,
-            Unit::Ms => 1e6,
-            Unit::S => 1e9,
+            TimeUnit::Ns => 1.0,
+            TimeUnit::Us => 1e3,
+            TimeUnit::Ms => 1e6,
+            TimeUnit::S => 1e9,
         };
         time.unwrap_or(f64::NAN) * scale
     }

@@ -18,11 +18,11 @@ const NEWEST_SCHEMA: u64 = 2;
 struct Export {
     #[serde(default)]
     metadata: Value,
-    results: Vec<Benchmark>,
+    results: Vec<Command>,
 }
 
 #[derive(Deserialize)]
-struct Benchmark {
+struct Command {
     command: String,
     /// Version 1 puts a command's name in place of the command.
     name: Option<String>,
@@ -39,24 +39,24 @@ struct Benchmark {
 
 #[derive(Deserialize)]
 struct Execution {
-    time_wall_clock: Quantity,
-    memory_peak_resident: Option<Quantity>,
+    time_wall_clock: Figure,
+    memory_peak_resident: Option<Figure>,
     /// Null where a signal ended the command.
     #[serde(default = "success")]
     exit_code: Option<i64>,
 }
 
 #[derive(Deserialize)]
-struct Quantity {
+struct Figure {
     value: Option<f64>,
     /// Read only to refuse a unit that would make the value mean something else.
     #[serde(rename = "unit")]
-    _unit: Option<Unit>,
+    _unit: Option<KnownUnit>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum Unit {
+enum KnownUnit {
     Second,
     Byte,
 }
@@ -73,7 +73,7 @@ pub(super) fn read(export: &Object, schema: Option<u64>) -> Parsed<Suite> {
     }
     let Export { metadata, results } = export.parse()?;
     fault::check_count(results.len())?;
-    let mut rows: Vec<_> = results.iter().map(Benchmark::row).collect::<Parsed<_>>()?;
+    let mut rows: Vec<_> = results.iter().map(Command::row).collect::<Parsed<_>>()?;
     let mut method = String::from("the median wall-clock time of each command's runs");
     let peaks = results
         .iter()
@@ -84,7 +84,7 @@ pub(super) fn read(export: &Object, schema: Option<u64>) -> Parsed<Suite> {
             method += "; its peak memory may be that of its --setup or --prepare";
         }
     }
-    let parameters: Vec<_> = results.iter().map(Benchmark::parameters).collect();
+    let parameters: Vec<_> = results.iter().map(Command::parameters).collect();
     parameters::place(&mut rows, &parameters);
 
     let platform = ["os", "architecture"].map(|key| metadata["platform"][key].as_str());
@@ -104,7 +104,7 @@ pub(super) fn read(export: &Object, schema: Option<u64>) -> Parsed<Suite> {
 
 /// Version 1.20 records the highest peak of any process so far, `--setup` and `--prepare` included,
 /// so its figures never fall. Only a rise above an earlier command can be a command's own.
-fn drop_inherited_peaks(rows: &mut [Row], results: &[Benchmark]) {
+fn drop_inherited_peaks(rows: &mut [Row], results: &[Command]) {
     let mut earlier = None;
     for (row, result) in rows.iter_mut().zip(results) {
         (row.measurement.peak_bytes).take_if(|peak| earlier.is_none_or(|earlier| *peak <= earlier));
@@ -112,7 +112,7 @@ fn drop_inherited_peaks(rows: &mut [Row], results: &[Benchmark]) {
     }
 }
 
-impl Benchmark {
+impl Command {
     fn row(&self) -> Parsed<Row> {
         let id = self.name.as_ref().unwrap_or(&self.command);
         let runs = || self.measurements.iter().flatten();

@@ -81,7 +81,7 @@ impl<'a> Parameter<'a> {
         !self.is_version() && self.values.iter().all(|value| size::of(value).is_some())
     }
 
-    /// By its values, or by its place at the end of a program's name, as in `python{v}`.
+    /// Whether the values look like versions, or end a program's name, as in `python{v}`.
     fn is_version(&self) -> bool {
         let ends_program =
             |before: &String| before.ends_with(char::is_alphabetic) && !before.contains(' ');

@@ -56,7 +56,7 @@ impl Files {
 /// Each file keeps its own runs, so none is paired with another.
 fn as_rivals(paths: &[PathBuf], suites: Vec<Suite>) -> Result<Suite> {
     let names = names(paths, &suites)?;
-    let layout = Layout::of(&suites);
+    let placement = Placement::of(&suites);
     let mut joined = Suite {
         patterns: suites[0].patterns.clone(),
         ..Suite::default()
@@ -64,13 +64,13 @@ fn as_rivals(paths: &[PathBuf], suites: Vec<Suite>) -> Result<Suite> {
     let mut all = Vec::new();
     for (suite, name) in suites.into_iter().zip(names) {
         for mut row in rows::of(&suite.groups, joined.runs.len()) {
-            layout.place(&mut row, &name);
+            placement.place(&mut row, &name);
             row.measurement.id = format!("{name}/{}", row.measurement.id);
             row.measurement.alias = None;
             row.unrelated = false;
             all.push(row);
         }
-        // These go by the names of implementations, which are now the files'.
+        // Digests and watches go by the names of implementations, which are now the files'.
         joined.runs.extend(suite.runs.into_iter().map(|run| Run {
             digests: Default::default(),
             watches: Vec::new(),
@@ -99,21 +99,21 @@ fn as_rivals(paths: &[PathBuf], suites: Vec<Suite>) -> Result<Suite> {
 }
 
 /// What tells the benchmarks of one file apart, and so must go into the group or the input.
-struct Layout {
+struct Placement {
     /// No file has two groups, and they differ in its name.
     drops_groups: bool,
     /// The groups that have several implementations in some file.
-    crowded: HashSet<String>,
+    with_several: HashSet<String>,
 }
 
-impl Layout {
+impl Placement {
     fn of(suites: &[Suite]) -> Self {
         let groups = || suites.iter().flat_map(|suite| &suite.groups);
         let names: HashSet<_> = groups().map(|group| &group.name).collect();
-        let crowded = groups().filter(|group| group.implementations.len() > 1);
+        let with_several = groups().filter(|group| group.implementations.len() > 1);
         Self {
             drops_groups: names.len() > 1 && suites.iter().all(|suite| suite.groups.len() == 1),
-            crowded: crowded.map(|group| group.name.clone()).collect(),
+            with_several: with_several.map(|group| group.name.clone()).collect(),
         }
     }
 
@@ -124,7 +124,7 @@ impl Layout {
         } else {
             row.group.clone()
         };
-        if !self.crowded.contains(&row.group) {
+        if !self.with_several.contains(&row.group) {
             row.place(&group, file, &input);
         } else if input.is_empty() {
             row.place(&group, file, &name);

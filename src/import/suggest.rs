@@ -7,7 +7,7 @@ use super::pattern::Pattern;
 use super::rows;
 use crate::results::model::{Group, Measurement, Place, Suite};
 
-/// These three bound the search, however many benchmarks there are.
+/// Three limits that bound the search, however many benchmarks there are.
 const IDS_TRIED: usize = 1_000;
 const IDS_IMITATED: usize = 16;
 const CUTS_AN_ID: usize = 8;

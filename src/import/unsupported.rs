@@ -54,7 +54,7 @@ pub(super) fn identify(text: &str) -> Option<String> {
     Some(not_read(kind, way_out))
 }
 
-/// Says what it can about text in which no reader found anything of its own.
+/// The message for text in which no reader found anything of its own.
 pub(super) fn unknown(text: &str) -> String {
     if is_csv(text) {
         not_read("a CSV table", CONVERT)

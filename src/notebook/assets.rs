@@ -1,7 +1,6 @@
 //! The styles and scripts that a page with directives carries, so that anyone's book gets them with
 //! no set-up.
 
-use super::render::source;
 use crate::chart;
 
 const STYLESHEETS: [&str; 5] = [
@@ -18,7 +17,7 @@ const SCRIPTS: [&str; 2] = [
 const COMPARER_SCRIPT: &str = include_str!("../../book/theme/comparer.js");
 
 pub(super) fn html(has_comparer: bool) -> String {
-    let styles = STYLESHEETS.concat() + &source::stylesheet();
+    let styles = STYLESHEETS.concat();
     let scripts = SCRIPTS.concat() + if has_comparer { COMPARER_SCRIPT } else { "" };
     format!("\n\n<style>\n{styles}</style>\n\n<script>\n{scripts}</script>\n")
 }

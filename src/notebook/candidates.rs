@@ -14,14 +14,14 @@ pub(super) struct Candidates<'a, T>(pub Vec<Candidate<'a, T>>);
 pub(super) struct Candidate<'a, T> {
     pub scope: Scope<'a>,
     pub outcome: Resolved<T>,
-    /// Whether it lacks something that the reference would show.
+    /// Whether the outcome lacks something that the reference would show.
     has_gaps: bool,
 }
 
 /// How much of what it selects a directive needs from the local results.
 #[derive(Clone, Copy)]
 pub(super) enum Needs<'s> {
-    /// It fails by itself where a figure is missing.
+    /// The directive fails by itself where a figure is missing.
     Nothing,
     /// Some time for each implementation.
     EveryName(&'s Selection),

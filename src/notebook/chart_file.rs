@@ -10,9 +10,9 @@ use crate::store::ResultsKind;
 
 pub(crate) struct ChartFile {
     pub svg: String,
-    /// Whose results it shows.
+    /// Whose results the chart shows.
     pub kind: ResultsKind,
-    /// What it leaves out, and why it may mislead.
+    /// What the chart leaves out, and why it may mislead.
     pub notes: Vec<String>,
 }
 
@@ -41,22 +41,22 @@ pub(crate) fn draw(results: &BookResults, suite: &str, words: &[String]) -> Reso
         Needs::EveryTime(&selection),
         |scope| charts::draw(&plot, title.as_deref(), &selection, scope),
     );
-    let (mut gallery, scope) = candidates.take(None)?;
-    let [drawing] = &mut gallery.drawings[..] else {
-        let subjects = gallery.drawings.iter().map(|drawing| &*drawing.heading);
+    let (mut drawn, scope) = candidates.take(None)?;
+    let [drawing] = &mut drawn.drawings[..] else {
+        let subjects = drawn.drawings.iter().map(|drawing| &*drawing.heading);
         return Err(format!(
             "these words give several charts ({}), and a file holds one; name a group as SUITE/GROUP, or an input with `at INPUT`",
             crate::text::escape::excerpt(&Vec::from_iter(subjects).join("; "))
         ));
     };
-    gallery.notes.append(&mut drawing.notes);
+    drawn.notes.append(&mut drawing.notes);
     if drawing.is_stale {
-        (gallery.notes).push("The source has changed since this was measured.".into());
+        (drawn.notes).push("The source has changed since this was measured.".into());
     }
     Ok(ChartFile {
         svg: drawing.chart.standalone_under(Some(&drawing.heading)),
         kind: scope.stored.kind,
-        notes: gallery.notes,
+        notes: drawn.notes,
     })
 }
 

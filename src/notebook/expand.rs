@@ -1,22 +1,18 @@
 //! Replaces the directives in a book's chapters.
 
+use maud::{Markup, html};
 use mdbook_markdown::MarkdownOptions;
 
 use super::book_results::BookResults;
 use super::directive::{self, Directive, Found, Kind};
-use super::page::{Output, Page};
+use super::page::{Chapter, Output, Page};
 use super::placement::{set_apart, title_end};
 use super::render::verdicts::{self, Listed};
 use super::render::{Html, claim_list, provenance};
 use super::{Figures, assets};
 use crate::diagnostic::Diagnostic;
 use crate::notebook::claims::Judged;
-
-pub(super) struct Chapter {
-    /// As messages give it.
-    pub path: String,
-    pub text: String,
-}
+use crate::text::escape;
 
 #[derive(Default)]
 pub(crate) struct Findings {
@@ -28,10 +24,10 @@ pub(crate) struct Findings {
 struct Resolution {
     found: Vec<Found>,
     outputs: Vec<Output>,
-    /// Says whose results it shows.
-    note: Option<String>,
-    /// Sets the reader's verdicts beside the reference's.
-    ending: Option<String>,
+    /// The note on whose results the chapter shows.
+    note: Option<Markup>,
+    /// The reader's verdicts beside the reference's.
+    ending: Option<Markup>,
 }
 
 /// A chapter without directives stays exactly as it is.
@@ -85,7 +81,7 @@ fn assemble(chapter: &Chapter, resolution: Resolution, claims: &[Listed], count:
     let (mut page, mut copied) = (String::new(), 0);
     let mut copy_up_to = |end: usize, resume: usize, page: &mut String| {
         if let Some(note) = note.take_if(|_| (copied..=end).contains(&title_end)) {
-            *page += &format!("{}\n{note}\n\n", &text[copied..title_end]);
+            *page += &format!("{}\n{}\n\n", &text[copied..title_end], embedded(note));
             copied = title_end;
         }
         *page += &text[copied..end];
@@ -95,19 +91,25 @@ fn assemble(chapter: &Chapter, resolution: Resolution, claims: &[Listed], count:
         copy_up_to(found.span.start, found.span.end, &mut page);
         let html = match output {
             Output::Html(html) => html,
-            Output::ClaimCount => Html::Inline(count.into()),
+            Output::ClaimCount => Html::Inline(html! { (count) }),
             Output::ClaimList => Html::Block(claim_list::table(claims, &chapter.path)),
         };
         page += &match html {
-            Html::Block(html) if !found.is_hemmed_in => set_apart(&html, &text[..found.span.start]),
-            Html::Inline(html) | Html::Block(html) => html,
+            Html::Block(html) if !found.is_hemmed_in => {
+                set_apart(&embedded(html), &text[..found.span.start])
+            }
+            Html::Inline(html) | Html::Block(html) => embedded(html),
         };
     }
     copy_up_to(text.len(), text.len(), &mut page);
 
     if let Some(ending) = ending {
-        page += &format!("\n\n## Claims on your machine\n\n{ending}");
+        page += &format!("\n\n## Claims on your machine\n\n{}", embedded(ending));
     }
     let is_comparer = |found: &Found| matches!(&found.directive, Ok(Directive::About(query, _)) if query.kind == Kind::Compare);
     page + &assets::html(found.iter().any(is_comparer))
+}
+
+fn embedded(html: Markup) -> String {
+    escape::inside_markdown(&html.into_string())
 }

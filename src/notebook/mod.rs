@@ -22,5 +22,5 @@ mod tests;
 /// A directive's outcome. The error is the cause; whoever knows the file and line adds them.
 type Resolved<T> = Result<T, String>;
 
-/// Pictures that `{{#figure}}` can show: a name, and the code that draws it as one line of HTML.
-pub(crate) type Figures = &'static [(&'static str, fn() -> crate::error::Result<String>)];
+/// Pictures that `{{#figure}}` can show: a name, and the code that draws it.
+pub(crate) type Figures = &'static [(&'static str, fn() -> crate::error::Result<maud::Markup>)];

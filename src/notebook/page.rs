@@ -1,9 +1,10 @@
 //! Resolves one chapter's directives.
 
+use maud::{Markup, PreEscaped, html};
+
 use super::book_results::BookResults;
 use super::candidates::{Candidate, Candidates, Needs, common_results};
 use super::directive::{Claim, Directive, Found, HeadlineEntry, Kind, Query, Selection};
-use super::expand::Chapter;
 use super::render::provenance::Citation;
 use super::render::verdicts::{self, Listed};
 use super::render::{self, Html, headline, source};
@@ -13,44 +14,50 @@ use crate::notebook::claims::Judged;
 use crate::store::ResultsKind;
 use crate::text::{escape, suggest};
 
+pub(super) struct Chapter {
+    /// The path as messages give it.
+    pub path: String,
+    pub text: String,
+}
+
 pub(super) struct Page<'a> {
     chapter: &'a Chapter,
     results: &'a BookResults,
     figures: Figures,
     /// The default suite. An error once a `{{#suite}}` has failed, which is then reported only there.
     suite: Result<Option<String>, ()>,
-    /// The results that it shows, each once.
+    /// The results that the page shows, each once.
     pub cited: Vec<Citation<'a>>,
     pub claims: Vec<Listed>,
 }
 
 pub(super) enum Output {
     Html(Html),
-    /// These two can only be written once every chapter has been read.
+    /// The count and the list of claims can only be written once every chapter has been read.
     ClaimCount,
     ClaimList,
 }
 
 impl Output {
-    pub(super) const NOTHING: Self = Self::Html(Html::Inline(String::new()));
+    pub(super) const NOTHING: Self = Self::Html(Html::Inline(PreEscaped(String::new())));
 }
 
 enum Draft<'a> {
     Final(Output),
-    /// It waits for the choice between the local and the reference results.
+    /// Output that waits for the choice between the local and the reference results.
     Open(Candidates<'a, Html>, SameResults),
 }
 
 /// Which other figures must come from the same results.
 #[derive(Clone, Copy, PartialEq)]
 enum SameResults {
-    /// Those of its paragraph that were measured.
+    /// The measured figures of the same paragraph.
     Times,
-    /// Those of its paragraph that were simulated, and so belong to no machine.
+    /// The simulated figures of the same paragraph, which belong to no machine.
     Counts,
-    /// None: it is a block, which holds its own comparisons.
+    /// None, since a block holds its own comparisons.
     Alone { for_counts: bool },
-    /// None, and it is the same in any results.
+    /// None, since an answer is the same in any results.
     Answer,
 }
 
@@ -212,7 +219,7 @@ impl<'a> Page<'a> {
         Ok(Draft::Open(candidates, same))
     }
 
-    fn headline(&mut self, entries: &[HeadlineEntry]) -> Resolved<String> {
+    fn headline(&mut self, entries: &[HeadlineEntry]) -> Resolved<Markup> {
         let (everything, mut parts) = (Selection::default(), Vec::new());
         for entry in entries {
             let scopes = self.scopes(Some(&entry.suite))?;
@@ -229,13 +236,13 @@ impl<'a> Page<'a> {
         Ok(headline::block(&rows))
     }
 
-    fn figure(&self, name: &str) -> Resolved<String> {
+    fn figure(&self, name: &str) -> Resolved<Markup> {
         let Some((_, draw)) = self.figures.iter().find(|(known, _)| *known == name) else {
             let hint = suggest::nearest(name, self.figures.iter().map(|(known, _)| *known));
             return Err(format!("no figure `{}`; {hint}", escape::excerpt(name)));
         };
         let drawing = draw().map_err(|cause| cause.to_string())?;
-        Ok(format!("<figure class=\"bb-figure\">{drawing}</figure>"))
+        Ok(html! { figure.bb-figure { (drawing) } })
     }
 
     /// Takes a candidate, and notes whose results it is from.

@@ -7,7 +7,7 @@ use crate::results::ranking::{self, Standing};
 use crate::text::escape;
 
 #[derive(Serialize)]
-struct Row {
+struct ShownRow {
     id: String,
     suite: String,
     name: String,
@@ -49,7 +49,7 @@ pub(super) fn inert(text: &str) -> String {
     format!("{guard}{}", escape::terminal(text))
 }
 
-fn rows(suites: &[Suite], baseline: Option<&str>, text: fn(&str) -> String) -> Vec<Row> {
+fn rows(suites: &[Suite], baseline: Option<&str>, text: fn(&str) -> String) -> Vec<ShownRow> {
     let mut rows = Vec::new();
     for (suite, group) in suites
         .iter()
@@ -74,7 +74,7 @@ fn rows(suites: &[Suite], baseline: Option<&str>, text: fn(&str) -> String) -> V
                         .map(|_| (1.0, 1.0)),
                 ),
             };
-            rows.push(Row {
+            rows.push(ShownRow {
                 id: text(&measurement.id),
                 suite: text(suite.title_of(group)),
                 name: text(&measurement.name),
@@ -85,7 +85,11 @@ fn rows(suites: &[Suite], baseline: Option<&str>, text: fn(&str) -> String) -> V
                 ratio_low: bounds.map(|bounds| bounds.0),
                 ratio_high: bounds.map(|bounds| bounds.1),
                 peak_bytes: measurement.peak_bytes,
-                reason: (measurement.outcome.reason().or(measurement.why_no_ratio())).map(text),
+                reason: (measurement.outcome.reason())
+                    .or(measurement
+                        .why_no_ratio()
+                        .filter(|_| measurement.like_empty_call))
+                    .map(text),
                 instructions: measurement
                     .counts
                     .as_ref()

@@ -2,23 +2,30 @@
 
 use std::fmt::Write;
 
-/// For HTML and SVG, text or attribute, also where that sits inside Markdown: nothing in the
-/// result can become a tag, emphasis, a table cell, a blank line, smart punctuation or a directive.
+/// For HTML and SVG, text or attribute, also where that sits inside Markdown.
 pub(crate) fn html(text: &str) -> String {
-    let mut escaped = String::with_capacity(text.len());
+    let escaped = text.replace('&', "&amp;").replace('"', "&#34;");
+    inside_markdown(&escaped.replace('<', "&lt;").replace('>', "&gt;"))
+}
+
+/// The same HTML on one line, spelt so that Markdown finds nothing of its own in it: no emphasis,
+/// table cell, blank line, smart punctuation or directive.
+pub(crate) fn inside_markdown(html: &str) -> String {
+    let mut escaped = String::with_capacity(html.len());
     let mut previous = ' ';
-    for c in text.chars() {
-        let doubled = c == previous && matches!(c, '-' | '.');
+    for c in html.chars() {
+        let is_markup = match c {
+            '-' | '.' => c == previous,
+            '#' => previous != '&',
+            _ => "'`*_[]{}|\\~$!^\n\t".contains(c),
+        };
         previous = c;
-        match c {
-            '&' => escaped.push_str("&amp;"),
-            '<' => escaped.push_str("&lt;"),
-            '>' => escaped.push_str("&gt;"),
-            _ if doubled || "\"'`*_[]{}|\\~$#!^\n\t".contains(c) => {
-                let _ = write!(escaped, "&#{};", u32::from(c));
-            }
-            _ if is_invisible(c) => escaped.push(char::REPLACEMENT_CHARACTER),
-            _ => escaped.push(c),
+        if is_markup {
+            let _ = write!(escaped, "&#{};", u32::from(c));
+        } else if is_invisible(c) {
+            escaped.push(char::REPLACEMENT_CHARACTER);
+        } else {
+            escaped.push(c);
         }
     }
     escaped

@@ -1,6 +1,6 @@
 //! Line numbers for offsets into a text.
 
-/// Counts from where it last stopped, so that many offsets in order cost one pass.
+/// Counts lines from the last offset asked for, so that many offsets in order cost one pass.
 pub(crate) struct LineCounter<'a> {
     text: &'a [u8],
     counted: usize,

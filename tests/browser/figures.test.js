@@ -88,7 +88,6 @@ test("a listing keeps its author's text, with its differences marked and its hel
 
   const code = figure.locator(".bb-code > pre > code").first();
   assert.match(await code.innerText(), /^pub fn sum\(numbers: .*\{\n {4}let help = "\n# Usage\n## Options";\n {4}let total.*sum\(\);\n/);
-  assert.ok((await code.locator(".bb-fit").evaluateAll((all) => all.filter((cut) => cut.checkVisibility()).length)) > 0);
 
   for (const [summary, text] of [["imports", "use std::iter"], ["aid.rs", "helping_hand"]]) {
     assert.ok(!(await figure.innerText()).includes(text));

@@ -37,31 +37,18 @@ impl Judged {
     }
 }
 
-impl Sentence {
-    /// The sentence, with each name passed through `name` and the other words through `prose`.
-    pub(crate) fn spelt(&self, name: fn(&str) -> String, prose: fn(&str) -> String) -> String {
-        let rival = self
-            .rival
-            .as_deref()
-            .map(|rival| format!(" {}", name(rival)));
-        format!(
-            "{} {}{}{}",
-            name(&self.subject),
-            prose(&self.relation.words()),
-            rival.unwrap_or_default(),
-            prose(&self.inputs)
-        )
-    }
-}
-
 impl fmt::Display for Sentence {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(&self.spelt(str::to_owned, str::to_owned))
+        write!(out, "{} {}", self.subject, self.relation.words())?;
+        if let Some(rival) = &self.rival {
+            write!(out, " {rival}")?;
+        }
+        out.write_str(&self.inputs)
     }
 }
 
 impl Relation {
-    fn words(self) -> String {
+    pub(crate) fn words(self) -> String {
         let by = |factor: Option<f64>| {
             factor.map_or(String::new(), |factor| {
                 format!("at least {}× ", number(factor))

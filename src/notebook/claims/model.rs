@@ -87,7 +87,7 @@ pub(crate) struct Judged {
 }
 
 impl Relation {
-    /// Whether it is judged on simulated counts.
+    /// Whether the relation is judged on simulated counts.
     pub(crate) fn is_counted(self) -> bool {
         matches!(self, Self::Fewer(_))
     }

@@ -1,7 +1,7 @@
 //! The grammar of claims.
 
 use super::cursor::Cursor;
-use super::{Claim, Directive, Selection};
+use super::model::{Claim, Directive, Selection};
 use crate::notebook::Resolved;
 use crate::notebook::claims::{Event, Relation};
 

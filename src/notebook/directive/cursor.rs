@@ -5,7 +5,7 @@ use crate::notebook::Resolved;
 use crate::text::{count, escape};
 
 pub(super) struct Cursor<'a> {
-    /// Those that are still to be read.
+    /// The tokens that are still to be read.
     pub tokens: &'a [Token<'a>],
 }
 
@@ -61,7 +61,7 @@ impl Cursor<'_> {
         Ok(value)
     }
 
-    /// Reads these very words.
+    /// Reads exactly the words of a phrase.
     pub(super) fn phrase(&mut self, words: &str) -> Resolved<()> {
         match words.split(' ').find(|word| !self.take(word)) {
             Some(missing) => Err(self.expected(&format!("`{missing}`"))),

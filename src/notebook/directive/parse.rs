@@ -1,8 +1,9 @@
 //! The grammar of directives.
 
+use super::claim;
 use super::cursor::Cursor;
-use super::tokens::{self, Token};
-use super::{Directive, HeadlineEntry, Kind, Plot, Query, Selection, claim};
+use super::model::{Directive, HeadlineEntry, Kind, Plot, Query, Selection};
+use super::tokens::{self, KEYWORDS, Token};
 use crate::notebook::Resolved;
 
 /// Each directive and its form. Any may end in `in SUITE` where it concerns one.
@@ -33,20 +34,6 @@ pub(super) const FORMS: [(&str, &str); 23] = [
     ("machine", ""),
     ("headline", "SUITE [over B] [at INPUT] [titled `WORDS`], …"),
     ("figure", "NAME"),
-];
-
-/// Where a name is optional, these can only be names in a code span.
-pub(super) const KEYWORDS: [&str; 10] = [
-    "at",
-    "in",
-    "of",
-    "with",
-    "titled",
-    "bars",
-    "per-unit",
-    "throughput",
-    "memory",
-    "speedup",
 ];
 
 /// Reads a directive's tokens. `name` and `form` are one of [`FORMS`].

@@ -2,6 +2,20 @@
 
 use crate::notebook::Resolved;
 
+/// Where a name is optional, these words can only be names in a code span.
+pub(super) const KEYWORDS: [&str; 10] = [
+    "at",
+    "in",
+    "of",
+    "with",
+    "titled",
+    "bars",
+    "per-unit",
+    "throughput",
+    "memory",
+    "speedup",
+];
+
 /// A directive can't be longer, which keeps a chapter of unclosed ones from taking quadratic time.
 const LONGEST: usize = 8192;
 
@@ -63,7 +77,7 @@ fn word(text: &str) -> (Token<'_>, usize) {
     (Token::Word(&text[..length]), length)
 }
 
-/// As in Markdown: it ends at a run of as many backticks, and one space of padding is dropped.
+/// As in Markdown, a code span ends at a run of as many backticks, and one space of padding is dropped.
 fn code_span(text: &str) -> Option<(Token<'_>, usize)> {
     let backticks = |from: usize| {
         text[from..]
@@ -96,7 +110,7 @@ pub(in crate::notebook) fn quote(name: &str) -> Option<String> {
     let is_plain = name
         .chars()
         .all(|c| c.is_alphanumeric() || "-_./".contains(c));
-    if is_plain && !super::parse::KEYWORDS.contains(&name) {
+    if is_plain && !KEYWORDS.contains(&name) {
         return Some(name.into());
     }
     let longest_run = name.split(|c| c != '`').map(str::len).max().unwrap_or(0);

@@ -14,7 +14,8 @@ use crate::diagnostic::Diagnostic;
 use crate::location::Location;
 use crate::notebook::book_results::BookResults;
 use crate::notebook::directive::{self, Directive, Found, Kind};
-use crate::notebook::expand::{self, Chapter, Findings};
+use crate::notebook::expand::{self, Findings};
+use crate::notebook::page::Chapter;
 use crate::notebook::{Figures, excerpt};
 
 /// The folder with the chapters, and how to read them.

@@ -7,18 +7,18 @@ use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 use crate::text::lines::LineCounter;
 
 /// What lies between `<!-- benchbook headline: WORDS -->` and `<!-- benchbook end -->`.
-pub(super) struct Block<'a> {
+pub(super) struct Headline<'a> {
     pub words: &'a str,
     pub line: usize,
     pub span: Range<usize>,
 }
 
 /// Every headline outside code. The error is a line and its cause.
-pub(super) fn blocks(text: &str) -> Result<Vec<Block<'_>>, (usize, String)> {
+pub(super) fn blocks(text: &str) -> Result<Vec<Headline<'_>>, (usize, String)> {
     let code = code_in(text);
     let mut lines = LineCounter::new(text);
     let mut blocks = Vec::new();
-    let mut open: Option<Block> = None;
+    let mut open: Option<Headline> = None;
     for (start, opener) in text.match_indices("<!--") {
         let inside = &text[start + opener.len()..];
         let Some((marker, after)) =
@@ -35,7 +35,7 @@ pub(super) fn blocks(text: &str) -> Result<Vec<Block<'_>>, (usize, String)> {
                 break;
             }
             let end = text.len() - after.len();
-            open = Some(Block {
+            open = Some(Headline {
                 words: words.trim_start().trim_start_matches(':').trim(),
                 line,
                 span: end..end,

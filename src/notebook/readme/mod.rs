@@ -11,7 +11,7 @@ use super::render::headline;
 use crate::diagnostic::Diagnostic;
 use crate::error::{Error, Kind, Result};
 use crate::store::Store;
-use saved::SavedText;
+use saved::{SavedText, with_entities};
 
 const NAMES: [&str; 2] = ["readme.md", "readme.markdown"];
 
@@ -58,7 +58,7 @@ fn outdated(results: &BookResults) -> Result<Vec<Outdated>> {
         let blocks = markers::blocks(&readme.text).map_err(|(line, cause)| at(line, cause))?;
         let (mut text, mut copied) = (String::new(), 0);
         for block in blocks {
-            let (table, chart) = headline::for_readme(results, &readme.meaning(block.words))
+            let (table, chart) = headline::for_readme(results, block.words)
                 .map_err(|cause| at(block.line, cause))?;
             charts += 1;
             let chart_name = match charts {
@@ -68,11 +68,11 @@ fn outdated(results: &BookResults) -> Result<Vec<Outdated>> {
             let wanted = format!(
                 "\n\n{table}\n![Bar chart of the times in the table above]({chart_name})\n\n"
             );
-            let written = readme.meaning(&readme.text[block.span.clone()]);
+            let written = &readme.text[block.span.clone()];
             let drawn = SavedText::read(&results.root.join(&chart_name))
                 .map(|drawn| drawn.text)
                 .unwrap_or_default();
-            if !same_lines(&written, &wanted) {
+            if !same_lines(written, &wanted) {
                 text.extend([
                     &readme.text[copied..block.span.start],
                     &readme.spelling(&wanted),
@@ -109,7 +109,8 @@ fn readmes(root: &Path) -> Result<Vec<String>> {
 
 /// Editors change the ends of lines, and the space around them.
 fn same_lines(ours: &str, theirs: &str) -> bool {
-    let [ours, theirs] = [ours, theirs].map(|text| text.trim().replace("\r\n", "\n"));
+    let [ours, theirs] =
+        [ours, theirs].map(|text| with_entities(text.trim()).replace("\r\n", "\n"));
     let ends = ['\n', '\r'];
     (ours.split(ends).map(str::trim)).eq(theirs.split(ends).map(str::trim))
 }

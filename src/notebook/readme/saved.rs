@@ -3,21 +3,15 @@
 use std::fs;
 use std::path::Path;
 
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
 use crate::error::{Error, Result};
-use crate::text::decode;
 
 pub(super) struct SavedText {
-    /// With its byte-order mark, if it has one.
+    /// The whole text, with any byte-order mark.
     pub text: String,
-    encoding: Encoding,
-}
-
-#[derive(Clone, Copy)]
-enum Encoding {
-    Utf8,
-    Utf16(decode::ByteOrder),
-    /// Some code page, or damaged UTF-8. Each character of the text stands for one byte.
-    Bytes,
+    /// Windows-1252 stands for every code page, since it reads any byte and writes it back unchanged.
+    encoding: &'static Encoding,
 }
 
 impl SavedText {
@@ -26,73 +20,44 @@ impl SavedText {
             return Err(Error::file(path, "it is not a file"));
         }
         let bytes = fs::read(path).map_err(|cause| Error::file(path, cause))?;
-        let (text, encoding) = match decode::ByteOrder::of_utf16(&bytes) {
-            Some(order) => {
-                let text =
-                    decode::utf16(&bytes, order).map_err(|cause| Error::file(path, cause))?;
-                (text, Encoding::Utf16(order))
-            }
-            None => match String::from_utf8(bytes) {
-                Ok(text) => (text, Encoding::Utf8),
-                Err(error) => {
-                    let characters = error.as_bytes().iter().copied().map(char::from);
-                    (characters.collect(), Encoding::Bytes)
-                }
-            },
+        let encoding = match UTF_8.decode(&bytes) {
+            (_, encoding, true) if encoding == UTF_8 => WINDOWS_1252,
+            (_, encoding, _) => encoding,
         };
+        let text = encoding.decode_without_bom_handling_and_without_replacement(&bytes);
+        let damaged = "it is damaged, or UTF-16 without a byte-order mark; save it as UTF-8";
+        let text = (text.filter(|text| !text.contains('\0')))
+            .ok_or_else(|| Error::file(path, damaged))?
+            .into();
         Ok(Self { text, encoding })
     }
 
-    /// What a part of the text says: the opposite of [`Self::spelling`].
-    pub(super) fn meaning(&self, part: &str) -> String {
-        let Encoding::Bytes = self.encoding else {
-            return spelt_out(part);
-        };
-        // Of a headline's own characters, only the dash is in Windows' code page but not in Latin-1.
-        let meaning = String::from_utf8(self.encode(part));
-        spelt_out(&meaning.unwrap_or_else(|_| part.replace('\u{96}', "–")))
-    }
-
-    /// New text as this file can hold it: with its line ends, and with entities where its code page
-    /// isn't known.
+    /// New text as this file can hold it: with its line ends, and in a code page with entities.
     pub(super) fn spelling(&self, new: &str) -> String {
-        let mut spelling = String::new();
         let line_end = (["\r\n", "\n", "\r"].into_iter()).find(|end| self.text.contains(end));
-        for c in new.chars() {
-            match (c, self.encoding) {
-                ('\n', _) => spelling += line_end.unwrap_or("\n"),
-                ('\u{80}'.., Encoding::Bytes) => spelling += &format!("&#{};", u32::from(c)),
-                _ => spelling.push(c),
-            }
+        let new = new.replace('\n', line_end.unwrap_or("\n"));
+        match self.encoding == WINDOWS_1252 {
+            true => with_entities(&new),
+            false => new,
         }
-        spelling
     }
 
     pub(super) fn encode(&self, text: &str) -> Vec<u8> {
+        // encoding_rs writes every encoding but UTF-16.
+        let units = text.encode_utf16();
         match self.encoding {
-            Encoding::Utf8 => text.into(),
-            Encoding::Utf16(order) => text
-                .encode_utf16()
-                .flat_map(|unit| order.bytes(unit))
-                .collect(),
-            Encoding::Bytes => text.chars().map(|c| c as u8).collect(),
+            encoding if encoding == UTF_16LE => units.flat_map(u16::to_le_bytes).collect(),
+            encoding if encoding == UTF_16BE => units.flat_map(u16::to_be_bytes).collect(),
+            encoding => encoding.encode(text).0.into(),
         }
     }
 }
 
-/// The text with the characters beyond ASCII in place of their entities.
-fn spelt_out(text: &str) -> String {
-    let mut parts = text.split("&#");
-    let mut spelt = parts.next().unwrap_or_default().to_owned();
-    for part in parts {
-        let entity = part.split_once(';').and_then(|(number, rest)| {
-            let c = char::from_u32(number.parse().ok()?)?;
-            (!c.is_ascii()).then_some((c, rest))
-        });
-        match entity {
-            Some((c, rest)) => spelt.extend([c].into_iter().chain(rest.chars())),
-            None => spelt.extend(["&#", part]),
-        }
-    }
-    spelt
+/// The text in ASCII, with `&#215;` for `×`.
+pub(super) fn with_entities(text: &str) -> String {
+    let spell = |c: char| match c.is_ascii() {
+        true => c.to_string(),
+        false => format!("&#{};", u32::from(c)),
+    };
+    text.chars().map(spell).collect()
 }

@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::charts::{Caption, Drawing, MOST_CHARTS};
+use super::drawing::{Caption, Drawing, MOST_CHARTS};
 use super::html::{capitalised, time_detail};
-use super::listed;
+use super::notes::listed;
 use super::quantity::Quantity;
 use super::table::styles;
 use crate::chart::{Bar, BarChart, Chart, Unit};

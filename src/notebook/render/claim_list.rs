@@ -2,39 +2,31 @@
 
 use std::fmt::Write;
 
+use maud::{Markup, html};
+
 use super::html::{figure, headings, table as html_table};
 use super::verdicts::{self, Listed};
-use crate::text::escape::html;
 
 /// A table for each chapter that has claims. `here` is the file that the list stands in.
-pub(in crate::notebook) fn table(claims: &[Listed], here: &str) -> String {
-    if claims.is_empty() {
-        return "<p>This book makes no claims.</p>".into();
-    }
+pub(in crate::notebook) fn table(claims: &[Listed], here: &str) -> Markup {
     let local = claims.iter().any(|listed| listed.claim.local.is_some());
     let reference = claims.iter().any(|listed| listed.claim.reference.is_some());
-    let tables = claims
-        .chunk_by(|a, b| a.claim.file == b.claim.file)
-        .map(|chapter| {
-            let file = &chapter[0].claim.file;
-            let titles = [
-                (chapter[0].chapter.as_deref().unwrap_or(file), true),
-                ("Your machine", local),
-                ("Reference machine", reference),
-            ];
-            let head = headings(
-                titles
-                    .iter()
-                    .filter(|(_, is_shown)| *is_shown)
-                    .map(|(title, _)| title),
-            );
-            let page = html(&link(here, file));
-            let rows = chapter
-                .iter()
-                .map(|listed| verdicts::row(listed, &page, local, reference));
-            figure("bb-table bb-verdicts", &html_table(&head, rows), "")
-        });
-    tables.collect()
+    let table = |chapter: &[Listed]| {
+        let file = &chapter[0].claim.file;
+        let titles = [
+            Some(chapter[0].chapter.as_deref().unwrap_or(file)),
+            local.then_some("Your machine"),
+            reference.then_some("Reference machine"),
+        ];
+        let page = link(here, file);
+        let rows = (chapter.iter()).map(|listed| verdicts::row(listed, &page, local, reference));
+        let table = html_table(headings(titles.into_iter().flatten()), rows);
+        figure("bb-table bb-verdicts", table, "")
+    };
+    html! {
+        @if claims.is_empty() { p { "This book makes no claims." } }
+        @for chapter in claims.chunk_by(|a, b| a.claim.file == b.claim.file) { (table(chapter)) }
+    }
 }
 
 /// The address of the page built from the file `to`, as seen from that built from `from`.

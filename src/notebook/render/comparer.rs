@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 
+use maud::{Markup, html};
 use serde::Serialize;
 
 use super::html::{capitalised, figure, marks};
@@ -14,7 +15,7 @@ use crate::results::describe::{no_ratio, short_input};
 use crate::results::model::Measurement;
 use crate::results::size;
 use crate::sources::Repository;
-use crate::text::{escape::html, units};
+use crate::text::units;
 
 /// Each is a sentence in the page.
 const MOST_PAIRS: usize = 20_000;
@@ -40,7 +41,7 @@ struct Choices {
 struct Cells<'a>(Vec<Vec<Option<&'a Measurement>>>);
 
 /// `named` says whether the directive chose the default pair.
-pub(super) fn comparer(asked: &View, named: bool, root: &Path) -> Resolved<String> {
+pub(super) fn comparer(asked: &View, named: bool, root: &Path) -> Resolved<Markup> {
     let group = asked.group;
     let count = group.implementations.len();
     if count < 2 {
@@ -69,33 +70,29 @@ pub(super) fn comparer(asked: &View, named: bool, root: &Path) -> Resolved<Strin
     let differences = choices.differences[a.max(b)][a.min(b)].as_ref();
     let mut order: Vec<usize> = (0..count).collect();
     order.sort_by_key(|&n| (n != a, n != b));
-    let mut panels = String::new();
-    for n in order {
+    let panel = |n: usize| {
         let is_shown = n == a || n == b;
         let changed = (differences.filter(|_| is_shown))
             .map_or(&[][..], |lines| &lines[usize::from(n == a.max(b))]);
-        panels += &source::panel(
-            &format!(" data-index=\"{n}\"{}", hidden_unless(is_shown)),
-            &source::heading(&view, n, cells.0[at][n]),
-            &listings[n]
-                .as_ref()
-                .map_or_else(String::new, |listing| listing.html(changed)),
-        );
-    }
-    let (verdict, its_marks) = &choices.verdicts[at][a.max(b)][a.min(b)];
-    let body = format!(
-        "<div class=\"bb-comparer\" data-choices=\"{}\"><div class=\"bb-controls\" hidden>{}</div>\
-         <p class=\"bb-outcome\" aria-live=\"polite\">{}{}</p><div class=\"bb-sources\">{panels}</div>\
-         {}{}</div>",
-        html(&serde_json::to_string(&choices).expect("choices have no map keys")),
-        controls(&view, [a, b], at),
-        html(verdict),
-        choices.marks[*its_marks],
-        source::differences_key(hidden_unless(differences.is_some())),
-        source::helpers(&view, &[], &repository)?,
-    );
+        let listing = listings[n].as_ref().map(|listing| listing.html(changed));
+        let heading = source::heading(&view, n, cells.0[at][n]);
+        source::panel(Some(n), !is_shown, heading, listing.unwrap_or_default())
+    };
+    let (verdict, _) = &choices.verdicts[at][a.max(b)][a.min(b)];
+    let json = serde_json::to_string(&choices).expect("choices have no map keys");
+    let body = html! {
+        div.bb-comparer data-choices=(json) {
+            div.bb-controls hidden { (controls(&view, [a, b], at)) }
+            p.bb-outcome aria-live="polite" {
+                (verdict) (marks(&view, [a, b].into_iter().filter_map(|n| cells.0[at][n])))
+            }
+            div.bb-sources { @for n in order { (panel(n)) } }
+            (source::differences_key(differences.is_none()))
+            (source::helpers(&view, &[], &repository)?)
+        }
+    };
     let has_code = listings.iter().any(Option::is_some);
-    Ok(figure(if has_code { "bb-wide" } else { "" }, &body, ""))
+    Ok(figure(if has_code { "bb-wide" } else { "" }, body, ""))
 }
 
 impl<'a> Cells<'a> {
@@ -153,7 +150,7 @@ impl Choices {
         let (count, inputs) = (listings.len(), &view.group.inputs);
         let mut distinct_marks = Vec::new();
         let mut verdict = |row: &[Option<&Measurement>], pair: [usize; 2]| {
-            let marks = marks(view, pair.iter().filter_map(|&n| row[n]));
+            let marks = marks(view, pair.iter().filter_map(|&n| row[n])).into_string();
             if !distinct_marks.contains(&marks) {
                 distinct_marks.push(marks.clone());
             }
@@ -165,7 +162,11 @@ impl Choices {
             .collect();
         Self {
             costs: (cells.0.iter())
-                .map(|row| row.iter().map(|&cell| source::cost(view, cell)).collect())
+                .map(|row| {
+                    row.iter()
+                        .map(|&cell| source::cost(view, cell).into_string())
+                        .collect()
+                })
                 .collect(),
             timed: (0..inputs.len())
                 .map(|at| (0..count).map(|n| cells.is_timed(at, n)).collect())
@@ -187,38 +188,28 @@ fn by_pair<T>(count: usize, mut entry: impl FnMut([usize; 2]) -> T) -> Vec<Vec<T
         .collect()
 }
 
-fn controls(view: &View, [a, b]: [usize; 2], at: usize) -> String {
-    let names: Vec<(&str, String)> = (0..view.chosen.len())
-        .map(|n| (view.name(n), view.name(n).into()))
-        .collect();
-    let sizes: Vec<(&str, String)> = (view.group.inputs.iter())
-        .map(|input| (&*input.label, short_input(&input.label)))
-        .collect();
+fn controls(view: &View, [a, b]: [usize; 2], at: usize) -> Markup {
+    let names = Vec::from_iter((0..view.chosen.len()).map(|n| (view.name(n), view.name(n).into())));
+    let inputs = view.group.inputs.iter();
+    let sizes = Vec::from_iter(inputs.map(|input| (&*input.label, short_input(&input.label))));
     let axis = capitalised(view.group.axis.as_deref().unwrap_or("input"));
-    select("a", "Compare", &names, a)
-        + &select("b", "With", &names, b)
-        + &select("at", &axis, &sizes, at)
-}
-
-fn select(name: &str, label: &str, options: &[(&str, String)], selected: usize) -> String {
-    let option = |(index, (value, text)): (usize, &(&str, String))| {
-        let selected = if index == selected { " selected" } else { "" };
-        format!(
-            "<option value=\"{}\"{selected}>{}</option>",
-            html(value),
-            html(text)
-        )
-    };
-    format!(
-        "<label{}>{} <select name=\"{name}\" autocomplete=\"off\">{}</select></label>",
-        hidden_unless(options.len() > 1),
-        html(label),
-        options.iter().enumerate().map(option).collect::<String>(),
-    )
-}
-
-fn hidden_unless(is_shown: bool) -> &'static str {
-    if is_shown { "" } else { " hidden" }
+    let lists = [
+        ("a", "Compare", &names, a),
+        ("b", "With", &names, b),
+        ("at", &axis, &sizes, at),
+    ];
+    html! {
+        @for (name, label, options, chosen) in lists {
+            label hidden[options.len() < 2] {
+                (label) " "
+                select name=(name) autocomplete="off" {
+                    @for (index, (value, text)) in options.iter().enumerate() {
+                        option value=(value) selected[index == chosen] { (text) }
+                    }
+                }
+            }
+        }
+    }
 }
 
 fn sentence(view: &View, pair: [(usize, Option<&Measurement>); 2]) -> String {

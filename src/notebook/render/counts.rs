@@ -1,19 +1,22 @@
 //! What the simulated processor counted: a figure, a table, and the instructions behind them.
 
-use super::html::{code, explained, figure, headings, labelled, mark, table};
-use super::{listed, source};
+use maud::{Markup, html};
+
+use super::html::{explained, figure, headings, labelled, mark, table};
+use super::notes::listed;
+use super::source;
 use crate::notebook::Resolved;
 use crate::notebook::scope::View;
 use crate::results::counts::{CACHES, Counts, HotInstruction};
 use crate::results::model::{Input, Measurement};
-use crate::text::escape::{excerpt, html};
+use crate::text::escape::excerpt;
 use crate::text::units;
 
 /// A rarer event than this, for a unit of work, is shown as less than it.
 const RAREST: f64 = 0.001;
 
 /// `{{#instructions}}`.
-pub(super) fn instructions(view: &View, per_unit: bool) -> Resolved<String> {
+pub(super) fn instructions(view: &View, per_unit: bool) -> Resolved<Markup> {
     let input = view.only_input()?;
     let measurement = view.counted(0, input)?;
     let count = measurement.recorded_counts()?.instructions;
@@ -24,11 +27,11 @@ pub(super) fn instructions(view: &View, per_unit: bool) -> Resolved<String> {
         units::count(count as f64)
     };
     let detail = format!("{} instructions in one call", units::grouped(count));
-    Ok(explained("bb-value", &html(&text), &detail) + &caveats(view, &[measurement]))
+    Ok(html! { (explained("bb-value", &text, &detail)) (caveats(view, &[measurement])) })
 }
 
 /// `{{#counts}}`. Unless they are `named`, implementations without counts are left out.
-pub(super) fn per_unit(view: &View, named: bool) -> Resolved<String> {
+pub(super) fn per_unit(view: &View, named: bool) -> Resolved<Markup> {
     let input = if named {
         counted_input(view)?
     } else {
@@ -47,7 +50,7 @@ pub(super) fn per_unit(view: &View, named: bool) -> Resolved<String> {
             Ok(measurement) => {
                 let name = labelled(view.chosen[n], view.name(n));
                 let cells = cells(measurement.recorded_counts()?, View::work(input));
-                rows.push(format!("<th scope=\"row\">{name}</th>{cells}"));
+                rows.push(html! { th scope="row" { (name) } (cells) });
                 shown.push(measurement);
             }
             Err(cause) if named || (rows.is_empty() && n + 1 == view.chosen.len()) => {
@@ -67,18 +70,14 @@ pub(super) fn per_unit(view: &View, named: bool) -> Resolved<String> {
         "Last-level misses",
         "Wrong branches",
     ];
-    let caption = html(&caption) + &caveats(view, &shown);
-    Ok(figure(
-        "bb-table",
-        &table(&headings(titles), rows),
-        &caption,
-    ))
+    let caption = html! { (caption) (caveats(view, &shown)) };
+    Ok(figure("bb-table", table(headings(titles), rows), caption))
 }
 
 /// `{{#asm}}`.
-pub(super) fn hot_instructions(view: &View) -> Resolved<String> {
+pub(super) fn hot_instructions(view: &View) -> Resolved<Markup> {
     let input = counted_input(view)?;
-    let (mut panels, mut shown) = (String::new(), Vec::new());
+    let (mut panels, mut shown) = (Vec::new(), Vec::new());
     for n in 0..view.chosen.len() {
         let measurement = view.counted(n, input)?;
         let counts = measurement.recorded_counts()?;
@@ -95,8 +94,8 @@ pub(super) fn hot_instructions(view: &View) -> Resolved<String> {
             100.0 * counts.hot.iter().map(|hot| hot.share).sum::<f64>()
         );
         let name = labelled(view.chosen[n], view.name(n));
-        let heading = format!("{name} <span class=\"bb-cost\">{}</span>", html(&cost));
-        panels += &source::panel("", &heading, &assembly(&counts.hot));
+        let heading = html! { (name) " " span.bb-cost { (cost) } };
+        panels.push(source::panel(None, false, heading, assembly(&counts.hot)));
         shown.push(measurement);
     }
     let caption = format!(
@@ -105,13 +104,13 @@ pub(super) fn hot_instructions(view: &View) -> Resolved<String> {
     );
     Ok(figure(
         if shown.len() > 1 { "bb-wide" } else { "" },
-        &format!("<div class=\"bb-sources\">{panels}</div>"),
-        &(html(&caption) + &caveats(view, &shown)),
+        html! { div.bb-sources { @for panel in panels { (panel) } } },
+        html! { (caption) (caveats(view, &shown)) },
     ))
 }
 
 /// Says that these counts are simulated, and whether they are stale.
-pub(super) fn caveats(view: &View, counted: &[&Measurement]) -> String {
+pub(super) fn caveats(view: &View, counted: &[&Measurement]) -> Markup {
     let whose = if view.is_fallback {
         " These are from the reference results."
     } else {
@@ -121,15 +120,11 @@ pub(super) fn caveats(view: &View, counted: &[&Measurement]) -> String {
         "Counted by valgrind on a simulated processor, with {CACHES} and a simple branch predictor. \
          It sees no prefetching, and no work done during a wait.{whose}"
     );
-    let mut marks = mark("simulated", &simulated);
-    if counted
-        .iter()
-        .any(|case| view.stored.has_stale_counts(case))
-    {
-        let remedy = "The source has changed since this was counted; run cargo bench -- --counts.";
-        marks += &mark("stale", remedy);
+    let remedy = "The source has changed since this was counted; run cargo bench -- --counts.";
+    html! {
+        (mark("simulated", &simulated))
+        @if counted.iter().any(|case| view.stored.has_stale_counts(case)) { (mark("stale", remedy)) }
     }
-    marks
 }
 
 /// The input that was named, or else the largest on which all were counted.
@@ -141,18 +136,18 @@ fn counted_input<'a>(view: &View<'a>) -> Resolved<&'a Input> {
     })
 }
 
-fn cells(counts: &Counts, work: Option<f64>) -> String {
+fn cells(counts: &Counts, work: Option<f64>) -> Markup {
     let events = [
         counts.instructions,
         counts.first_level_misses,
         counts.last_level_misses,
         counts.wrong_branches,
     ];
-    let cell = |count: u64| {
-        let (total, shown) = (units::grouped(count), html(&rate(count, work)));
-        format!("<td title=\"{total} in one call\">{shown}</td>")
-    };
-    events.map(cell).concat()
+    html! {
+        @for count in events {
+            td title={ (units::grouped(count)) " in one call" } { (rate(count, work)) }
+        }
+    }
 }
 
 /// A count for each unit of `work`, or whole where that isn't known.
@@ -169,20 +164,19 @@ fn unit<'a>(view: &View<'a>, input: &Input) -> &'a str {
 }
 
 /// A row for each instruction. A source line is given where it changes.
-fn assembly(hot: &[HotInstruction]) -> String {
-    let (mut rows, mut previous) = (String::new(), None);
-    for instruction in hot {
-        if instruction.after_gap && !rows.is_empty() {
-            rows += "<tr class=\"bb-gap\"><td></td><td>…</td><td></td></tr>";
-        }
-        let line = instruction.line.as_deref();
-        rows += &format!(
-            "<tr><td>{:.1}%</td><td>{}</td><td>{}</td></tr>",
-            100.0 * instruction.share,
-            code(&instruction.text),
-            html(line.filter(|_| line != previous).unwrap_or_default())
-        );
-        previous = line;
+fn assembly(hot: &[HotInstruction]) -> Markup {
+    html! {
+        table.bb-asm { tbody {
+            @for (index, instruction) in hot.iter().enumerate() {
+                @let previous = hot[..index].last();
+                @if instruction.after_gap && previous.is_some() { tr.bb-gap { td {} td { "…" } td {} } }
+                @let is_new = previous.is_none_or(|previous| previous.line != instruction.line);
+                tr {
+                    td { (format!("{:.1}%", 100.0 * instruction.share)) }
+                    td { code { (instruction.text) } }
+                    td { @if is_new { (instruction.line.as_deref().unwrap_or_default()) } }
+                }
+            }
+        } }
     }
-    format!("<table class=\"bb-asm\"><tbody>{rows}</tbody></table>")
 }

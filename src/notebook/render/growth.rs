@@ -2,8 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use maud::{Markup, html};
+
 use super::html::{figure, marks};
-use super::listed;
+use super::notes::listed;
 use super::table::axis;
 use super::table::grid::{self, Cell};
 use crate::notebook::Resolved;
@@ -11,7 +13,6 @@ use crate::notebook::scope::View;
 use crate::results::describe::short_input;
 use crate::results::model::Measurement;
 use crate::stats::growth;
-use crate::text::escape::html;
 
 /// A grid with more cells than this for each slope becomes a list.
 const MOST_CELLS_A_SLOPE: usize = 4;
@@ -19,7 +20,7 @@ const MOST_CELLS_A_SLOPE: usize = 4;
 /// By step, which is two indices into the inputs, and then by place among the chosen implementations.
 type Slopes = BTreeMap<(usize, usize), BTreeMap<usize, f64>>;
 
-pub(super) fn slopes(view: &View) -> Resolved<String> {
+pub(super) fn slopes(view: &View) -> Resolved<Markup> {
     let measurements = view.measurements();
     let slopes = between_neighbours(view, &measurements);
     let sloped: BTreeSet<usize> = slopes.values().flat_map(BTreeMap::keys).copied().collect();
@@ -65,8 +66,8 @@ pub(super) fn slopes(view: &View) -> Resolved<String> {
             listed(&flat)
         );
     }
-    let caption = html(&caption) + &marks(view, measurements);
-    Ok(figure("bb-table bb-wide", &grid::tables(&rows), &caption))
+    let caption = html! { (caption) (marks(view, measurements)) };
+    Ok(figure("bb-table bb-wide", grid::tables(&rows), caption))
 }
 
 /// Each implementation's slopes between the sizes at which it was timed.

@@ -1,125 +1,89 @@
 //! The small pieces that all directives share.
 
+use maud::{Markup, Render, html};
 use unicode_width::UnicodeWidthStr;
 
 use crate::chart;
 use crate::notebook::scope::View;
 use crate::results::model::{Centre, Measurement, Outcome, Timing};
-use crate::text::{escape::html, units};
+use crate::text::units;
 
 /// In a table, a name with more letters than this may wrap anywhere.
 pub(super) const LONGEST_UNBROKEN: usize = 20;
 
-pub(super) fn code(name: &str) -> String {
-    format!("<code>{}</code>", html(name))
+pub(super) fn code(name: &str) -> Markup {
+    html! { code { (name) } }
 }
 
 /// An implementation's name after its symbol in the charts.
-pub(super) fn labelled(index: usize, name: &str) -> String {
-    let long = if name.width() > LONGEST_UNBROKEN {
-        " bb-long"
-    } else {
-        ""
-    };
-    format!(
-        "<span class=\"bb-label{long}\">{}{}</span>",
-        chart::swatch(index),
-        code(name)
-    )
+pub(super) fn labelled(index: usize, name: &str) -> Markup {
+    let is_long = name.width() > LONGEST_UNBROKEN;
+    html! { span.bb-label.bb-long[is_long] { (chart::swatch(index)) code { (name) } } }
 }
 
-/// `caption` is HTML.
-pub(super) fn figure(class: &str, body: &str, caption: &str) -> String {
-    let caption = if caption.is_empty() {
-        String::new()
-    } else {
-        format!("<figcaption>{caption}</figcaption>")
-    };
-    format!("<figure class=\"bb-figure {class}\">{body}{caption}</figure>")
+/// An empty `caption` is left out.
+pub(super) fn figure(class: &str, body: Markup, caption: impl Render) -> Markup {
+    let caption = caption.render();
+    html! { figure.bb-figure.(class) { (body) @if !caption.0.is_empty() { figcaption { (caption) } } } }
 }
 
-/// Headings and rows are HTML cells. A table too wide for the page scrolls by itself.
-pub(super) fn table(headings: &str, rows: impl IntoIterator<Item = String>) -> String {
-    let rows: String = rows
-        .into_iter()
-        .map(|row| format!("<tr>{row}</tr>"))
-        .collect();
-    let head = if headings.is_empty() {
-        String::new()
-    } else {
-        format!("<thead><tr>{headings}</tr></thead>")
-    };
-    format!(
-        "<div class=\"bb-scroll\" tabindex=\"0\"><table>{head}<tbody>{rows}</tbody></table></div>"
-    )
+/// `headings` and each of `rows` are cells. A table too wide for the page scrolls by itself.
+pub(super) fn table(headings: Markup, rows: impl IntoIterator<Item = Markup>) -> Markup {
+    html! {
+        div.bb-scroll tabindex="0" {
+            table {
+                @if !headings.0.is_empty() { thead { tr { (headings) } } }
+                tbody { @for row in rows { tr { (row) } } }
+            }
+        }
+    }
 }
 
-/// Column headings from plain text.
-pub(super) fn headings<T: AsRef<str>>(titles: impl IntoIterator<Item = T>) -> String {
-    titles
-        .into_iter()
-        .map(|title| format!("<th scope=\"col\">{}</th>", html(title.as_ref())))
-        .collect()
+pub(super) fn headings(titles: impl IntoIterator<Item = impl Render>) -> Markup {
+    html! { @for title in titles { th scope="col" { (title) } } }
+}
+
+/// The items with `separator` between them.
+pub(super) fn joined(items: impl IntoIterator<Item = impl Render>, separator: &str) -> Markup {
+    html! { @for (index, item) in items.into_iter().enumerate() { @if index > 0 { (separator) } (item) } }
 }
 
 /// Warnings about a figure made from these measurements.
 pub(super) fn marks<'a>(
     view: &View,
     measurements: impl IntoIterator<Item = &'a Measurement>,
-) -> String {
-    let timed: Vec<&Measurement> = measurements
-        .into_iter()
-        .filter(|measurement| measurement.timing().is_some())
-        .collect();
-    let mut marks = stale_mark(view, &timed);
-    if timed
-        .iter()
-        .any(|measurement| measurement.run != timed[0].run)
-    {
-        marks += &mark(
-            "separate runs",
-            "These were measured in different runs, so their rounds are not paired.",
-        );
+) -> Markup {
+    let timed = Vec::from_iter(measurements.into_iter().filter(|m| m.timing().is_some()));
+    html! {
+        (stale_mark(view, &timed))
+        @if timed.iter().any(|measurement| measurement.run != timed[0].run) {
+            (mark("separate runs", "These were measured in different runs, so their rounds are not paired."))
+        }
+        @if view.is_fallback {
+            (mark("reference", "From the reference results: the local ones lack this, or a figure that goes with it."))
+        }
     }
-    if view.is_fallback {
-        marks += &mark(
-            "reference",
-            "From the reference results: the local ones lack this, or a figure that goes with it.",
-        );
-    }
-    marks
 }
 
-/// Nothing unless the code behind one of these has changed.
-pub(super) fn stale_mark(view: &View, timed: &[&Measurement]) -> String {
-    if !timed
-        .iter()
-        .any(|measurement| view.stored.is_stale(measurement))
-    {
-        return String::new();
-    }
-    mark(
-        "stale",
-        "The source has changed since this was measured. The note at the top of the page says what to run.",
-    )
+/// Nothing unless the code behind one of the measurements has changed.
+pub(super) fn stale_mark(view: &View, timed: &[&Measurement]) -> Markup {
+    let why = "The source has changed since this was measured. The note at the top of the page says what to run.";
+    html! { @if timed.iter().any(|m| view.stored.is_stale(m)) { (mark("stale", why)) } }
 }
 
-/// A warning in a word or two, with a space before it. Both arguments are plain text.
-pub(super) fn mark(word: &str, explanation: &str) -> String {
-    format!(" {}", explained("bb-mark", &html(word), explanation))
+/// A warning in a word or two, with a space before it.
+pub(super) fn mark(word: &str, explanation: &str) -> Markup {
+    html! { " " (explained("bb-mark", word, explanation)) }
 }
 
-/// A short `label`, which is HTML, that shows its plain `explanation` on hover, touch and focus.
-pub(super) fn explained(classes: &str, label: &str, explanation: &str) -> String {
-    format!(
-        "<span class=\"{classes} bb-tip\" tabindex=\"0\" title=\"{}\">{label}</span>",
-        html(explanation)
-    )
+/// A short `label` that shows its `explanation` on hover, touch and focus.
+pub(super) fn explained(classes: &str, label: &str, explanation: &str) -> Markup {
+    html! { span.(classes).bb-tip tabindex="0" title=(explanation) { (label) } }
 }
 
-/// Plain text that the reader sees and mdBook's search doesn't, since that skips attributes.
-pub(super) fn unsearched(text: &str) -> String {
-    format!("<span data-unsearched=\"{}\"></span>", html(text))
+/// Text that the reader sees and mdBook's search doesn't, since that skips attributes.
+pub(super) fn unsearched(text: &str) -> Markup {
+    html! { span data-unsearched=(text) {} }
 }
 
 /// A time with everything known about it, for a tooltip.

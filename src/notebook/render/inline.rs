@@ -1,5 +1,7 @@
 //! Figures that sit in a sentence.
 
+use maud::{Markup, html};
+
 use super::html::{explained, marks, time_detail};
 use super::quantity::Quantity;
 use crate::notebook::Resolved;
@@ -9,14 +11,16 @@ use crate::results::comparison::Comparison;
 use crate::results::describe::{no_ratio, peak_text, short_input};
 use crate::results::model::Measurement;
 use crate::stats::{Ratio, growth};
-use crate::text::{escape, escape::html, units};
+use crate::text::{escape, units};
 
-pub(super) fn time(view: &View) -> Resolved<String> {
+pub(super) fn time(view: &View) -> Resolved<Markup> {
     let measurement = view.timed(0, view.only_input()?)?;
-    Ok(value(&measurement.time_text(), &time_detail(measurement)) + &marks(view, [measurement]))
+    Ok(
+        html! { (value(&measurement.time_text(), &time_detail(measurement))) (marks(view, [measurement])) },
+    )
 }
 
-pub(super) fn per_unit(view: &View) -> Resolved<String> {
+pub(super) fn per_unit(view: &View) -> Resolved<Markup> {
     let input = view.only_input()?;
     let measurement = view.timed(0, input)?;
     let time = measurement
@@ -24,19 +28,18 @@ pub(super) fn per_unit(view: &View) -> Resolved<String> {
         .zip(View::work(input))
         .map(|(time, work)| time / work);
     let time = time.ok_or("this input isn't a size, so it has no time per unit")?;
-    Ok(value(
-        &units::time(time),
-        &format!("{} in all", time_detail(measurement)),
-    ) + &marks(view, [measurement]))
+    Ok(
+        html! { (value(&units::time(time), &format!("{} in all", time_detail(measurement)))) (marks(view, [measurement])) },
+    )
 }
 
-pub(super) fn memory(view: &View) -> Resolved<String> {
+pub(super) fn memory(view: &View) -> Resolved<Markup> {
     let measurement = view.timed(0, view.only_input()?)?;
     let peak = peak_text(measurement.recorded_peak()?);
-    Ok(value(&peak, "peak resident memory") + &marks(view, [measurement]))
+    Ok(html! { (value(&peak, "peak resident memory")) (marks(view, [measurement])) })
 }
 
-pub(super) fn throughput(view: &View) -> Resolved<String> {
+pub(super) fn throughput(view: &View) -> Resolved<Markup> {
     let input = Some(view.only_input()?);
     let view = &View {
         input,
@@ -45,29 +48,29 @@ pub(super) fn throughput(view: &View) -> Resolved<String> {
     let measurement = view.timed(0, view.only_input()?)?;
     let reading = Quantity::new(&Plot::Throughput, view).read(measurement);
     let reading = reading.ok_or("these results record no throughput for this benchmark")?;
-    Ok(value(&reading.label, &time_detail(measurement)) + &marks(view, [measurement]))
+    Ok(html! { (value(&reading.label, &time_detail(measurement))) (marks(view, [measurement])) })
 }
 
-pub(super) fn allocations(view: &View) -> Resolved<String> {
+pub(super) fn allocations(view: &View) -> Resolved<Markup> {
     let measurement = view.timed(0, view.only_input()?)?;
     let made = measurement.recorded_allocations()?;
     let detail = format!(
         "allocations in one call, of {} in all",
         units::bytes(made.bytes as f64)
     );
-    Ok(value(&units::grouped(made.count), &detail) + &marks(view, [measurement]))
+    Ok(html! { (value(&units::grouped(made.count), &detail)) (marks(view, [measurement])) })
 }
 
-pub(super) fn speedup(view: &View) -> Resolved<String> {
+pub(super) fn speedup(view: &View) -> Resolved<Markup> {
     let input = view.only_input()?;
     let (subject, baseline) = (view.timed(0, input)?, view.timed(1, input)?);
     let comparison = Comparison::of(baseline, subject)
         .ok_or_else(|| escape::terminal(&no_ratio([subject, baseline])))?;
-    Ok(ratio(comparison) + &marks(view, [subject, baseline]))
+    Ok(html! { (ratio(comparison)) (marks(view, [subject, baseline])) })
 }
 
 /// `4.60× (4.41–4.83)`, saying so where that is no difference.
-pub(super) fn ratio(comparison: Comparison) -> String {
+pub(super) fn ratio(comparison: Comparison) -> Markup {
     let tie = if comparison.ratio.is_tie() {
         ", no measurable difference"
     } else {
@@ -79,13 +82,10 @@ pub(super) fn ratio(comparison: Comparison) -> String {
         "one sample"
     };
     let figure = value(&comparison.ratio_text(), explanation);
-    format!(
-        "{figure} <span class=\"bb-interval\">({}{tie})</span>",
-        comparison.range()
-    )
+    html! { (figure) " " span.bb-interval { "(" (comparison.range()) (tie) ")" } }
 }
 
-pub(super) fn answer(view: &View) -> Resolved<String> {
+pub(super) fn answer(view: &View) -> Resolved<Markup> {
     let answer = view
         .only_input()?
         .answer
@@ -105,7 +105,7 @@ fn with_grouped_digits(answer: &str) -> String {
     }
 }
 
-pub(super) fn crossover(view: &View) -> Resolved<String> {
+pub(super) fn crossover(view: &View) -> Resolved<Markup> {
     if !view.group.is_sweep() {
         return Err("a crossover needs two or more inputs that are sizes".into());
     }
@@ -119,15 +119,15 @@ pub(super) fn crossover(view: &View) -> Resolved<String> {
         )
     });
     let spans: Vec<String> = spans.collect();
-    let text = if spans.is_empty() {
+    let text: String = if spans.is_empty() {
         "at no measured size".into()
     } else {
         spans.join(", and again ")
     };
-    Ok(html(&text) + &marks(view, compared.iter().flat_map(|&(a, b, _)| [a, b])))
+    Ok(html! { (text) (marks(view, compared.iter().flat_map(|&(a, b, _)| [a, b]))) })
 }
 
-pub(super) fn differences(view: &View) -> Resolved<String> {
+pub(super) fn differences(view: &View) -> Resolved<Markup> {
     let compared = compared(view)?;
     let different = compared
         .iter()
@@ -135,8 +135,7 @@ pub(super) fn differences(view: &View) -> Resolved<String> {
         .count();
     let text = format!("{different} of {}", compared.len());
     Ok(
-        value(&text, "inputs on which the ratio's interval excludes 1")
-            + &marks(view, compared.iter().flat_map(|&(a, b, _)| [a, b])),
+        html! { (value(&text, "inputs on which the ratio's interval excludes 1")) (marks(view, compared.iter().flat_map(|&(a, b, _)| [a, b]))) },
     )
 }
 
@@ -154,6 +153,6 @@ fn compared<'a>(view: &View<'a>) -> Resolved<Vec<(&'a Measurement, &'a Measureme
     }
 }
 
-fn value(text: &str, explanation: &str) -> String {
-    explained("bb-value", &html(text), explanation)
+fn value(text: &str, explanation: &str) -> Markup {
+    explained("bb-value", text, explanation)
 }

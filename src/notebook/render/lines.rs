@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::charts::{Caption, Drawing};
+use super::drawing::{Caption, Drawing};
 use super::html::capitalised;
-use super::listed;
+use super::notes::listed;
 use super::quantity::Quantity;
 use crate::chart::{Axis, Chart, LineChart, Marker, Point, Series, Unit};
 use crate::notebook::Resolved;

@@ -1,38 +1,33 @@
 //! `{{#machine}}`: the machine, method and noise of each run.
 
+use maud::{Markup, html};
+
 use super::html::{figure, table, unsearched};
 use crate::notebook::scope::Scope;
 use crate::results::model::Run;
 use crate::store::ResultsKind;
 
 /// A table for each run behind the suite, in the local and in the reference results.
-pub(in crate::notebook) fn tables(scopes: &[Scope]) -> String {
-    let mut tables = String::new();
+pub(in crate::notebook) fn tables(scopes: &[Scope]) -> Markup {
+    let mut tables = Vec::new();
     for scope in scopes {
-        let head = match scope.stored.kind {
-            _ if scopes.len() == 1 => "",
-            ResultsKind::Local => "<th scope=\"col\" colspan=\"2\">Your machine</th>",
-            ResultsKind::Reference => "<th scope=\"col\" colspan=\"2\">Reference machine</th>",
+        let whose = match scope.stored.kind {
+            ResultsKind::Local => "Your machine",
+            ResultsKind::Reference => "Reference machine",
         };
+        let head = html! { @if scopes.len() > 1 { th scope="col" colspan="2" { (whose) } } };
         let suite = &scope.stored.suite;
         let (timing, counting): (Vec<&Run>, Vec<&Run>) = (suite.runs.iter())
             .partition(|&run| suite.timing_runs().any(|timed| std::ptr::eq(timed, run)));
         let mut counted: Vec<_> = counting.into_iter().map(counts_origin).collect();
         for run in timing {
-            let rows = facts(run)
-                .into_iter()
-                .chain(counted.drain(..))
-                .map(|(label, fact)| {
-                    let fact = unsearched(&fact);
-                    format!(
-                        "<th scope=\"row\">{}</th><td class=\"bb-words\">{fact}</td>",
-                        unsearched(label)
-                    )
-                });
-            tables += &figure("bb-table", &table(head, rows), "");
+            let rows = (facts(run).into_iter().chain(counted.drain(..))).map(|(label, fact)| {
+                html! { th scope="row" { (unsearched(label)) } td.bb-words { (unsearched(&fact)) } }
+            });
+            tables.push(figure("bb-table", table(head.clone(), rows), ""));
         }
     }
-    tables
+    html! { @for table in tables { (table) } }
 }
 
 /// The machine and method of a run that only counted explain no figure, so it gets one row.

@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::html::{capitalised, code};
-use super::listed;
+use maud::{Markup, html};
+
+use super::html::{capitalised, code, joined};
+use super::notes::listed;
 use crate::notebook::book_results::StoredSuite;
 use crate::results::model::{Outcome, Run};
 use crate::store::ResultsKind;
-use crate::text::escape::html;
 
 const PARTIAL: &str = "Your last run left some cases out, and no paragraph or chart mixes two machines; \
     a full run shows yours throughout.";
@@ -17,64 +18,65 @@ pub(in crate::notebook) struct Citation<'a> {
     pub stored: &'a StoredSuite,
     /// The local results that these stand in for.
     pub instead_of: Option<&'a StoredSuite>,
-    /// Whether it is their counts that the page shows, and not their times.
+    /// Whether the page shows counts from these results, and not times.
     pub for_counts: bool,
 }
 
-pub(in crate::notebook) fn note(cited: &[Citation]) -> Option<String> {
+/// Some suites, and the words for where their results come from.
+struct Origin<'a> {
+    words: Markup,
+    suites: BTreeSet<&'a str>,
+}
+
+pub(in crate::notebook) fn note(cited: &[Citation]) -> Option<Markup> {
     // Borrowed counts say nothing of the times beside them, so they get a sentence of their own.
     let (borrowed, others): (Vec<&Citation>, Vec<&Citation>) =
         (cited.iter()).partition(|citation| citation.for_counts && citation.instead_of.is_some());
     let mut sentences = whose_figures(&others);
-    for origin in by_origin(&borrowed).keys() {
-        sentences.push(format!("Counts that you haven't taken are {origin}."));
+    for origin in origins(&borrowed) {
+        sentences.push(html! { "Counts that you haven't taken are " (origin.words) "." });
     }
     let mut replaced = others.iter().filter_map(|citation| citation.instead_of);
-    if replaced.any(is_partial) {
-        sentences.push(PARTIAL.into());
-    }
-    sentences.extend(concerns(cited));
+    sentences.extend(replaced.any(is_partial).then(|| html! { (PARTIAL) }));
+    sentences.extend(concerns(cited).iter().map(|concern| strong(concern)));
     sentences.extend(staleness(cited));
-    (!cited.is_empty()).then(|| format!("<p class=\"bb-note\">{}</p>", sentences.join(" ")))
+    (!cited.is_empty()).then(|| html! { p.bb-note { (joined(sentences, " ")) } })
 }
 
-fn whose_figures(cited: &[&Citation]) -> Vec<String> {
+fn whose_figures(cited: &[&Citation]) -> Vec<Markup> {
     let (stand_ins, direct): (Vec<&Citation>, Vec<&Citation>) = cited
         .iter()
         .partition(|citation| citation.instead_of.is_some());
-    let (all, direct, stand_ins) = (by_origin(cited), by_origin(&direct), by_origin(&stand_ins));
-    let of_page = |origin: &String, rest: &str| format!("Figures on this page are {origin}{rest}.");
-    let of_suites =
-        |(origin, suites): (&String, &String)| format!("Figures for {suites} are {origin}.");
-    let mut sentences: Vec<String> = match (all.len(), direct.len()) {
-        (1, _) => return all.keys().map(|origin| of_page(origin, "")).collect(),
-        (_, 0) => return all.iter().map(of_suites).collect(),
-        (_, 1) => Vec::from_iter(
-            direct
-                .keys()
-                .map(|origin| of_page(origin, ", unless marked")),
-        ),
+    let (all, direct) = (origins(cited), origins(&direct));
+    let of_page =
+        |origin: &Origin, rest| html! { "Figures on this page are " (origin.words) (rest) };
+    let of_suites = |origin: &Origin| {
+        let suites = joined(origin.suites.iter().map(|suite| code(suite)), ", ");
+        html! { "Figures for " (suites) " are " (origin.words) "." }
+    };
+    let mut sentences = match (&all[..], &direct[..]) {
+        ([only], _) => return vec![of_page(only, ".")],
+        (_, []) => return all.iter().map(of_suites).collect(),
+        (_, [only]) => vec![of_page(only, ", unless marked.")],
         _ => direct.iter().map(of_suites).collect(),
     };
-    let marked = |origin| format!("Those marked <em>reference</em> are {origin}.");
-    sentences.extend(stand_ins.keys().map(marked));
+    for origin in origins(&stand_ins) {
+        sentences.push(html! { "Those marked " em { "reference" } " are " (origin.words) "." });
+    }
     sentences
 }
 
-/// The suites' names, as HTML, by the words for where they come from.
-fn by_origin(cited: &[&Citation]) -> BTreeMap<String, String> {
-    let mut origins: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
+fn origins<'a>(cited: &[&Citation<'a>]) -> Vec<Origin<'a>> {
+    let mut origins = BTreeMap::new();
     for Citation { stored, .. } in cited {
-        let names = origins.entry(origin(stored)).or_default();
-        names.insert(code(&stored.suite.name));
+        let (words, suites) = (origin_in_words(stored), BTreeSet::new());
+        let origin = (origins.entry(words.0.clone())).or_insert(Origin { words, suites });
+        origin.suites.insert(&stored.suite.name);
     }
-    let origins = origins.into_iter();
-    origins
-        .map(|(origin, names)| (origin, Vec::from_iter(names).join(", ")))
-        .collect()
+    origins.into_values().collect()
 }
 
-fn origin(stored: &StoredSuite) -> String {
+fn origin_in_words(stored: &StoredSuite) -> Markup {
     let runs: Vec<&Run> = stored.suite.timing_runs().collect();
     let latest = runs.iter().max_by_key(|run| &run.date);
     let details = [
@@ -83,13 +85,13 @@ fn origin(stored: &StoredSuite) -> String {
         (runs.iter().any(|run| run.quick)).then(|| "a quick run".into()),
         (runs.len() > 1).then(|| format!("{} separate runs", runs.len())),
     ];
-    let details = match Vec::from_iter(details.into_iter().flatten()).join("; ") {
-        details if details.is_empty() => details,
-        details => format!(" ({})", html(&details)),
-    };
-    match stored.kind {
-        ResultsKind::Local => format!("<strong>your local results</strong>{details}"),
-        ResultsKind::Reference => format!("the <strong>reference results</strong>{details}"),
+    let details = Vec::from_iter(details.into_iter().flatten()).join("; ");
+    html! {
+        @match stored.kind {
+            ResultsKind::Local => { strong { "your local results" } }
+            ResultsKind::Reference => { "the " strong { "reference results" } }
+        }
+        @if !details.is_empty() { " (" (details) ")" }
     }
 }
 
@@ -111,13 +113,13 @@ fn concerns(cited: &[Citation]) -> BTreeSet<String> {
             ResultsKind::Reference => "on the reference machine, ",
         };
         let warnings = stored.suite.timing_runs().flat_map(Run::concerns);
-        concerns.extend(warnings.map(|warning| strong(&format!("{whose}{}", warning.brief))));
+        concerns.extend(warnings.map(|warning| format!("{whose}{}", warning.brief)));
     }
     concerns
 }
 
 /// Says what has changed since it was measured, and what to run.
-fn staleness(cited: &[Citation]) -> Option<String> {
+fn staleness(cited: &[Citation]) -> Option<Markup> {
     let (mut names, mut has_reference) = (BTreeSet::new(), false);
     // For each suite, whether it needs counting too.
     let mut suites: BTreeMap<&str, bool> = BTreeMap::new();
@@ -143,20 +145,17 @@ fn staleness(cited: &[Citation]) -> Option<String> {
         let flag = if with_counts { " --counts" } else { "" };
         code(&format!("cargo bench --{flag} {suite}"))
     });
-    let mut remedy = Vec::from_iter(commands).join(" and ");
-    if has_reference {
-        remedy += &format!(
-            "; {} then makes that the reference",
-            code("benchbook accept")
-        );
-    }
     (!names.is_empty()).then(|| {
         let names = listed(&Vec::from_iter(names));
-        let fact = format!("the code or input of {names} has changed since it was measured");
-        format!("{} Run {remedy}.", strong(&fact))
+        html! {
+            (strong(&format!("the code or input of {names} has changed since it was measured")))
+            " Run " (joined(commands, " and "))
+            @if has_reference { "; " code { "benchbook accept" } " then makes that the reference" }
+            "."
+        }
     })
 }
 
-fn strong(words: &str) -> String {
-    format!("<strong>{}.</strong>", html(&capitalised(words)))
+fn strong(words: &str) -> Markup {
+    html! { strong { (capitalised(words)) "." } }
 }

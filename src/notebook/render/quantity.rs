@@ -61,7 +61,7 @@ impl<'a> Quantity<'a> {
         }
     }
 
-    /// Its name in lower case, as in the middle of a sentence.
+    /// The quantity's name in lower case, as in the middle of a sentence.
     pub(super) fn name(&self) -> String {
         match self.plot {
             Plot::Time | Plot::Bars => "time".into(),
@@ -72,7 +72,7 @@ impl<'a> Quantity<'a> {
         }
     }
 
-    /// Its name, or for a throughput what the axis counts.
+    /// The quantity's name, or for a throughput what the axis counts.
     pub(super) fn axis_label(&self) -> String {
         match self.plot {
             Plot::Throughput => format!("{} a second", self.flowing()),

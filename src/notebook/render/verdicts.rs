@@ -2,65 +2,60 @@
 
 use std::collections::HashSet;
 
+use maud::{Markup, html};
+
 use super::bars::{self, MOST_BARS};
 use super::counts;
-use super::html::{code, explained, figure, headings, mark, marks, stale_mark, table};
+use super::html::{explained, figure, headings, mark, marks, stale_mark, table};
 use crate::chart::{Bar, Unit};
 use crate::notebook::claims::{Evidence, Finding, Judged, Judgement, Sentence, Tally, Verdict};
 use crate::notebook::resolve_claim::ResolvedClaim;
 use crate::results::comparison::{Basis, Comparison};
-use crate::text::escape::html;
 
 /// A claim, with what a table of claims needs to know of it.
 pub(in crate::notebook) struct Listed {
     pub claim: Judged,
-    /// The title of its chapter.
+    /// The title of the claim's chapter.
     pub chapter: Option<String>,
-    /// Its `id` in that chapter.
+    /// The claim's `id` in that chapter.
     pub anchor: String,
     /// The [`caveats`] of each verdict.
-    pub local_marks: String,
-    pub reference_marks: String,
+    pub local_marks: Markup,
+    pub reference_marks: Markup,
 }
 
 /// The claim's own words, with its verdict as an aside. What was measured shows unless it holds.
-pub(in crate::notebook) fn claim(resolved: &ResolvedClaim, anchor: &str) -> String {
+pub(in crate::notebook) fn claim(resolved: &ResolvedClaim, anchor: &str) -> Markup {
     let judgement = &resolved.judgement;
-    let evidence = match judgement.verdict {
-        Verdict::Holds => String::new(),
-        _ => format!(
-            "; <span class=\"bb-interval\">measured: {}</span>",
-            html(&judgement.measured())
-        ),
-    };
-    // The mark on counts says by itself whose they are.
-    let whose = match resolved.words.relation.is_counted() {
-        true => String::new(),
-        false => marks(&resolved.view, []),
-    };
-    format!(
-        "<span class=\"bb-claim\" id=\"{anchor}\">{} ({}{evidence}{}{whose})</span>",
-        sentence(&resolved.words),
-        badge(judgement),
-        caveats(resolved)
-    )
+    html! {
+        span.bb-claim id=(anchor) {
+            (sentence(&resolved.words)) " (" (badge(judgement))
+            @if judgement.verdict != Verdict::Holds {
+                "; " span.bb-interval { "measured: " (judgement.measured()) }
+            }
+            (caveats(resolved))
+            // The mark on counts says by itself whose they are.
+            @if !resolved.words.relation.is_counted() { (marks(&resolved.view, [])) }
+            ")"
+        }
+    }
 }
 
 /// Marks for whatever weakens a verdict.
-pub(in crate::notebook) fn caveats(resolved: &ResolvedClaim) -> String {
+pub(in crate::notebook) fn caveats(resolved: &ResolvedClaim) -> Markup {
     let pairs = resolved.pairs.iter();
     let cases = Vec::from_iter(pairs.flat_map(|pair| [pair.subject, pair.rival]));
     if resolved.words.relation.is_counted() {
         return counts::caveats(&resolved.view, &cases);
     }
-    let mut caveats = stale_mark(&resolved.view, &cases);
+    let mut caveats = vec![stale_mark(&resolved.view, &cases)];
     let margins = cases.iter().filter_map(|case| case.layout_margin);
     if let Some(margin) = margins.reduce(f64::max) {
         let why = format!(
             "Code layout alone can move a time, so a lead must be over {:.0}% to count.",
             100.0 * margin
         );
-        caveats += &mark("one link order", &why);
+        caveats.push(mark("one link order", &why));
     }
     for &basis in &resolved.judgement.bases {
         let word = match basis {
@@ -68,9 +63,12 @@ pub(in crate::notebook) fn caveats(resolved: &ResolvedClaim) -> String {
             Basis::SeparateRuns => "separate runs",
             Basis::WithinRun => "within-run",
         };
-        caveats += &mark(word, &format!("This rests on {}.", basis.explanation()));
+        caveats.push(mark(
+            word,
+            &format!("This rests on {}.", basis.explanation()),
+        ));
     }
-    caveats
+    html! { @for caveat in caveats { (caveat) } }
 }
 
 /// `{{#claims}}`.
@@ -90,7 +88,7 @@ pub(in crate::notebook) fn count(claims: &[Listed]) -> String {
 }
 
 /// A chapter's claims on the reader's machine beside the reference; none without both.
-pub(in crate::notebook) fn on_both_machines(claims: &[Listed]) -> Option<String> {
+pub(in crate::notebook) fn on_both_machines(claims: &[Listed]) -> Option<Markup> {
     let on_both =
         |listed: &&Listed| listed.claim.local.is_some() && listed.claim.reference.is_some();
     let claims: Vec<&Listed> = claims.iter().filter(on_both).collect();
@@ -99,44 +97,32 @@ pub(in crate::notebook) fn on_both_machines(claims: &[Listed]) -> Option<String>
     }
     let rows = claims.iter().map(|listed| row(listed, "", true, true));
     let head = headings(["Claim", "Your machine", "Reference machine"]);
-    let verdicts = figure("bb-table bb-verdicts", &table(&head, rows), "");
-    Some(speedups(&claims).unwrap_or_default() + &verdicts)
+    let verdicts = figure("bb-table bb-verdicts", table(head, rows), "");
+    Some(html! { (speedups(&claims).unwrap_or_default()) (verdicts) })
 }
 
 /// A table's cells: the claim, as a link into `page`, and its verdicts on the results asked for.
-pub(super) fn row(listed: &Listed, page: &str, local: bool, reference: bool) -> String {
+pub(super) fn row(listed: &Listed, page: &str, local: bool, reference: bool) -> Markup {
     let claim = &listed.claim;
-    let mut row = format!(
-        "<td class=\"bb-words\"><a href=\"{page}#{}\">{}</a></td>",
-        listed.anchor,
-        sentence(&claim.words)
-    );
-    if local {
-        row += &cell(claim.local.as_ref(), &listed.local_marks);
+    html! {
+        td.bb-words { a href={ (page) "#" (listed.anchor) } { (sentence(&claim.words)) } }
+        @if local { (cell(claim.local.as_ref(), &listed.local_marks)) }
+        @if reference { (cell(claim.reference.as_ref(), &listed.reference_marks)) }
     }
-    if reference {
-        row += &cell(claim.reference.as_ref(), &listed.reference_marks);
-    }
-    row
 }
 
-fn cell(finding: Option<&Finding>, marks: &str) -> String {
-    match finding {
-        Some(Ok(judgement)) => format!(
-            "<td class=\"bb-words\">{}{marks}<small>{}</small></td>",
-            badge(judgement),
-            html(&judgement.measured())
-        ),
-        Some(Err(why)) => format!(
-            "<td class=\"bb-words bb-missing\" title=\"{}\">not measured</td>",
-            html(why)
-        ),
-        None => "<td class=\"bb-words bb-missing\">not measured</td>".into(),
+fn cell(finding: Option<&Finding>, marks: &Markup) -> Markup {
+    html! {
+        @if let Some(Ok(judgement)) = finding {
+            td.bb-words { (badge(judgement)) (marks) small { (judgement.measured()) } }
+        } @else {
+            td.bb-words.bb-missing title=[finding.and_then(|why| why.as_ref().err())] { "not measured" }
+        }
     }
 }
 
 /// A chart of the speed-ups that the claims are about, on both machines.
-fn speedups(claims: &[&Listed]) -> Option<String> {
+fn speedups(claims: &[&Listed]) -> Option<Markup> {
     const CAPTION: &str = "The speed-ups that this chapter claims, on your machine and on the reference, \
         with 95% intervals. Where the two agree, the lesson travels.";
     let speedup = |finding: &Option<Finding>| match finding {
@@ -182,15 +168,19 @@ fn speedups(claims: &[&Listed]) -> Option<String> {
     }
     (!bars.is_empty()).then(|| {
         let chart = bars::described(CAPTION, "Speed-up", Unit::Ratio, bars);
-        figure("", &chart.inline(), CAPTION)
+        figure("", chart.inline(), CAPTION)
     })
 }
 
-fn sentence(words: &Sentence) -> String {
-    words.spelt(code, html)
+fn sentence(words: &Sentence) -> Markup {
+    html! {
+        code { (words.subject) } " " (words.relation.words())
+        @if let Some(rival) = &words.rival { " " code { (rival) } }
+        (words.inputs)
+    }
 }
 
-fn badge(judgement: &Judgement) -> String {
+fn badge(judgement: &Judgement) -> Markup {
     let word = judgement.verdict.word();
     explained(
         &format!("bb-verdict bb-{word}"),

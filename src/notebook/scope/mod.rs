@@ -242,13 +242,13 @@ fn distinct<'n>(names: impl Iterator<Item = &'n str>) -> Vec<&'n str> {
     names.filter(|name| seen.insert(*name)).collect()
 }
 
-/// Finds one by its name, or by that with the group's in front, as criterion prints it.
+/// Finds an implementation by its name, or by that with the group's in front, as criterion prints it.
 fn implementation(group: &Group, name: &str) -> Option<usize> {
     let find = |name: &str| (group.implementations.iter()).position(|known| known.name == name);
     find(name).or_else(|| find(name.strip_prefix(&group.name)?.strip_prefix('/')?))
 }
 
-/// Finds one by its label, or by any spelling of its size.
+/// Finds an input by its label, or by any spelling of its size.
 fn input<'a>(group: &'a Group, typed: &str) -> Option<&'a Input> {
     let inputs = || group.inputs.iter();
     inputs().find(|input| input.label == typed).or_else(|| {

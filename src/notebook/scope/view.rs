@@ -30,7 +30,7 @@ impl<'a> View<'a> {
         self.stored.suite.title_of(self.group)
     }
 
-    /// Its group, with every implementation and input.
+    /// The view's group, with every implementation and input.
     pub(in crate::notebook) fn whole(&self) -> Self {
         Self {
             chosen: (0..self.group.implementations.len()).collect(),

@@ -207,7 +207,7 @@ fn a_chart_file_takes_its_words_as_a_shell_splits_them() {
         "Keys at rest",
     ])
     .unwrap();
-    assert_has(&split, &["<svg xmlns", "Keys at rest: time against items"]);
+    assert_has(&split, &[" xmlns=", "Keys at rest: time against items"]);
     assert_eq!(draw(&["of sort, hash titled `Keys at rest`"]), Ok(split));
     assert_has(
         &draw(&["bars"]).unwrap_err(),

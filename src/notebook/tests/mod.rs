@@ -13,13 +13,14 @@ mod study;
 use std::path::Path;
 
 use super::book_results::BookResults;
-use super::expand::{Chapter, Findings, expand};
+use super::expand::{Findings, expand};
+use super::page::Chapter;
 use crate::results::file;
 use crate::results::model::Suite;
 use crate::results::tests::VERSION_1;
 use crate::store::ResultsKind;
 
-const FIGURES: super::Figures = &[("dot", || Ok("<svg>a dot</svg>".into()))];
+const FIGURES: super::Figures = &[("dot", || Ok(maud::html! { svg { "a dot" } }))];
 
 /// The format's sample, without the source files that it names.
 fn sample() -> Suite {
@@ -82,6 +83,7 @@ fn words(html: &str) -> String {
         text = text.replace(&format!("&#{code};"), &char::from(code).to_string());
     }
     let text = text
+        .replace("&quot;", "\"")
         .replace("&lt;", "<")
         .replace("&gt;", ">")
         .replace("&amp;", "&");

@@ -157,7 +157,7 @@ fn the_list_links_to_every_claim_of_the_book() {
         FIGURES,
         &Default::default(),
     );
-    assert_has(&chapters[0].text, &["href=\"a/one.html#claim-1\""]);
+    assert_has(&chapters[0].text, &["href=\"a/one.html&#35;claim-1\""]);
     assert_has(&chapters[1].text, &["id=\"claim-1\""]);
     assert_has(
         &words(&chapters[0].text),

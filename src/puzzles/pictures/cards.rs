@@ -1,5 +1,7 @@
 //! Pictures of the cards puzzle.
 
+use maud::{Markup, html};
+
 use super::drawing::{WIDTH, group, panel, path, picture, text, tile};
 use super::segments::card;
 use crate::error::Result;
@@ -22,8 +24,8 @@ impl Fate {
         }
     }
 
-    /// Each has its own outline as well as its own colour.
-    fn tile(self, centre: (i32, i32), size: (i32, i32)) -> String {
+    /// Each fate has its own outline as well as its own colour.
+    fn tile(self, centre: (i32, i32), size: (i32, i32)) -> Markup {
         let classes = match self {
             Self::Unreadable => "bb-tile bb-faint",
             Self::OwnTwin => "bb-tile bb-ringed bb-colour1",
@@ -37,7 +39,7 @@ fn reading(face: &str) -> String {
     turned(face).unwrap_or_else(|| "nothing".into())
 }
 
-pub(super) fn turned_card() -> Result<String> {
+pub(super) fn turned_card() -> Result<Markup> {
     const FACE: &str = "0159";
     let (left, middle, right) = (70, WIDTH / 2, WIDTH - 70);
     let arrow = format!("M{} 42a18 18 0 0 1 36 0m-5-6l5 6l5-6", middle - 18);
@@ -52,12 +54,14 @@ pub(super) fn turned_card() -> Result<String> {
     ];
     let description =
         format!("A card shows {FACE} in seven-segment digits. Turned by 180°, it reads {twin}.");
-    Ok(picture(&description, &[panel(88, &shapes.concat())]))
+    Ok(picture(&description, &[panel(88, &shapes)]))
 }
 
-pub(super) fn digits() -> Result<String> {
-    let mut shapes =
-        text("bb-aside", (1, 10), "upright") + &text("bb-aside", (1, 94), "turned by 180°");
+pub(super) fn digits() -> Result<Markup> {
+    let mut shapes = vec![
+        text("bb-aside", (1, 10), "upright"),
+        text("bb-aside", (1, 94), "turned by 180°"),
+    ];
     let mut readings = Vec::new();
     for digit in 0..10 {
         let (face, x) = (digit.to_string(), 17 + digit * 35);
@@ -65,23 +69,23 @@ pub(super) fn digits() -> Result<String> {
             Some(twin) => ("bb-colour0", twin),
             None => ("bb-colour1 bb-spoilt", "×".into()),
         };
-        shapes += &group("bb-colour0", &card(&face, (x, 48), false));
-        shapes += &group(colour, &card(&face, (x, 134), true));
-        shapes += &text("bb-centred bb-number", (x, 176), &caption);
+        shapes.push(group("bb-colour0", &card(&face, (x, 48), false)));
+        shapes.push(group(colour, &card(&face, (x, 134), true)));
+        shapes.push(text("bb-centred bb-number", (x, 176), &caption));
         readings.push(format!("{face} reads as {}", reading(&face)));
     }
-    shapes += &text(
+    shapes.push(text(
         "bb-centred bb-aside",
         (WIDTH / 2, 198),
         "what it reads as; × is unreadable",
-    );
+    ));
     let description = format!("The ten digits, turned by 180°: {}.", readings.join(", "));
     Ok(picture(&description, &[panel(210, &shapes)]))
 }
 
-pub(super) fn pairs() -> Result<String> {
+pub(super) fn pairs() -> Result<Markup> {
     let faces: Vec<_> = (0..100).map(|number| format!("{number:02}")).collect();
-    let mut grid = String::new();
+    let mut grid = Vec::new();
     for (number, face) in (0..).zip(&faces) {
         let centre = (17 + number % 10 * 35, 15 + number / 10 * 30);
         let fate = Fate::of(face);
@@ -92,7 +96,7 @@ pub(super) fn pairs() -> Result<String> {
         };
         let label = text(&format!("bb-centred bb-name {tone}"), centre, face);
         let (tile, twin) = (fate.tile(centre, (32, 27)), reading(face));
-        grid += &format!("<g><title>{face} turns into {twin}</title>{tile}{label}</g>");
+        grid.push(html! { g { title { (face) " turns into " (twin) } (tile) (label) } });
     }
 
     let kinds = [
@@ -100,20 +104,24 @@ pub(super) fn pairs() -> Result<String> {
         (Fate::OwnTwin, "turn into themselves", 1),
         (Fate::Paired, "pair up, two to a card", 2),
     ];
-    let mut tally = String::new();
+    let mut tally = Vec::new();
     let mut description = format!("A grid of the {} two-digit numbers.", faces.len());
     for (row, (fate, what, numbers_a_card)) in (0..).zip(kinds) {
         let count = faces.iter().filter(|face| Fate::of(face) == fate).count();
         let (y, needed) = (15 + row * 30, count / numbers_a_card);
-        tally += &fate.tile((17, y), (32, 22));
-        tally += &text("", (42, y), &format!("{count} {what}"));
-        tally += &text("bb-ended", (WIDTH - 2, y), &format!("{needed} cards"));
+        tally.push(fate.tile((17, y), (32, 22)));
+        tally.push(text("", (42, y), &format!("{count} {what}")));
+        tally.push(text("bb-ended", (WIDTH - 2, y), &format!("{needed} cards")));
         description += &format!(" {count} {what}: {needed} cards.");
     }
     let total = format!("{} cards", cards(2)?);
-    tally += &path("bb-rule", &format!("M42 94H{WIDTH}"));
-    tally += &text("bb-strong", (42, 110), &format!("{} numbers", faces.len()));
-    tally += &text("bb-ended bb-strong", (WIDTH - 2, 110), &total);
+    tally.push(path("bb-rule", &format!("M42 94H{WIDTH}")));
+    tally.push(text(
+        "bb-strong",
+        (42, 110),
+        &format!("{} numbers", faces.len()),
+    ));
+    tally.push(text("bb-ended bb-strong", (WIDTH - 2, 110), &total));
     description += &format!(" In all, {total}.");
     Ok(picture(
         &description,

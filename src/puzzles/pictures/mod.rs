@@ -9,10 +9,11 @@ mod sum100;
 #[cfg(test)]
 mod tests;
 
+use maud::Markup;
+
 use crate::error::Result;
 
-/// Gives one line of HTML.
-type Draw = fn() -> Result<String>;
+type Draw = fn() -> Result<Markup>;
 
 /// Every picture, by the name that a chapter asks for.
 pub(crate) const ALL: &[(&str, Draw)] = &[

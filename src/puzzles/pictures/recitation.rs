@@ -1,5 +1,7 @@
 //! Pictures of the recitation puzzle.
 
+use maud::Markup;
+
 use super::drawing::{count_axis, group, panel, path, picture, text, tile};
 use crate::chart::{Chart, Marker, ScatterChart};
 use crate::error::Result;
@@ -11,7 +13,7 @@ fn spoken(start: &[u32], turns: u64) -> Result<Vec<u32>> {
 }
 
 /// A row a turn. An arc leads from a repeated number back to its previous saying.
-pub(super) fn turns() -> Result<String> {
+pub(super) fn turns() -> Result<Markup> {
     const START: [u32; 3] = [0, 3, 6];
     let (turn_x, number_x, reason_x) = (16, 92, 116);
     let y = |turn: usize| 10 + 27 * turn as i32;
@@ -28,9 +30,11 @@ pub(super) fn turns() -> Result<String> {
         first_arc.map_or("bb-faint".into(), |arc| format!("bb-colour{arc}"))
     };
 
-    let mut shapes = text("bb-centred bb-aside", (turn_x, y(0)), "turn")
-        + &text("bb-centred bb-aside", (number_x, y(0)), "says")
-        + &text("bb-aside", (reason_x, y(0)), "because");
+    let mut shapes = vec![
+        text("bb-centred bb-aside", (turn_x, y(0)), "turn"),
+        text("bb-centred bb-aside", (number_x, y(0)), "says"),
+        text("bb-aside", (reason_x, y(0)), "because"),
+    ];
     let mut description = String::from("The first turns of the game.");
     for turn in 1..=spoken.len() {
         let (number, last) = (said(turn).to_string(), turn - 1);
@@ -43,10 +47,14 @@ pub(super) fn turns() -> Result<String> {
             None => format!("{} was new", said(last)),
         };
         let centre = (number_x, y(turn));
-        shapes += &text("bb-centred bb-aside", (turn_x, y(turn)), &turn.to_string());
-        shapes += &group(&colour(turn), &tile("bb-tile", centre, (26, 22)));
-        shapes += &text("bb-centred bb-number", centre, &number);
-        shapes += &text("", (reason_x, y(turn)), &reason);
+        shapes.push(text(
+            "bb-centred bb-aside",
+            (turn_x, y(turn)),
+            &turn.to_string(),
+        ));
+        shapes.push(group(&colour(turn), &tile("bb-tile", centre, (26, 22))));
+        shapes.push(text("bb-centred bb-number", centre, &number));
+        shapes.push(text("", (reason_x, y(turn)), &reason));
         description += &format!(" Turn {turn} says {number}, because {reason}.");
     }
     for &(before, turn) in &arcs {
@@ -56,7 +64,10 @@ pub(super) fn turns() -> Result<String> {
             "M{} {from}c-{bulge} 0-{bulge}-{rise} 0-{rise}",
             number_x - 15
         );
-        shapes += &group(&colour(turn), &path("bb-arc", &(curve + "m-5-3l5 3l-5 4")));
+        shapes.push(group(
+            &colour(turn),
+            &path("bb-arc", &(curve + "m-5-3l5 3l-5 4")),
+        ));
     }
     Ok(picture(
         &description,
@@ -64,7 +75,7 @@ pub(super) fn turns() -> Result<String> {
     ))
 }
 
-pub(super) fn sequence() -> Result<String> {
+pub(super) fn sequence() -> Result<Markup> {
     const START: [u32; 7] = [5, 2, 8, 16, 18, 0, 1];
     const TURNS: u32 = 2020;
     let spoken = spoken(&START, TURNS.into())?;

@@ -1,5 +1,7 @@
 //! Cards printed in seven-segment digits.
 
+use maud::{Markup, html};
+
 use super::drawing::{path, tile};
 
 /// The segments that each digit lights: `a` to `f` run clockwise from the top, and `g` is the middle.
@@ -11,7 +13,7 @@ pub(super) const LIT: [&str; 10] = [
 const PITCH: i32 = 29;
 
 /// A card around a centre. A dot in one corner shows which way up it lies.
-pub(super) fn card(face: &str, (x, y): (i32, i32), is_turned: bool) -> String {
+pub(super) fn card(face: &str, (x, y): (i32, i32), is_turned: bool) -> Markup {
     let width = face.len() as i32 * PITCH + 3;
     let (mut lit, mut unlit) = (String::new(), String::new());
     for (place, digit) in (0..).zip(face.bytes()) {
@@ -21,14 +23,15 @@ pub(super) fn card(face: &str, (x, y): (i32, i32), is_turned: bool) -> String {
             *(if is_lit { &mut lit } else { &mut unlit }) += &segment(name, centre);
         }
     }
-    let shapes = [
-        tile("bb-card", (0, 0), (width, 56)),
-        path("bb-corner", &format!("M{} -23h0", 5 - width / 2)),
-        path("bb-unlit", &unlit),
-        path("bb-lit", &lit),
-    ];
-    let (angle, shapes) = (if is_turned { 180 } else { 0 }, shapes.concat());
-    format!(r#"<g transform="translate({x} {y}) rotate({angle})">{shapes}</g>"#)
+    let angle = if is_turned { 180 } else { 0 };
+    html! {
+        g transform=(format!("translate({x} {y}) rotate({angle})")) {
+            (tile("bb-card", (0, 0), (width, 56)))
+            (path("bb-corner", &format!("M{} -23h0", 5 - width / 2)))
+            (path("bb-unlit", &unlit))
+            (path("bb-lit", &lit))
+        }
+    }
 }
 
 /// A bar with pointed ends, of the digit centred on `x`.

@@ -1,5 +1,7 @@
 //! Pictures of the sum100 puzzle.
 
+use maud::Markup;
+
 use super::drawing::{WIDTH, count_axis, panel, picture, text, tile};
 use crate::chart::{Chart, Marker, ScatterChart};
 use crate::error::Result;
@@ -12,17 +14,17 @@ const TARGET: i128 = 100;
 const PITCH: i32 = 33;
 
 /// A row a solution, with a tile a term that spans its digits' columns.
-pub(super) fn solutions() -> Result<String> {
+pub(super) fn solutions() -> Result<Markup> {
     let mut solutions = sum100::solutions(DIGITS, TARGET, true)?;
     solutions.sort_by_key(|solution| (solution.starts_with('-'), solution.clone()));
-    let (mut shapes, mut y) = (String::new(), 14);
+    let (mut shapes, mut y) = (Vec::new(), 14);
     for solution in &solutions {
         if solution.starts_with('-') {
-            shapes += &text("bb-aside", (1, y + 4), "and with a leading minus");
-            shapes += &row(solution, "bb-tile bb-ringed bb-colour1", y + 28);
+            shapes.push(text("bb-aside", (1, y + 4), "and with a leading minus"));
+            shapes.extend(row(solution, "bb-tile bb-ringed bb-colour1", y + 28));
             y += 56;
         } else {
-            shapes += &row(solution, "bb-tile bb-colour0", y);
+            shapes.extend(row(solution, "bb-tile bb-colour0", y));
             y += 28;
         }
     }
@@ -31,28 +33,37 @@ pub(super) fn solutions() -> Result<String> {
     Ok(picture(&description, &[panel(y - 14, &shapes)]))
 }
 
-fn row(solution: &str, tile_classes: &str, y: i32) -> String {
+fn row(solution: &str, tile_classes: &str, y: i32) -> Vec<Markup> {
     let x = |column: i32| 26 + column * PITCH;
     let write = |x, symbol: &str| text("bb-centred bb-number", (x, y), symbol);
-    let (mut shapes, mut column) = (String::new(), 0);
+    let (mut shapes, mut column) = (Vec::new(), 0);
     for piece in solution.split_inclusive(['+', '-']) {
         let term = piece.trim_end_matches(['+', '-']);
         let digits = term.len() as i32;
         if digits > 0 {
             let span = (digits - 1) * PITCH;
-            shapes += &tile(tile_classes, (x(column) + span / 2, y), (span + 18, 22));
-            shapes += &write(x(column) + span / 2, term);
+            shapes.push(tile(
+                tile_classes,
+                (x(column) + span / 2, y),
+                (span + 18, 22),
+            ));
+            shapes.push(write(x(column) + span / 2, term));
         }
         column += digits;
         if term != piece {
             let sign = if piece.ends_with('+') { "+" } else { "−" };
-            shapes += &write(x(column) - PITCH / 2 - 1, sign);
+            shapes.push(write(x(column) - PITCH / 2 - 1, sign));
         }
     }
-    shapes + &text("bb-ended bb-aside", (WIDTH - 2, y), &format!("= {TARGET}"))
+    shapes.push(text(
+        "bb-ended bb-aside",
+        (WIDTH - 2, y),
+        &format!("= {TARGET}"),
+    ));
+    shapes
 }
 
-pub(super) fn sums() -> Result<String> {
+pub(super) fn sums() -> Result<Markup> {
     const SHOWN: std::ops::RangeInclusive<i128> = 0..=300;
     let reachable = sum100::reachable(DIGITS, true)?;
     let ways = |sum| reachable.get(&sum).copied().unwrap_or(0);

@@ -23,7 +23,7 @@ fn every_picture_is_one_line_that_describes_the_known_answers() {
     ];
     assert_eq!(ALL.len(), facts.len());
     for ((name, draw), facts) in ALL.iter().zip(facts) {
-        let html = draw().unwrap();
+        let html = draw().unwrap().0;
         assert!(!html.contains('\n') && !html.contains(" id=\""), "{name}");
         let (_, label) = html.split_once("role=\"img\" aria-label=\"").unwrap();
         let (description, _) = label.split_once('"').unwrap();

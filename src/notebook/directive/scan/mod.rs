@@ -7,8 +7,9 @@ use std::ops::Range;
 
 use mdbook_markdown::MarkdownOptions;
 
+use super::model::Directive;
 use super::parse::{FORMS, parse};
-use super::{Directive, tokens};
+use super::tokens;
 use crate::notebook::Resolved;
 use crate::text::lines::LineCounter;
 

@@ -39,7 +39,7 @@ impl<'a> Opening<'a> {
         self.lead.len() + self.name.len()
     }
 
-    /// Whether it starts with `{{#`, give or take spaces.
+    /// Whether the opening starts with `{{#`, give or take spaces.
     pub(in crate::notebook) fn is_well_formed(&self) -> bool {
         (self.lead.strip_prefix("{{")).is_some_and(|rest| rest.trim_matches(' ') == "#")
     }
@@ -54,7 +54,7 @@ impl<'a> Opening<'a> {
         known.map(|(_, form)| *form)
     }
 
-    /// Whether it is surely one of ours with a slip in its braces. Templates, heading ids and
+    /// Whether the text is surely a directive with a slip in its braces. Templates, heading ids and
     /// formulas have braces too, so the words must make sense as well.
     pub(super) fn is_slip(&self) -> bool {
         let name = self.name.to_ascii_lowercase();
@@ -84,12 +84,12 @@ impl<'a> Opening<'a> {
         }
     }
 
-    /// Whether it is one of our names alone in braces, as in `{{table}}`: a slip, or a template's variable.
+    /// Whether the text is a directive's name alone in braces, as in `{{table}}`: a slip, or a template's variable.
     pub(in crate::notebook) fn is_bare_name(&self) -> bool {
         self.is_ours() && self.lead != "{" && self.arguments.trim_start().starts_with('}')
     }
 
-    /// Its start as written, on one line, and without its arguments.
+    /// The opening as written, on one line, and without its arguments.
     pub(in crate::notebook) fn text(&self) -> String {
         format!("{}{}", self.lead.escape_debug(), self.name).replace("\\\\", "\\")
     }

@@ -2,11 +2,14 @@
 
 mod rows;
 
-pub(in crate::notebook) use rows::{Row, rows};
+pub(in crate::notebook) use rows::{HeadlineRow, rows};
+
+use maud::{Markup, html};
 
 use super::bars::{self, MOST_BARS};
-use super::html::{code, figure, headings, marks, table, time_detail};
-use super::{inline, listed};
+use super::html::{figure, headings, marks, table, time_detail};
+use super::inline;
+use super::notes::listed;
 use crate::chart::{Bar, Chart, Unit};
 use crate::notebook::Resolved;
 use crate::notebook::book_results::BookResults;
@@ -14,7 +17,7 @@ use crate::notebook::directive::{self, Directive};
 use crate::notebook::scope::Scope;
 use crate::report::table::{Align, Table};
 use crate::results::model::{Measurement, Timing};
-use crate::text::escape::html;
+use crate::text::escape;
 
 const CAPTION: &str =
     "Each row goes from a baseline to the fastest other implementation on that input.";
@@ -22,34 +25,30 @@ const FIRST_STEP: &str = " A first step has a smaller input, the largest that it
 const STEPS: &str = "Every step on the way, timed on the input of its row.";
 
 /// `{{#headline}}`.
-pub(in crate::notebook) fn block(rows: &[Row]) -> String {
+pub(in crate::notebook) fn block(rows: &[HeadlineRow]) -> Markup {
     let cell = |case: &Measurement, tie: &str| {
-        let (name, time) = (code(&case.name), case.time_text());
-        format!(
-            "<td class=\"bb-words\">{name}<small>{time}{}</small></td>",
-            html(tie)
-        )
+        html! { td.bb-words { code { (case.name) } small { (case.time_text()) (tie) } } }
     };
-    let row = |row: &Row| {
-        let speedup = match row.speedup() {
-            Some(speedup) => inline::ratio(speedup) + slower(row),
-            None => no_ratio(row).into(),
-        };
-        format!(
-            "<th scope=\"row\">{}<small>{}</small></th>{}{}<td class=\"bb-words\">{speedup}{}</td>",
-            html(&row.title),
-            html(&input(row)),
-            cell(row.from, ""),
-            row.to.map_or("<td></td>".into(), |to| cell(to, &tie(row))),
-            marks(&row.view, [row.from].into_iter().chain(row.to))
-        )
+    let cells = |row: &HeadlineRow| {
+        html! {
+            th scope="row" { (row.title) small { (input(row)) } }
+            (cell(row.from, ""))
+            @if let Some(to) = row.to { (cell(to, &tie(row))) } @else { td {} }
+            td.bb-words {
+                @if let Some(speedup) = row.speedup() { (inline::ratio(speedup)) (slower(row)) }
+                @else { (no_ratio(row)) }
+                (marks(&row.view, [row.from].into_iter().chain(row.to)))
+            }
+        }
     };
-    let body = table(
-        &headings(["Task", "From", "To", "Speed-up"]),
-        rows.iter().map(row),
+    let table = table(
+        headings(["Task", "From", "To", "Speed-up"]),
+        rows.iter().map(cells),
     );
-    figure("bb-table bb-headline", &body, &caption(rows))
-        + &figure("", &chart(rows).inline(), STEPS)
+    html! {
+        (figure("bb-table bb-headline", table, caption(rows)))
+        (figure("", chart(rows).inline(), STEPS))
+    }
 }
 
 /// The README's headline, as Markdown and as SVG. `words` are those of `{{#headline}}`.
@@ -67,11 +66,10 @@ pub(in crate::notebook) fn for_readme(
     for entry in &entries {
         all.extend(rows(entry, &Scope::all(results, Some(&entry.suite))?[0])?);
     }
-    let rows = all;
-    Ok((markdown(&rows), chart(&rows).standalone()))
+    Ok((markdown(&all), chart(&all).standalone()))
 }
 
-fn markdown(rows: &[Row]) -> String {
+fn markdown(rows: &[HeadlineRow]) -> String {
     let columns = [
         ("task", Align::Left),
         ("input", Align::Left),
@@ -104,17 +102,17 @@ fn markdown(rows: &[Row]) -> String {
     }
     let machines = match machines.join("; ") {
         none if none.is_empty() => none,
-        machines => format!(" Measured on: {}.", html(&machines)),
+        machines => format!(" Measured on: {}.", escape::html(&machines)),
     };
     format!(
         "{}\n{}{machines}\n",
         Table::new(columns, cells).markdown(),
-        caption(rows)
+        escape::html(&caption(rows))
     )
 }
 
 /// Every implementation's time on each row's input, or only the ends where those are too many.
-fn chart(rows: &[Row]) -> Chart {
+fn chart(rows: &[HeadlineRow]) -> Chart {
     let is_crowded = rows.iter().map(|row| row.on_input.len()).sum::<usize>() > MOST_BARS / 2;
     let mut bars = Vec::new();
     for row in rows.iter().filter(|row| !is_first_step(row)) {
@@ -147,7 +145,7 @@ fn chart(rows: &[Row]) -> Chart {
     bars::described(STEPS, "Time", Unit::Nanoseconds, bars)
 }
 
-fn caption(rows: &[Row]) -> String {
+fn caption(rows: &[HeadlineRow]) -> String {
     let mut caption = CAPTION.to_owned();
     if rows.iter().any(is_first_step) {
         caption += FIRST_STEP;
@@ -156,35 +154,35 @@ fn caption(rows: &[Row]) -> String {
     if !left_out.is_empty() {
         caption += &format!(
             " Left out, having no rivals to compare: {}.",
-            html(&listed(&left_out))
+            listed(&left_out)
         );
     }
     caption
 }
 
-fn is_first_step(row: &Row) -> bool {
+fn is_first_step(row: &HeadlineRow) -> bool {
     row.to.is_some() && row.on_input.is_empty()
 }
 
-fn input(row: &Row) -> String {
+fn input(row: &HeadlineRow) -> String {
     row.view.group.input_text(&row.from.input)
 }
 
 /// `, tied with merge`, or nothing.
-fn tie(row: &Row) -> String {
+fn tie(row: &HeadlineRow) -> String {
     match &Vec::from_iter(row.tied.iter().map(|case| &*case.name))[..] {
         [] => String::new(),
         names => format!(", tied with {}", listed(names)),
     }
 }
 
-fn slower(row: &Row) -> &'static str {
+fn slower(row: &HeadlineRow) -> &'static str {
     match row.speedup().map(|speedup| speedup.ratio) {
         Some(ratio) if ratio.value < 1.0 && !ratio.is_tie() => ": the baseline is the fastest",
         _ => "",
     }
 }
 
-fn no_ratio(row: &Row) -> &'static str {
+fn no_ratio(row: &HeadlineRow) -> &'static str {
     row.to.and(row.from.why_no_ratio()).unwrap_or("no rival")
 }

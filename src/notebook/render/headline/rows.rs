@@ -10,7 +10,7 @@ use crate::results::model::{Measurement, Outcome};
 use crate::results::ranking;
 
 /// One row of a headline: two implementations on one input.
-pub(in crate::notebook) struct Row<'a> {
+pub(in crate::notebook) struct HeadlineRow<'a> {
     pub(super) view: View<'a>,
     pub(super) title: String,
     pub(super) from: &'a Measurement,
@@ -18,13 +18,13 @@ pub(in crate::notebook) struct Row<'a> {
     pub(super) to: Option<&'a Measurement>,
     /// The others that aren't measurably slower than `to`.
     pub(super) tied: Vec<&'a Measurement>,
-    /// All that have a time on its input; empty for a row that only leads up to the next.
+    /// Every measurement with a time on the row's input; empty for a row that only leads up to the next.
     pub(super) on_input: Vec<&'a Measurement>,
     /// On a suite's last row, its groups that have none.
     pub(super) left_out: Vec<&'a str>,
 }
 
-impl Row<'_> {
+impl HeadlineRow<'_> {
     pub(super) fn speedup(&self) -> Option<Comparison> {
         Comparison::of(self.from, self.to?)
     }
@@ -34,7 +34,7 @@ impl Row<'_> {
 pub(in crate::notebook) fn rows<'a>(
     entry: &HeadlineEntry,
     scope: &Scope<'a>,
-) -> Resolved<Vec<Row<'a>>> {
+) -> Resolved<Vec<HeadlineRow<'a>>> {
     let views = scope.views(&Selection {
         names: Vec::from_iter(entry.baseline.clone()),
         input: entry.input.clone(),
@@ -67,7 +67,11 @@ pub(in crate::notebook) fn rows<'a>(
 
 /// The baseline against the fastest other. If the first implementation doesn't take the input that
 /// is named, an earlier row leads from it to the first that does.
-fn of_group<'a>(view: &View<'a>, has_baseline: bool, title: String) -> Resolved<Vec<Row<'a>>> {
+fn of_group<'a>(
+    view: &View<'a>,
+    has_baseline: bool,
+    title: String,
+) -> Resolved<Vec<HeadlineRow<'a>>> {
     let whole = view.whole();
     let mut cases = whole.measurements();
     if cases
@@ -102,7 +106,7 @@ fn of_group<'a>(view: &View<'a>, has_baseline: bool, title: String) -> Resolved<
     };
     let on_input = *on_input.ok_or("nothing was timed on this input")?;
     let from = find(on_input, first).unwrap_or(on_input[0]);
-    let row = |from, to| Row {
+    let row = |from, to| HeadlineRow {
         view: View {
             chosen: Vec::new(),
             ..whole
@@ -126,12 +130,12 @@ fn of_group<'a>(view: &View<'a>, has_baseline: bool, title: String) -> Resolved<
         .find_map(shared)
         .filter(|_| from.name != first);
     let (to, tied) = fastest_other(view, from);
-    let main = Row {
+    let main = HeadlineRow {
         tied,
         on_input: on_input.into(),
         ..row(from, to)
     };
-    let first_step = first_step.map(|(first, next)| Row {
+    let first_step = first_step.map(|(first, next)| HeadlineRow {
         title: format!("{}, the first step", view.title()),
         ..row(first, Some(next))
     });

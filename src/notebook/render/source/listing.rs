@@ -1,19 +1,12 @@
-//! Source text set for reading: its opening comment as prose, its imports folded, and its lines
-//! ready to break for a narrow column.
+//! Source text set for reading: its opening comment as prose, and its imports folded.
 
-use std::collections::BTreeMap;
-use std::fmt::Write;
 use std::path::Path;
 
+use maud::{Markup, html};
 use similar::{Algorithm, DiffOp};
-use unicode_width::UnicodeWidthStr;
 
-use super::reflow::{self, Break};
-use crate::notebook::render::html::code;
-use crate::text::escape::html;
+use crate::notebook::render::html::joined;
 
-/// The columns for which lines are broken, widest first. The page takes the widest that fits.
-const WIDTHS: [usize; 7] = [100, 84, 70, 60, 54, 46, 38];
 const TAB: usize = 4;
 /// Longer listings aren't compared, since that takes quadratic time.
 const MOST_COMPARED_LINES: usize = 600;
@@ -52,61 +45,23 @@ impl Listing {
     }
 
     /// Two elements, the prose and the code, so that a pair of panels can align them.
-    pub(in crate::notebook) fn html(&self, changed: &[usize]) -> String {
-        let mut html = String::from("<div class=\"bb-prose\">");
-        html.extend(self.paragraphs.iter().map(|text| paragraph(text)));
-        html += "</div><div class=\"bb-code\">";
-        if !self.imports.is_empty() {
-            let imports = self.block(&self.imports, &[]);
-            html += &format!(
-                "<details class=\"bb-imports\"><summary>imports</summary>{imports}</details>"
-            );
-        }
-        html + &self.block(&self.lines, changed) + "</div>"
-    }
-
-    /// mdBook colours this. It looks for `#` lines to hide only in plain text, so it finds none here,
-    /// and `noplayground` keeps it from offering to run on the network.
-    fn block(&self, lines: &[String], changed: &[usize]) -> String {
-        let line = |(index, line): (usize, &String)| self.line(line, changed.contains(&index));
-        let lines: Vec<String> = lines.iter().enumerate().map(line).collect();
-        format!(
-            "<pre><code class=\"language-{} noplayground\">{}</code></pre>",
-            self.language,
-            lines.join("&#10;")
-        )
-    }
-
-    fn line(&self, line: &str, is_changed: bool) -> String {
-        let (margin, text) = line.split_at(line.len() - line.trim_ascii_start().len());
-        let indent = margin.len() + (TAB - 1) * margin.matches('\t').count();
-        let is_comment = text.starts_with("//");
-        let mut breaks: BTreeMap<Break, String> = BTreeMap::new();
-        for width in WIDTHS {
-            if self.language == "rust" && indent + text.width() > width {
-                for cut in reflow::breaks(text, width.saturating_sub(indent)) {
-                    let _ = write!(breaks.entry(cut).or_default(), " bb-w{width}");
+    pub(in crate::notebook) fn html(&self, changed: &[usize]) -> Markup {
+        html! {
+            div.bb-prose { @for text in &self.paragraphs { (paragraph(text)) } }
+            div.bb-code {
+                @if !self.imports.is_empty() {
+                    details.bb-imports { summary { "imports" } (self.block(&self.imports, &[])) }
                 }
+                (self.block(&self.lines, changed))
             }
         }
+    }
 
-        let mut markup = String::from("<span class=\"bb-code-line");
-        markup += if is_changed { " bb-changed" } else { "" };
-        markup += if is_comment { " bb-remark\"" } else { "\"" };
-        if indent > 0 {
-            let _ = write!(markup, " style=\"--in:{indent}\"");
-        }
-        markup += &format!(">{}", html(margin));
-        let mut written = 0;
-        for (Break { at, indent }, widths) in breaks {
-            markup += &html(&text[written..at]);
-            let _ = write!(
-                markup,
-                "<span class=\"bb-fit{widths}\" style=\"--by:{indent}\"></span>"
-            );
-            written = at;
-        }
-        markup + &html(&text[written..]) + "</span>"
+    /// mdBook colours the block. It looks for `#` lines to hide only in plain text, so it finds none
+    /// here, and `noplayground` keeps it from offering to run the code on the network.
+    fn block(&self, lines: &[String], changed: &[usize]) -> Markup {
+        let lines = (lines.iter().enumerate()).map(|(n, text)| line(text, changed.contains(&n)));
+        html! { pre { code class={ "language-" (self.language) " noplayground" } { (joined(lines, "\n")) } } }
     }
 
     /// The lines of each that the other lacks. None unless the two have much in common, since
@@ -135,20 +90,27 @@ impl Listing {
     }
 }
 
-/// The rules that turn on each width's breaks.
-pub(in crate::notebook) fn stylesheet() -> String {
-    let mut rules = String::new();
-    for (index, width) in WIDTHS.into_iter().enumerate() {
-        let from = if index + 1 == WIDTHS.len() { 0 } else { width };
-        let to = index
-            .checked_sub(1)
-            .map_or(reflow::LONGEST_LINE, |wider| WIDTHS[wider]);
-        let _ = writeln!(
-            rules,
-            "@container bb-code ({from}ch <= width < {to}ch) {{ .bb-fit.bb-w{width} {{ display: inline; }} }}"
-        );
+/// The stylesheet wraps a long line under its own indent: after `=` if it can, else at a space or
+/// between two calls.
+fn line(line: &str, is_changed: bool) -> Markup {
+    let (margin, text) = line.split_at(line.len() - line.trim_ascii_start().len());
+    let indent = margin.len() + (TAB - 1) * margin.matches('\t').count();
+    let is_comment = text.starts_with("//");
+    let value_start = line
+        .find(" = ")
+        .filter(|_| !is_comment)
+        .map(|at| at + " = ".len());
+    let (start, value) = line.split_at(value_start.unwrap_or(line.len()));
+    let breakable = |code: &str| {
+        html! { @for (n, call) in code.split(").").enumerate() { @if n > 0 { ")" wbr; "." } (call) } }
+    };
+    let style = (indent > 0).then(|| format!("--in:{indent}"));
+    html! {
+        span.bb-code-line.bb-changed[is_changed].bb-remark[is_comment] style=[style] {
+            (breakable(start))
+            @if !value.is_empty() { span.bb-assigned { (breakable(value)) } }
+        }
     }
-    rules
 }
 
 /// The plain paragraphs of a leading doc comment, and the lines after them.
@@ -198,13 +160,16 @@ fn trimmed<'a>(lines: &'a [&'a str]) -> &'a [&'a str] {
 }
 
 /// Only backticks count as markup.
-fn paragraph(text: &str) -> String {
-    if text.matches('`').count() % 2 == 1 {
-        return format!("<p>{}</p>", html(text));
+fn paragraph(text: &str) -> Markup {
+    html! {
+        p {
+            @if text.matches('`').count() % 2 == 1 { (text) } @else {
+                @for (index, part) in text.split('`').enumerate() {
+                    @if index % 2 == 1 { code { (part) } } @else { (part) }
+                }
+            }
+        }
     }
-    let parts = text.split('`').zip([html, code].into_iter().cycle());
-    let parts: String = parts.map(|(part, set)| set(part)).collect();
-    format!("<p>{parts}</p>")
 }
 
 #[cfg(test)]
@@ -218,6 +183,7 @@ mod tests {
         assert!(
             listing
                 .html(&[])
+                .0
                 .contains("<p>Uses <code>a</code> twice.</p>")
         );
         assert_eq!(listing.lines, ["//! - a list", "", "fn f() {}"]);

@@ -1,13 +1,13 @@
 //! Source code in panels, side by side.
 
 mod listing;
-mod reflow;
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
 pub(super) use listing::Listing;
-pub(in crate::notebook) use listing::stylesheet;
+
+use maud::{Markup, html};
 
 use super::html::{
     allocations_text, code, explained, figure, labelled, marks, time_detail, unsearched,
@@ -17,7 +17,7 @@ use crate::notebook::scope::{Scope, View};
 use crate::notebook::{Resolved, excerpt};
 use crate::results::model::Measurement;
 use crate::sources::Repository;
-use crate::text::escape::{self, html};
+use crate::text::escape;
 
 /// No implementation that has a source file is named like a path.
 pub(in crate::notebook) fn is_path(name: &str) -> bool {
@@ -29,7 +29,7 @@ pub(in crate::notebook) fn side_by_side(
     selection: &Selection,
     scope: Option<&Scope>,
     root: &Path,
-) -> Resolved<String> {
+) -> Resolved<Markup> {
     let mut implementations = selection.clone();
     implementations.names.retain(|name| !is_path(name));
     let view = scope
@@ -64,15 +64,7 @@ pub(in crate::notebook) fn side_by_side(
         [first, second] => first.differences(second),
         _ => None,
     };
-    let mut body = String::from("<div class=\"bb-sources\">");
-    for (index, (heading, listing)) in headings.iter().zip(&listings).enumerate() {
-        let changed = differences.as_ref().map_or(&[][..], |lines| &lines[index]);
-        body += &panel("", heading, &listing.html(changed));
-    }
-    body += "</div>";
-    if differences.is_some() {
-        body += &differences_key("");
-    }
+    let mut folded = Markup::default();
     if let Some(view) = &view {
         let chosen = view
             .chosen
@@ -81,10 +73,20 @@ pub(in crate::notebook) fn side_by_side(
         let whole_files = chosen.filter(|chosen| chosen.item.is_none());
         let mut shown = selection.names.clone();
         shown.extend(whole_files.filter_map(|chosen| chosen.source.clone()));
-        body += &helpers(view, &shown, &repository)?;
+        folded = helpers(view, &shown, &repository)?;
     }
+    let body = html! {
+        div.bb-sources {
+            @for (index, (heading, listing)) in headings.into_iter().zip(&listings).enumerate() {
+                @let changed = differences.as_ref().map_or(&[][..], |lines| &lines[index]);
+                (panel(None, false, heading, listing.html(changed)))
+            }
+        }
+        @if differences.is_some() { (differences_key(false)) }
+        (folded)
+    };
     let class = if listings.len() > 1 { "bb-wide" } else { "" };
-    Ok(figure(class, &body, ""))
+    Ok(figure(class, body, ""))
 }
 
 /// The `n`th chosen implementation's code, where the results say where it is.
@@ -98,8 +100,8 @@ pub(super) fn measured(
 }
 
 /// The other code that the chosen implementations run, each piece once and folded, but for the
-/// files `shown`. It waits in scripts until it is opened, since search would find it in every section.
-pub(super) fn helpers(view: &View, shown: &[String], repository: &Repository) -> Resolved<String> {
+/// files `shown`. The code waits in scripts until it is opened, since search would find it in every section.
+pub(super) fn helpers(view: &View, shown: &[String], repository: &Repository) -> Resolved<Markup> {
     let mut users: BTreeMap<(String, String), Vec<usize>> = BTreeMap::new();
     for &index in &view.chosen {
         let implementation = &view.group.implementations[index];
@@ -112,7 +114,7 @@ pub(super) fn helpers(view: &View, shown: &[String], repository: &Repository) ->
             }
         }
     }
-    let mut folds = String::new();
+    let mut folds = Vec::new();
     for ((path, text), its_users) in &users {
         let mut title = path.rsplit('/').next().unwrap_or(path).to_owned();
         // Implementations may reach different parts of one file.
@@ -122,61 +124,56 @@ pub(super) fn helpers(view: &View, shown: &[String], repository: &Repository) ->
                 .map(|&index| &*view.group.implementations[index].name);
             title += &format!(" for {}", Vec::from_iter(names).join(", "));
         }
-        folds += &format!(
-            "<details class=\"bb-helper\" data-users=\"{its_users:?}\"><summary>{}</summary><script type=\"text/html\">{}</script></details>",
-            unsearched(&title),
-            Listing::new(path, text).html(&[]),
-        );
+        folds.push(html! {
+            details.bb-helper data-users=(format!("{its_users:?}")) {
+                summary { (unsearched(&title)) }
+                script type="text/html" { (Listing::new(path, text).html(&[])) }
+            }
+        });
     }
-    if folds.is_empty() {
-        return Ok(folds);
-    }
-    Ok(format!("<div class=\"bb-helpers\" hidden>{folds}</div>"))
+    Ok(html! { @if !folds.is_empty() { div.bb-helpers hidden { @for fold in folds { (fold) } } } })
 }
 
 /// The `n`th chosen implementation's name and cost.
-pub(super) fn heading(view: &View, n: usize, measurement: Option<&Measurement>) -> String {
-    format!(
-        "{} <span class=\"bb-cost\">{}</span>",
-        labelled(view.chosen[n], view.name(n)),
-        cost(view, measurement)
-    )
+pub(super) fn heading(view: &View, n: usize, measurement: Option<&Measurement>) -> Markup {
+    html! { (labelled(view.chosen[n], view.name(n))) " " span.bb-cost { (cost(view, measurement)) } }
 }
 
-/// `1.14 s, 114 MB at 30M turns` as HTML, with the measurement's marks.
-pub(super) fn cost(view: &View, measurement: Option<&Measurement>) -> String {
+/// `1.14 s, 114 MB at 30M turns`, with the measurement's marks.
+pub(super) fn cost(view: &View, measurement: Option<&Measurement>) -> Markup {
     let Some(measurement) = measurement else {
-        return "not measured".into();
+        return html! { "not measured" };
     };
     let others = [
         measurement.throughput_text(),
         measurement.memory_text(),
         allocations_text(measurement, "allocation"),
     ];
-    let others: String = (others.iter().flatten())
-        .flat_map(|text| [", ", text])
-        .collect();
-    format!(
-        "{}{}{}",
-        explained(
-            "bb-value",
-            &measurement.time_text(),
-            &time_detail(measurement)
-        ),
-        html(&(others + &view.at(&measurement.input))),
-        marks(view, [measurement])
-    )
+    html! {
+        (explained("bb-value", &measurement.time_text(), &time_detail(measurement)))
+        @for text in others.iter().flatten() { ", " (text) }
+        (view.at(&measurement.input))
+        (marks(view, [measurement]))
+    }
 }
 
 /// What stands under a pair whose differences are marked.
-pub(super) fn differences_key(attributes: &str) -> String {
+pub(super) fn differences_key(is_hidden: bool) -> Markup {
     let key = unsearched("Shaded lines are those that the other listing lacks.");
-    format!("<p class=\"bb-key\"{attributes}>{key}</p>")
+    html! { p.bb-key hidden[is_hidden] { (key) } }
 }
 
-/// One of the boxes in a `bb-sources`. All three arguments are HTML.
-pub(super) fn panel(attributes: &str, heading: &str, content: &str) -> String {
-    format!(
-        "<section class=\"bb-source\"{attributes}><div class=\"bb-source-head\">{heading}</div>{content}</section>"
-    )
+/// One of the boxes in a `bb-sources`. The comparer finds its panels by their `index`.
+pub(super) fn panel(
+    index: Option<usize>,
+    is_hidden: bool,
+    heading: Markup,
+    content: Markup,
+) -> Markup {
+    html! {
+        section.bb-source data-index=[index] hidden[is_hidden] {
+            div.bb-source-head { (heading) }
+            (content)
+        }
+    }
 }

@@ -1,9 +1,9 @@
 //! Tables with a column for each of many things, cut into as many parts as fit a laptop and A4.
 
+use maud::{Markup, html};
 use unicode_width::UnicodeWidthStr;
 
 use crate::notebook::render::html::{LONGEST_UNBROKEN, labelled, table};
-use crate::text::escape::html;
 
 /// In pixels, as are the estimates below: the narrowest that a laptop leaves between mdBook's
 /// sidebar and its arrows. On paper the type shrinks in proportion.
@@ -18,10 +18,11 @@ const MARK: usize = 54;
 /// What a `<th>` or a `<td>` holds, and the width that it needs.
 #[derive(Clone, Default)]
 pub(in crate::notebook::render) struct Cell {
-    pub attributes: String,
-    pub content: String,
+    pub class: &'static str,
+    pub title: Option<String>,
+    content: Markup,
     width: usize,
-    /// What it needs to have a ratio and its range on one line.
+    /// The width that keeps a ratio and its range on one line.
     roomy_width: usize,
 }
 
@@ -29,51 +30,51 @@ impl Cell {
     pub(in crate::notebook::render) fn text(text: &str) -> Self {
         let is_long = text.width() > LONGEST_UNBROKEN;
         Self {
-            attributes: if is_long { " class=\"bb-long\"" } else { "" }.into(),
-            content: html(text),
+            class: if is_long { "bb-long" } else { "" },
+            content: html! { (text) },
             width: width(text, LETTER).min(LONGEST_UNBROKEN * LETTER),
-            roomy_width: 0,
+            ..Self::default()
         }
     }
 
     /// An implementation's name after its symbol.
     pub(in crate::notebook::render) fn name(style: usize, name: &str) -> Self {
         Self {
-            attributes: String::new(),
             content: labelled(style, name),
             width: SWATCH + name.width().min(LONGEST_UNBROKEN) * NAME_LETTER,
-            roomy_width: 0,
+            ..Self::default()
         }
     }
 
     /// Adds a line in small type.
     pub(super) fn note(&mut self, text: &str) {
-        self.content += &format!("<small>{}</small>", html(text));
+        self.content = html! { (self.content) small { (text) } };
         self.width = self.width.max(width(text, SMALL_LETTER));
     }
 
     /// Adds a ratio and its range in small type: on one line if the table has room, else on two.
     pub(super) fn ratio(&mut self, ratio: &str, range: &str) {
-        self.content += &format!(
-            "<small>{} <span>{}</span></small>",
-            html(ratio),
-            html(range)
-        );
+        self.content = html! { (self.content) small { (ratio) " " span { (range) } } };
         let [ratio, range] = [ratio, range].map(|text| width(text, SMALL_LETTER));
         self.width = self.width.max(ratio).max(range);
         self.roomy_width = ratio + SMALL_LETTER + range;
     }
 
-    /// Adds marks, which are HTML, on lines of their own.
-    pub(super) fn mark(&mut self, marks: &str) {
-        if !marks.is_empty() {
-            self.content += marks;
+    /// Adds marks on lines of their own.
+    pub(super) fn mark(&mut self, marks: Markup) {
+        if !marks.0.is_empty() {
+            self.content = html! { (self.content) (marks) };
             self.width = self.width.max(MARK);
         }
     }
 
-    fn html(&self, tag: &str, scope: &str) -> String {
-        format!("<{tag}{scope}{}>{}</{tag}>", self.attributes, self.content)
+    /// A `<th>` for the column or row that `scope` names, or without one a `<td>`.
+    pub(super) fn html(&self, scope: Option<&str>) -> Markup {
+        let class = Some(self.class).filter(|class| !class.is_empty());
+        match scope {
+            Some(scope) => html! { th class=[class] scope=(scope) { (self.content) } },
+            None => html! { td class=[class] title=[&self.title] { (self.content) } },
+        }
     }
 }
 
@@ -84,9 +85,9 @@ fn width(text: &str, letter: usize) -> usize {
 }
 
 /// `rows` are of equal length. The first holds the headings, and each starts with its own.
-pub(in crate::notebook::render) fn tables(rows: &[Vec<Cell>]) -> String {
+pub(in crate::notebook::render) fn tables(rows: &[Vec<Cell>]) -> Markup {
     let Some((head, body)) = rows.split_first() else {
-        return String::new();
+        return Markup::default();
     };
     let columns: Vec<usize> = (1..head.len()).collect();
     let fits = |length: usize, width: fn(&Cell) -> usize| {
@@ -102,20 +103,15 @@ pub(in crate::notebook::render) fn tables(rows: &[Vec<Cell>]) -> String {
     let is_roomy = fits(length, |cell| cell.width.max(cell.roomy_width) + PADDING);
 
     let part = |part: &[usize]| {
-        let headings = [0].iter().chain(part);
-        let headings: String = headings
-            .map(|&n| head[n].html("th", " scope=\"col\""))
-            .collect();
-        let has_content = |row: &&Vec<Cell>| part.iter().any(|&n| !row[n].content.is_empty());
-        let row = |row: &Vec<Cell>| {
-            let cells: String = part.iter().map(|&n| row[n].html("td", "")).collect();
-            row[0].html("th", " scope=\"row\"") + &cells
+        let headings = html! { @for &n in [0].iter().chain(part) { (head[n].html(Some("col"))) } };
+        let has_content = |row: &&Vec<Cell>| part.iter().any(|&n| !row[n].content.0.is_empty());
+        let cells = |row: &Vec<Cell>| {
+            html! { (row[0].html(Some("row"))) @for &n in part { (row[n].html(None)) } }
         };
-        table(&headings, body.iter().filter(has_content).map(row))
+        table(headings, body.iter().filter(has_content).map(cells))
     };
-    let parts: String = columns.chunks(length).map(part).collect();
     let class = if is_roomy { "bb-roomy" } else { "bb-tight" };
-    format!("<div class=\"{class}\">{parts}</div>")
+    html! { div.(class) { @for columns in columns.chunks(length) { (part(columns)) } } }
 }
 
 #[cfg(test)]
@@ -127,7 +123,7 @@ mod tests {
         let grid = |columns: usize| {
             let cells = (0..columns).map(|n| Cell::text(&format!("{n:08}")));
             let row = Vec::from_iter([Cell::text("name")].into_iter().chain(cells));
-            tables(&[row.clone(), row])
+            tables(&[row.clone(), row]).into_string()
         };
         assert_eq!(grid(10).matches("<table>").count(), 1);
         let cut = grid(12);

@@ -1,13 +1,15 @@
-//! Tables of times and of growth.
+//! `{{#table}}`: times, as a list or as a grid of implementations against inputs.
 
 pub(super) mod grid;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use maud::{Markup, html};
+
 use self::grid::Cell;
 use super::html::{
-    allocations_text, capitalised, figure, headings, labelled, mark, marks, stale_mark, table,
-    time_detail,
+    allocations_text, capitalised, figure, headings, joined, labelled, mark, marks, stale_mark,
+    table, time_detail,
 };
 use crate::notebook::Resolved;
 use crate::notebook::scope::View;
@@ -15,7 +17,7 @@ use crate::results::comparison::Comparison;
 use crate::results::describe::short_input;
 use crate::results::model::{Measurement, Outcome};
 use crate::results::ranking::{self, Ranked, Standing};
-use crate::text::{escape::html, units};
+use crate::text::units;
 
 /// With more implementations and more inputs than this, a table is a list.
 const MOST_COLUMNS: usize = 24;
@@ -23,7 +25,7 @@ const MOST_COLUMNS: usize = 24;
 const MOST_INPUTS_ACROSS: usize = 12;
 const MOST_REASONS: usize = 12;
 
-pub(super) fn times(view: &View) -> Resolved<String> {
+pub(super) fn times(view: &View) -> Resolved<Markup> {
     let ranking = view.ranking();
     let measurements = || ranking.iter().map(|ranked| ranked.measurement);
     if measurements().all(|measurement| matches!(measurement.outcome, Outcome::LeftOut(_))) {
@@ -55,8 +57,8 @@ pub(super) fn times(view: &View) -> Resolved<String> {
         view.group.replay_note(measurements()),
     ];
     let caption =
-        html(&Vec::from_iter(notes.into_iter().flatten()).join(" ")) + &marks(view, measurements());
-    Ok(figure("bb-table bb-wide", &body, &caption))
+        html! { (joined(notes.into_iter().flatten(), " ")) (marks(view, measurements())) };
+    Ok(figure("bb-table bb-wide", body, caption))
 }
 
 fn grid_caption(view: &View, ranking: &[Ranked]) -> String {
@@ -94,8 +96,12 @@ fn grid_caption(view: &View, ranking: &[Ranked]) -> String {
 }
 
 /// A row a measurement, with a column for whatever any of them has.
-fn list(view: &View, ranking: &[Ranked], with_input: bool) -> String {
-    type Column = (&'static str, &'static str, fn(&Ranked) -> Option<String>);
+fn list(view: &View, ranking: &[Ranked], with_input: bool) -> Markup {
+    type Column = (
+        &'static str,
+        Option<&'static str>,
+        fn(&Ranked) -> Option<String>,
+    );
     let is_ranked = ranking.iter().any(|ranked| ranked.comparison().is_some());
     let standing = if is_ranked {
         "Against the fastest"
@@ -103,14 +109,14 @@ fn list(view: &View, ranking: &[Ranked], with_input: bool) -> String {
         "Note"
     };
     let columns: [Column; 4] = [
-        ("Throughput", "", |ranked| {
+        ("Throughput", None, |ranked| {
             ranked.measurement.throughput_text()
         }),
-        ("Memory", "", |ranked| ranked.measurement.memory_text()),
-        ("Allocations", "", |ranked| {
+        ("Memory", None, |ranked| ranked.measurement.memory_text()),
+        ("Allocations", None, |ranked| {
             Some(units::grouped(ranked.measurement.allocations?.count))
         }),
-        (standing, " class=\"bb-words\"", |ranked| {
+        (standing, Some("bb-words"), |ranked| {
             Some(ranked.describe()).filter(|text| !text.is_empty())
         }),
     ];
@@ -120,48 +126,31 @@ fn list(view: &View, ranking: &[Ranked], with_input: bool) -> String {
     let styles = styles(view);
     let rows = ranking.iter().map(|ranked| {
         let measurement = ranked.measurement;
-        let name = labelled(styles[&*measurement.name], &measurement.name);
-        let mut row = format!(
-            "<th scope=\"row\">{name}{}</th>",
-            own_marks(view, measurement)
-        );
-        if with_input {
-            let input = Cell::text(&short_input(&measurement.input));
-            row += &format!("<td{}>{}</td>", input.attributes, input.content);
+        html! {
+            th scope="row" {
+                (labelled(styles[&*measurement.name], &measurement.name)) (own_marks(view, measurement))
+            }
+            @if with_input { (Cell::text(&short_input(&measurement.input)).html(None)) }
+            (time_cell(ranked).html(None))
+            @for (_, class, text) in &columns { td class=[class] { (text(ranked).unwrap_or_default()) } }
         }
-        row += &format!(
-            "<td{}>{}</td>",
-            time_attributes(ranked),
-            measurement.time_text()
-        );
-        for (_, attributes, text) in &columns {
-            row += &format!(
-                "<td{attributes}>{}</td>",
-                html(&text(ranked).unwrap_or_default())
-            );
-        }
-        row
     });
     let subject = if view.group.unrelated {
         "Benchmark"
     } else {
         "Implementation"
     };
-    let axis = axis(view);
-    let mut head = headings(
-        [subject]
-            .into_iter()
-            .chain(with_input.then_some(&*axis))
-            .chain(["Time"]),
-    );
-    for (title, attributes, _) in &columns {
-        head += &format!("<th scope=\"col\"{attributes}>{title}</th>");
-    }
-    table(&head, rows)
+    let head = html! {
+        (headings([subject]))
+        @if with_input { (headings([axis(view)])) }
+        (headings(["Time"]))
+        @for (title, class, _) in &columns { th class=[class] scope="col" { (title) } }
+    };
+    table(head, rows)
 }
 
 /// Implementations against inputs, with the longer list down the side.
-fn grid(view: &View, ranking: &[Ranked], labels: &[&str]) -> String {
+fn grid(view: &View, ranking: &[Ranked], labels: &[&str]) -> Markup {
     let cells: HashMap<(&str, &str), &Ranked> = (ranking.iter())
         .map(|ranked| {
             (
@@ -192,8 +181,7 @@ fn grid(view: &View, ranking: &[Ranked], labels: &[&str]) -> String {
 
 fn grid_cell(view: &View, ranked: &Ranked) -> Cell {
     let measurement = ranked.measurement;
-    let mut cell = Cell::text(&measurement.time_text());
-    cell.attributes = time_attributes(ranked);
+    let mut cell = time_cell(ranked);
     match ranked.standing {
         Standing::Unranked if measurement.why_no_ratio().is_some() => cell.note("not ranked"),
         Standing::Unranked | Standing::Alone => {}
@@ -218,7 +206,7 @@ fn grid_cell(view: &View, ranked: &Ranked) -> Cell {
     for text in others.iter().flatten() {
         cell.note(text);
     }
-    cell.mark(&own_marks(view, measurement));
+    cell.mark(own_marks(view, measurement));
     cell
 }
 
@@ -241,8 +229,8 @@ fn brief(comparison: Comparison) -> (String, String) {
     )
 }
 
-/// A time's emphasis, and its explanation.
-fn time_attributes(ranked: &Ranked) -> String {
+/// A time with its emphasis and its explanation.
+fn time_cell(ranked: &Ranked) -> Cell {
     let measurement = ranked.measurement;
     let mut lines = vec![time_detail(measurement)];
     if measurement.timing().is_some() {
@@ -253,34 +241,30 @@ fn time_attributes(ranked: &Ranked) -> String {
                 .map(|text| format!("memory: {text}")),
         );
     }
-    format!(
-        " class=\"{}\" title=\"{}\"",
-        emphasis(ranked),
-        html(&lines.join("\n"))
-    )
+    let mut cell = Cell::text(&measurement.time_text());
+    (cell.class, cell.title) = (emphasis(ranked), Some(lines.join("\n")));
+    cell
 }
 
 /// What sets one measurement apart from the rest of its table.
-fn own_marks(view: &View, measurement: &Measurement) -> String {
-    if measurement.timing().is_none() {
-        return String::new();
-    }
-    let mut marks = stale_mark(view, &[measurement]);
+fn own_marks(view: &View, measurement: &Measurement) -> Markup {
     let runs = &view.stored.suite.runs;
     let run = &runs[measurement.run];
-    if runs.iter().any(|other| other.date > run.date) {
-        marks += &match run.day() {
-            Some(day) => mark(
-                "earlier run",
-                &format!("The latest run left this out; it dates from {day}."),
-            ),
-            None => mark(
-                "undated run",
-                "This is not from the latest run, and its own has no date.",
-            ),
-        };
+    let (word, why) = match run.day() {
+        _ if measurement.timing().is_none() => return Markup::default(),
+        Some(day) => (
+            "earlier run",
+            format!("The latest run left this out; it dates from {day}."),
+        ),
+        None => (
+            "undated run",
+            "This is not from the latest run, and its own has no date.".into(),
+        ),
+    };
+    html! {
+        (stale_mark(view, &[measurement]))
+        @if runs.iter().any(|other| other.date > run.date) { (mark(word, &why)) }
     }
-    marks
 }
 
 fn emphasis(ranked: &Ranked) -> &'static str {
