@@ -47,7 +47,7 @@ pub(super) struct Extent {
     pub logarithmic: bool,
     /// All drawable.
     pub values: Vec<f64>,
-    /// Values to include as far as they don't squeeze the values.
+    /// The axis takes in the intervals as far as they don't squeeze the values.
     pub intervals: Vec<Interval>,
 }
 

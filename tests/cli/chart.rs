@@ -17,7 +17,7 @@ fn a_chart_is_written_as_a_file_that_stands_alone() {
         .exits(0)
         .says(&["from the reference results"]);
     let svg = folder.read("charts/sort.svg");
-    assert!(svg.starts_with("<svg xmlns="), "{svg}");
+    assert!(svg.starts_with("<svg ") && svg.contains(" xmlns="), "{svg}");
     assert_has(&svg, &["Sorting: speed-up over bubble", "40.0×"]);
 }
 

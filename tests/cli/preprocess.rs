@@ -20,7 +20,9 @@ fn existing_book() -> Folder {
         "- [Plain](plain.md)\n  - [Speed](deep/speed.md)\n- [Draft]()\n",
     );
     folder.write("src/plain.md", "# Plain\n");
-    folder.run("import @libtest/plain.txt --name sums").exits(0);
+    folder
+        .run("import @libtest/plain.txt --name sums --pattern {name}::{input}")
+        .exits(0);
     folder
 }
 

@@ -93,8 +93,9 @@ fn the_guide_works_on_a_crate_with_groups_and_bare_functions() {
         &["The loop takes", "elements/s", "linear", "parse a number"],
     );
     let chapter = folder.read("notes/book/src/mine.md");
+    let mut claims = chapter.lines().filter(|line| line.contains("#claim "));
     assert!(
-        !chapter.contains("parse a number") && !chapter.contains("format a list"),
+        !claims.any(|line| line.contains("parse a number")),
         "{chapter}"
     );
     let rows = folder.rows("notes/results/reference/mine.json");

@@ -3,7 +3,7 @@
 use super::claim;
 use super::cursor::Cursor;
 use super::model::{Directive, HeadlineEntry, Kind, Plot, Query, Selection};
-use super::tokens::{self, KEYWORDS, Token};
+use super::tokens::{self, Token};
 use crate::notebook::Resolved;
 
 /// Each directive and its form. Any may end in `in SUITE` where it concerns one.
