@@ -42,6 +42,8 @@ pub(crate) enum Kind {
     Check,
     /// Whoever read our output has stopped, which is no fault.
     ClosedPipe,
+    /// The user has pressed Ctrl-C.
+    Interrupted,
 }
 
 pub(crate) type Result<T> = std::result::Result<T, Error>;
@@ -58,6 +60,13 @@ impl Error {
         Self {
             kind: Kind::Check,
             cause: Cause::Message(message.into()),
+        }
+    }
+
+    pub(crate) fn interrupted() -> Self {
+        Self {
+            kind: Kind::Interrupted,
+            cause: Cause::Message("the run was interrupted".into()),
         }
     }
 
@@ -134,6 +143,7 @@ pub(crate) fn exit_code(outcome: Result<()>) -> std::process::ExitCode {
         Kind::ClosedPipe => return ExitCode::SUCCESS,
         Kind::Check => 1,
         Kind::Input => 2,
+        Kind::Interrupted => 130,
     };
     error.report();
     ExitCode::from(code)

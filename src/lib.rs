@@ -17,11 +17,16 @@
 //!     keys.sort_unstable();
 //! }
 //!
+//! fn random(count: u64, seed: u64) -> Vec<u64> {
+//!     let mut random = fastrand::Rng::with_seed(seed);
+//!     (0..count).map(|_| random.u64(..)).collect()
+//! }
+//!
 //! fn main() -> std::process::ExitCode {
 //!     Study::new("sorting")
 //!         .sizes("keys", [100, 10_000, 1_000_000])
-//!         .inputs("scrambled", |n| Vec::from_iter((0..n).map(|i| i * 7919 % n)))
-//!         .inputs("sorted", |n| Vec::from_iter(0..n))
+//!         .inputs("random", random)
+//!         .inputs("sorted", |count, _seed| Vec::from_iter(0..count))
 //!         .add(implementation!(in_place stable))
 //!         .add(implementation!(in_place unstable))
 //!         .run()
@@ -57,8 +62,6 @@ mod puzzles;
 mod text;
 
 #[cfg(feature = "study")]
-mod bench_target;
-#[cfg(feature = "study")]
 mod cargo;
 #[cfg(feature = "study")]
 mod diagnostic;
@@ -80,32 +83,22 @@ mod store;
 mod study;
 
 #[cfg(feature = "notebook")]
-mod calibration;
-#[cfg(feature = "notebook")]
 mod chart;
 #[cfg(feature = "notebook")]
 mod cli;
 #[cfg(feature = "notebook")]
-mod harness;
-#[cfg(feature = "notebook")]
 mod import;
 #[cfg(feature = "notebook")]
 mod notebook;
-#[cfg(feature = "notebook")]
-mod record;
-#[cfg(feature = "notebook")]
-mod timed_commands;
-#[cfg(feature = "notebook")]
-mod versus;
 
 #[cfg(feature = "notebook")]
 pub use cli::{run_bench, run_cli};
 pub use error::Error;
-#[cfg(feature = "study")]
-#[doc(hidden)]
-pub use measure::allocations::CountingAllocator;
 pub use puzzles::cards::cards;
 pub use puzzles::recitation::recitation;
 pub use puzzles::sum100::sum100;
+#[cfg(feature = "study")]
+#[doc(hidden)]
+pub use study::{AnswerType, Eager, worker::allocations::CountingAllocator};
 #[cfg(feature = "study")]
 pub use study::{Implementation, Studies, Study};

@@ -28,7 +28,6 @@ pub(crate) struct Project {
     target_folder: PathBuf,
     /// This repository's part of a target folder that others may share.
     own: PathBuf,
-    scratch: PathBuf,
     _running: File,
 }
 
@@ -72,10 +71,7 @@ impl Project {
         let target_folder = target_folder.canonicalize().map_err(unwritable)?;
         let ours = target_folder.join("benchbook");
         let own = ours.join(checkout::name_for(&repository.root.join(&lock_file)));
-        let scratch = ours.join("scratch");
-        let _ = fs::remove_dir_all(&scratch);
-        (fs::create_dir_all(&scratch).and(fs::create_dir_all(&own)))
-            .map_err(|cause| Error::file(&ours, cause))?;
+        fs::create_dir_all(&own).map_err(|cause| Error::file(&ours, cause))?;
         Ok(Self {
             arguments: arguments.clone(),
             manifest: inside(&manifest)?,
@@ -83,14 +79,8 @@ impl Project {
             lock_file,
             target_folder,
             own,
-            scratch,
             _running: running,
         })
-    }
-
-    /// An empty folder for the benchmarks' output.
-    pub(crate) fn scratch(&self) -> &Path {
-        &self.scratch
     }
 
     /// Whether a word that may mean something else names a commit. A number such as `1024` may begin

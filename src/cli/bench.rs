@@ -49,8 +49,9 @@ impl Bench {
                  or use `benchbook import`",
             ));
         }
-        let suites = session.measure(&location.store)?;
+        let (suites, ending) = session.measure(&location.store)?;
         output::print(&format!("{}\n", summary::aligned(&suites)))?;
+        ending.result()?;
         build::build(&location).map(drop)
     }
 }

@@ -7,24 +7,23 @@ use std::{env, fs};
 use clap::Args;
 
 use super::problem::PuzzleArguments;
-use super::solve;
 use crate::error::{Error, Result};
-use crate::measure::case::Case;
-use crate::measure::functions;
-use crate::measure::remote::Executable;
-use crate::measure::rounds::{self, Budget};
-use crate::measure::worker;
+use crate::measure::constants::FEWEST_ROUNDS;
+use crate::measure::engine::{Engine, Rounds};
+use crate::measure::protocol::Listed;
+use crate::measure::rival::{self, Rival};
+use crate::measure::runners::Executable;
+use crate::measure::runners::worker::Worker;
 use crate::puzzles::catalog::Problem;
 use crate::report::table::{Align, Table};
-use crate::results::model::{Group, Implementation, Input, Measurement, Outcome, Timing};
+use crate::results::model::{Group, Implementation, Input, Outcome, Timing};
 use crate::results::ranking;
+use crate::study::worker;
 use crate::text::{output, say};
 
-const BUDGET: Budget = Budget {
-    rounds: 4..=15,
-    time: Duration::from_secs(2),
-};
-/// Where a round would take longer, the call that gave each answer gives its time too.
+const BUDGET: Duration = Duration::from_secs(4);
+const MOST_ROUNDS: usize = 15;
+/// Where a round would take longer, each long run gives the time.
 const LONGEST_ROUND: Duration = Duration::from_secs(4);
 /// The implementations' own limits keep far below this.
 const TIME_LIMIT: Duration = Duration::from_secs(3600);
@@ -53,21 +52,34 @@ impl Race {
         let names = self.entrants(&*problem)?;
         let scratch = tempfile::tempdir().map_err(|cause| Error::file(&env::temp_dir(), cause))?;
         let executable = self.executable(&*problem, scratch.path())?;
-        let verify = |name: &String| {
-            let _waiting = solve::waiting(&puzzle.about, name, problem.input_size());
-            Case::verify(
-                &executable,
-                &format!("{}/{name}", puzzle.about.name),
-                None,
-                TIME_LIMIT,
-            )
-        };
-        let cases: Vec<Case> = names.iter().map(verify).collect::<Result<_>>()?;
-        output::print(&table(&names, &cases, time(&cases)?))?;
+        let mut engine = Engine::new(BUDGET, names.len());
+        let mut rivals = Vec::new();
+        for name in &names {
+            let id = format!("{}/{name}", puzzle.about.name);
+            let listed = Listed {
+                id: id.clone(),
+                witness: None,
+            };
+            rivals.push(engine.enter(id, Worker::new(&executable, listed, TIME_LIMIT))?);
+        }
+        let round: Duration = rivals.iter().map(|rival| rival.method.round_length()).sum();
+        if round <= LONGEST_ROUND {
+            let rounds = Rounds {
+                count: FEWEST_ROUNDS..=MOST_ROUNDS,
+                relink: &mut || Ok(()),
+                is_settled: &rival::are_precise,
+                ends_at_failure: true,
+            };
+            engine
+                .time(std::slice::from_mut(&mut rivals), rounds)?
+                .result()?;
+        }
+        output::print(&table(&names, &rivals))?;
 
-        match cases
+        let answer = |rival: &Rival<Worker>| rival.runner.facts.answers[0].fingerprint;
+        match rivals
             .iter()
-            .position(|case| case.probe.answer != cases[0].probe.answer)
+            .position(|rival| answer(rival) != answer(&rivals[0]))
         {
             Some(other) => Err(Error::check(format!(
                 "{} and {} disagree at {}",
@@ -109,7 +121,7 @@ impl Race {
     /// come from a pipe.
     fn executable(&self, problem: &dyn Problem, scratch: &std::path::Path) -> Result<Executable> {
         let Some(text) = problem.input_file() else {
-            return Ok(Executable::this());
+            return Executable::this();
         };
         let PuzzleArguments {
             puzzle, options, ..
@@ -135,32 +147,18 @@ impl Race {
         {
             arguments.push(format!("--{name}={value}").into());
         }
-        Ok(Executable {
-            arguments,
-            ..Executable::this()
-        })
+        Executable::this_with(arguments)
     }
 }
 
-fn time(cases: &[Case]) -> Result<Vec<Timing>> {
-    if functions::cost(cases) <= LONGEST_ROUND {
-        return Ok(rounds::time(vec![cases.to_vec()], &BUDGET)?.remove(0));
-    }
-    let first_call = |case: &Case| Timing::OneRun {
-        median: case.probe.cold.as_nanos() as f64,
-        interval: None,
-    };
-    Ok(cases.iter().map(first_call).collect())
-}
-
-fn table(names: &[String], cases: &[Case], timings: Vec<Timing>) -> String {
-    let measurement = |(name, timing): (&String, Timing)| {
-        Measurement::new(
-            name.clone(),
-            name.clone(),
-            String::new(),
-            Outcome::Timed(timing),
-        )
+fn table(names: &[String], rivals: &[Rival<Worker>]) -> String {
+    let measurement = |(name, rival): (&String, &Rival<Worker>)| {
+        let mut measurement = rival.measurement(name, "", 1);
+        if rival.rounds.is_empty() {
+            let (median, interval) = (rival.method.time(), None);
+            measurement.outcome = Outcome::Timed(Timing::OneRun { median, interval });
+        }
+        measurement
     };
     let group = Group {
         implementations: names
@@ -171,7 +169,7 @@ fn table(names: &[String], cases: &[Case], timings: Vec<Timing>) -> String {
             })
             .collect(),
         inputs: vec![Input::default()],
-        measurements: names.iter().zip(timings).map(measurement).collect(),
+        measurements: names.iter().zip(rivals).map(measurement).collect(),
         ..Group::default()
     };
     let ranking = ranking::rank(&group, |_| true);
@@ -181,10 +179,10 @@ fn table(names: &[String], cases: &[Case], timings: Vec<Timing>) -> String {
         ("time", Align::Right),
         ("against the fastest", Align::Left),
     ];
-    let rows = ranking.iter().zip(cases).map(|(ranked, case)| {
+    let rows = ranking.iter().zip(rivals).map(|(ranked, rival)| {
         [
             ranked.measurement.name.clone(),
-            case.probe.answer.excerpt.clone(),
+            rival.runner.facts.answers[0].excerpt.clone(),
             ranked.measurement.time_text(),
             ranked.describe(),
         ]

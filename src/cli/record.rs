@@ -5,13 +5,13 @@ use std::ffi::OsString;
 use clap::Args;
 
 use super::pattern::RememberedPatternArgs;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::location::Location;
-use crate::record::record;
+use crate::measure::lock;
+use crate::measure::record::record;
 use crate::report;
 use crate::results::model::Suite;
 use crate::store::{ResultsKind, Unlisted};
-use crate::study::session::RECORDING;
 use crate::text::{output, say};
 
 /// Run your own criterion benchmarks in rounds, and store the results in results/local
@@ -34,20 +34,24 @@ pub(super) struct Record {
 
 impl Record {
     pub(super) fn run(self) -> Result<()> {
-        if std::env::var_os(RECORDING).is_some() {
-            return Err(Error::input(
-                "`benchbook record` is running this command, which would wait for it for ever",
-            ));
-        }
         let store = Location::store_here()?;
         // Read first: a bad name or a newer file should stop the run before it has cost any time.
         store.load(ResultsKind::Local, &self.suite)?;
-        let _lock = store.lock("measuring")?;
+        let _lock = lock::take(&store)?;
         let divide = |suite: &mut Suite| {
             self.patterns
                 .apply(std::slice::from_mut(suite), &store, &self.suite)
         };
-        let suite = record(&self.suite, self.rounds, &self.command, &store, divide)?;
+        let (suite, ending) = record(
+            &self.suite,
+            self.rounds as usize,
+            &self.command,
+            &store,
+            divide,
+        )?;
+        if suite.measurements().all(|each| each.timing().is_none()) {
+            ending.result()?;
+        }
         let unlisted = if self.drop {
             Unlisted::SetAside
         } else {
@@ -56,6 +60,7 @@ impl Record {
         let suite = store.save_run(suite, unlisted)?;
         let path = store.path(ResultsKind::Local, &suite.name)?;
         say!("stored in {}", path.display());
-        output::print(&report::suite::aligned(&[suite]))
+        output::print(&report::suite::aligned(&[suite]))?;
+        ending.result()
     }
 }

@@ -1,26 +1,24 @@
 //! `benchbook time`.
 
 use std::collections::HashSet;
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use clap::Args;
 
 use crate::error::{Error, Result};
 use crate::location::Location;
-use crate::measure::rounds::Budget;
+use crate::measure::commands::{Commands, NamedCommand};
+use crate::measure::lock;
 use crate::report;
 use crate::results::model::Outcome;
-use crate::store::ResultsKind;
-use crate::study::{options, session};
+use crate::store::{ResultsKind, Unlisted};
+use crate::study::options;
 use crate::text::{escape, output, say, units};
-use crate::timed_commands::{Commands, NamedCommand};
 
-const USUAL_BUDGET: Budget = Budget {
-    rounds: 5..=30,
-    time: Duration::from_secs(60),
-};
+const USUAL_ROUNDS: RangeInclusive<usize> = 5..=100;
 
-/// Time whole programs against each other in turns, and store the results in results/local
+/// Time whole programs against each other, and store the results in results/local
 #[derive(Args)]
 pub(super) struct Time {
     /// The name to store them under
@@ -31,9 +29,18 @@ pub(super) struct Time {
     /// What to put for {input}
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     inputs: Vec<String>,
-    /// How many rounds; by default from 5 to 30, as fit in a minute
+    /// How many rounds; by default from 5 to 100, until the ratios are precise or the budget is spent
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(2..=10_000))]
     rounds: Option<u32>,
+    /// How long the run may take
+    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = options::seconds, conflicts_with = "rounds")]
+    budget: Duration,
+    /// Stop and continue long programs on one core, which is more precise; they must share no file
+    #[arg(long)]
+    in_turns: bool,
+    /// Set aside the earlier local results of commands and inputs that this run doesn't have
+    #[arg(long)]
+    drop: bool,
     /// Don't require the programs to print the same
     #[arg(long)]
     any_output: bool,
@@ -72,7 +79,7 @@ impl Time {
         let store = Location::store_here()?;
         // A bad name or a newer file should stop the run before it has cost any time.
         store.load(ResultsKind::Local, &self.suite)?;
-        let _lock = session::lock(&store)?;
+        let _lock = lock::take(&store)?;
         let commands = Commands {
             suite: self.suite,
             rivals: self.commands,
@@ -81,14 +88,16 @@ impl Time {
             } else {
                 self.inputs
             },
-            budget: self.rounds.map_or(USUAL_BUDGET, |rounds| Budget {
-                rounds: rounds..=rounds,
-                ..USUAL_BUDGET
-            }),
+            rounds: (self.rounds).map_or(USUAL_ROUNDS, |rounds| rounds as usize..=rounds as usize),
+            budget: self.budget,
+            in_turns: self.in_turns,
             time_limit: self.time_limit,
             checks_output: !self.any_output,
         };
-        let suite = commands.measure()?;
+        let (suite, ending) = commands.measure()?;
+        if suite.measurements().all(|each| each.timing().is_none()) {
+            ending.result()?;
+        }
         let failed = suite
             .measurements()
             .filter(|measurement| matches!(measurement.outcome, Outcome::Failed(_)))
@@ -96,12 +105,18 @@ impl Time {
         if failed == suite.measurements().count() {
             return Err(Error::check("every command failed, so nothing was stored"));
         }
-        let suite = store.save_run(suite, crate::store::Unlisted::Keep)?;
+        let unlisted = if self.drop {
+            Unlisted::SetAside
+        } else {
+            Unlisted::Keep
+        };
+        let suite = store.save_run(suite, unlisted)?;
         say!(
             "stored in {}",
             store.path(ResultsKind::Local, &suite.name)?.display()
         );
         output::print(&report::suite::aligned(&[suite]))?;
+        ending.result()?;
         match failed {
             0 => Ok(()),
             _ => Err(Error::check(format!(

@@ -7,10 +7,10 @@ use clap::Args;
 use super::gate::{self, GateOptions};
 use crate::cargo::{CargoArguments, Project, Revision};
 use crate::error::{Error, Result};
+use crate::measure::versus;
 use crate::report::changes::Gate;
 use crate::study::options::{USUAL_TIME_LIMIT, seconds};
 use crate::text::{escape, say};
-use crate::versus;
 
 /// Measure the working tree, or a second revision, against a git revision
 #[derive(Args)]
@@ -26,6 +26,9 @@ pub(super) struct Versus {
     named_filter: Option<String>,
     #[command(flatten)]
     options: GateOptions,
+    /// How long it may measure; by default 10 for each benchmark, and at least 60
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    budget: Option<Duration>,
     /// The longest that one call in a study may take
     #[arg(long, value_name = "SECONDS", default_value = USUAL_TIME_LIMIT, value_parser = seconds)]
     time_limit: Duration,
@@ -59,13 +62,20 @@ impl Versus {
             (None, filter) => (Revision::WorkingTree, filter),
         };
         let filter = filter.unwrap_or_default();
-        let asked = self.options.fail_slower;
-        let (changes, percent) =
-            versus::measure(&project, &old, &new, &filter, asked, self.time_limit)?;
+        let mut versus = versus::Versus {
+            project: &project,
+            revisions: [&old, &new],
+            filter: &filter,
+            percent: self.options.fail_slower,
+            budget: self.budget,
+            time_limit: self.time_limit,
+        };
+        let (changes, ending) = versus.measure()?;
         let gate = Gate {
-            percent,
+            percent: versus.percent,
             needs_verdicts: true,
         };
-        gate::report(&changes, gate, self.options.format)
+        let verdict = gate::report(&changes, gate, self.options.format);
+        ending.result().and(verdict)
     }
 }

@@ -131,14 +131,25 @@ pub(super) fn criterion_saved(path: &Path, saved: Saved) -> Result<Suite> {
 }
 
 /// The calls and the nanoseconds of each sample of the one benchmark in a folder.
-pub(crate) fn criterion_samples(path: &Path) -> Option<Vec<(f64, f64)>> {
-    let records = walk::records(path, None).ok()?;
-    let Sample { iters, times } = read(records.first()?, SAMPLE).ok()?;
-    (iters
+pub(crate) fn criterion_samples(path: &Path) -> std::result::Result<Vec<(f64, f64)>, &'static str> {
+    const UNREADABLE: &str = "criterion's samples can't be read";
+    let mut records = walk::records(path, None).map_err(|_| UNREADABLE)?;
+    records.retain(|record| record.folder.ends_with("new"));
+    let [record] = &records[..] else {
+        return Err(match records.len() {
+            0 => UNREADABLE,
+            _ => "several benchmarks have this id; rename them",
+        });
+    };
+    let Sample { iters, times } = read(record, SAMPLE).map_err(|_| UNREADABLE)?;
+    let samples = iters
         .into_iter()
         .zip(times)
-        .map(|(calls, time)| Some((calls, time?))))
-    .collect()
+        .map(|(calls, time)| Some((calls, time?)));
+    let samples = samples.collect::<Option<Vec<_>>>();
+    samples
+        .filter(|samples| !samples.is_empty())
+        .ok_or(UNREADABLE)
 }
 
 fn no_baseline(path: &Path, name: &str) -> Error {
@@ -209,16 +220,6 @@ impl Identity {
         let outer = named.iter().skip(1).rfind(holds_latest);
         outer.or(named.first()).copied()
     }
-}
-
-/// The mean in an `estimates.json`, with its interval: what criterion prints for flat sampling.
-pub(crate) fn criterion_mean(estimates: &str) -> serde_json::Result<(f64, Interval)> {
-    #[derive(Deserialize)]
-    struct Flat {
-        mean: Estimate,
-    }
-    let Flat { mean } = serde_json::from_str(estimates)?;
-    Ok((mean.point_estimate, mean.interval()))
 }
 
 fn outcome(record: &Record) -> Result<Outcome> {

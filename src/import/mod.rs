@@ -26,4 +26,4 @@ mod tests;
 mod ungrouped;
 mod unsupported;
 
-pub(crate) use criterion::{Saved, criterion_folder, criterion_mean, criterion_samples};
+pub(crate) use criterion::{Saved, criterion_folder, criterion_samples};

@@ -1,25 +1,29 @@
-//! One engine for functions and whole programs: rivals take turns on one core, in many short visits
-//! spread over the run. It knows no puzzle, and is the only module that uses criterion.
+//! The measuring engine. Every command hands its rivals to the one loop in [`engine`], and a
+//! [`runner::Runner`] drives each. The book's Method chapter gives the evidence for each rule.
 
-pub(crate) mod allocations;
-pub(crate) mod case;
-mod company;
-pub(crate) mod counts;
-pub(crate) mod functions;
-mod lineup;
-pub(crate) mod machine;
-mod os;
-pub(crate) mod probe;
+pub(crate) mod answer;
 #[cfg(feature = "notebook")]
-pub(crate) mod programs;
+pub(crate) mod commands;
+pub(crate) mod constants;
+mod core;
+pub(crate) mod counts;
+pub(crate) mod engine;
+pub(crate) mod lock;
+pub(crate) mod machine;
+pub(crate) mod method;
+pub(crate) mod os;
+pub(crate) mod process;
 pub(crate) mod progress;
 pub(crate) mod protocol;
-pub(crate) mod quiet;
-pub(crate) mod remote;
-pub(crate) mod rounds;
-pub(crate) mod schedule;
 #[cfg(feature = "notebook")]
-pub(crate) mod sharing;
-pub(crate) mod tether;
-pub(crate) mod turns;
-pub(crate) mod worker;
+pub(crate) mod record;
+pub(crate) mod rival;
+pub(crate) mod runner;
+pub(crate) mod runners;
+mod schedule;
+mod signals;
+#[cfg(test)]
+mod tests;
+mod turns;
+#[cfg(feature = "notebook")]
+pub(crate) mod versus;

@@ -1,116 +1,100 @@
-//! What the engine and its workers say to each other.
+//! What the engine and a study's workers say to each other.
 //!
-//! A worker is the measuring program started again, with its job in an environment variable, which
-//! keeps workers out of the public commands. It replies in lines of JSON, and waits for a line
-//! before each turn.
+//! A worker is the study's program started again, with its job in an environment variable, which
+//! keeps workers out of the public commands. Both sides then write lines of JSON.
 
-use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::probe::{Answer, Probe};
+use super::answer::Answer;
+use super::method::Method;
+use super::runner::Sample;
+use crate::results::model::{Allocations, Throughput};
 
-pub(super) const JOB_VARIABLE: &str = "BENCHBOOK_JOB";
+/// `versus` speaks to another revision's build, so this goes up with any change to these types.
+pub(crate) const VERSION: u32 = 2;
+pub(crate) const JOB_VARIABLE: &str = "BENCHBOOK_JOB";
 /// Tells a reply from whatever the program printed before it became a worker.
-pub(super) const REPLY_MARK: &str = "benchbook-reply ";
+pub(crate) const REPLY_MARK: &str = "benchbook-reply ";
 
 #[derive(Serialize, Deserialize)]
-pub(super) enum Job {
-    /// Replies with [`Reply::Cases`].
+pub(crate) enum Job {
+    /// Is answered by [`Reply::Benchmarks`].
     List,
-    Case {
+    Benchmark {
         id: String,
         task: Task,
     },
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) enum Task {
-    /// Calls it untimed, and checks its answer against the known one, or else the `witness` case's.
-    Probe { witness: Option<String> },
-    /// Gives criterion a turn to warm up, and one for each sample, or without company for all.
-    Sample {
-        sampling: Sampling,
-        has_company: bool,
-        /// The untimed calls at the start of a turn that finds its data gone.
-        calls_if_cold: u32,
-    },
-    /// Leaves it to criterion, which writes into `folder`.
-    SampleAlone { sampling: Sampling, folder: PathBuf },
-    /// Times one call, and checks its answer in a turn of its own.
-    Call {
-        warm_up: WarmUp,
-        by_own_time: bool,
-        verified: Answer,
+pub(crate) enum Task {
+    /// Verifies answers against the known ones or the `witness`'s, and then calls it for so long.
+    LongRun {
+        length: Duration,
         witness: Option<String>,
     },
+    /// Warms it up, times it in turns, and replies with an answer.
+    Round(RoundTask),
     /// Makes one call for valgrind to count.
     Count,
 }
 
-/// The untimed calls before a single timed one.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct WarmUp {
-    /// Another case, which is called once.
-    pub primer: Option<String>,
-    /// Calls on its own input.
-    pub calls: u32,
-    /// Whether the last of them is made in its turn, and so fetches what the rivals pushed out of the caches.
-    pub ends_in_its_turn: bool,
+#[derive(Serialize, Deserialize)]
+pub(crate) struct RoundTask {
+    pub method: Method,
+    /// The first of the timed calls' seeds.
+    pub seed: u64,
+    /// The seed of the call whose answer is checked.
+    pub checked_seed: u64,
+    /// For criterion's files.
+    pub folder: PathBuf,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) struct Sampling {
-    pub warm_up: Duration,
-    pub samples: u32,
-    /// How long one sample should take.
-    pub length: Duration,
+#[derive(Serialize, Deserialize)]
+pub(crate) enum Order {
+    GoOn,
+    /// Compares the answer with that of this benchmark, and is answered by [`Reply::Waiting`].
+    CompareWith(String),
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub(super) enum Reply {
-    Cases(Vec<String>),
+pub(crate) enum Reply {
+    /// A worker's first words, in every version.
+    Version(u32),
+    Benchmarks(Vec<Listed>),
     /// What it does from now on, in words, should it fail.
     Stage(String),
-    /// It waits for its next turn.
+    /// It waits for an order.
     Waiting,
-    Probed(Probe),
-    /// Samples, in nanoseconds a call.
-    Timed(Vec<f64>),
-    /// The text of criterion's `estimates.json`.
-    Estimated(String),
-    Checked,
-    /// Its answer differs from that of `witness`, or without one from the known answer.
-    Wrong {
-        answer: String,
-        expected: String,
-        witness: Option<String>,
-    },
-    Panicked(String),
-    /// Something of ours failed, and not the measured code.
+    LongRun(Vec<Sample>, Facts),
+    Timed(Sample),
+    Answered(Answer),
+    /// The measured code is at fault, as this says.
+    Wrong(String),
+    /// Something of ours failed.
     Broken(String),
 }
 
-impl Sampling {
-    /// criterion takes no fewer than ten. More rounds are worth more than more samples, and a short
-    /// visit fits in a quiet spell.
-    pub(super) const SAMPLES: RangeInclusive<u32> = 10..=20;
-    /// A shorter turn would be mostly the switch to it.
-    const SHORTEST: Duration = Duration::from_micros(100);
-    const LONGEST: Duration = Duration::from_millis(1);
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Listed {
+    pub id: String,
+    /// The first other implementation on its input, which is the baseline unless this one is.
+    pub witness: Option<String>,
+}
 
-    /// For rivals in turns, which all take as many samples as the slowest has time for. The shorter
-    /// the turns, the less the machine changes within a lap.
-    pub(super) fn in_turns(slowest: Duration) -> Self {
-        let (fewest, most) = Self::SAMPLES.into_inner();
-        let fitting = (Self::SHORTEST * most).div_duration_f64(slowest) as u32;
-        Self {
-            warm_up: Duration::from_micros(500),
-            samples: fitting.clamp(fewest, most),
-            // criterion rounds up to whole calls, so the slowest makes one.
-            length: (slowest / 2).clamp(Self::SHORTEST, Self::LONGEST),
-        }
-    }
+/// What a long run finds out besides times.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Facts {
+    /// The verified answer for each seed from 0.
+    pub answers: Vec<Answer>,
+    /// How far the first call raised the memory in use, and to what with its input.
+    pub peak_bytes: Option<u64>,
+    pub used_bytes: u64,
+    pub allocations: Option<Allocations>,
+    pub throughput: Option<Throughput>,
+    /// Whether it takes no longer than a call that does nothing.
+    pub like_empty_call: bool,
 }

@@ -1,240 +1,162 @@
-//! Spreads many short visits to each set of rivals over the whole run.
+//! Shares a run's time among its rivals.
 //!
-//! A busy neighbour slows unlike code unequally, for seconds at a time, so visits in a row would
-//! agree with each other and not with the next run. Only the clock decides how many there are,
-//! never the results, so the intervals stay valid.
+//! A busy neighbour slows unlike code unequally, for seconds at a time, so every rival's rounds are
+//! spread over the whole run. Only costs decide how many it gets.
 
 use std::ops::RangeInclusive;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use super::progress::{Progress, time_left};
-use super::quiet::{self, Lookout};
-use crate::error::Result;
+use super::constants::{SLICE, UNLIKE_COST};
 
-/// Visits beyond the fewest get at least one part in so many of the budget, so that dear rivals
-/// can't starve the cheap ones.
-const RESERVED_PART: u32 = 6;
-
-/// Rivals that are visited together.
-pub(crate) struct Booking {
-    pub title: String,
-    /// A guess at how long a visit takes.
-    pub cost: Duration,
-    pub rivals: usize,
-    /// The fewest visits, whatever they cost, and the most.
-    pub visits: RangeInclusive<u32>,
-    /// Visits beyond the fewest stay within this, in all.
-    pub most_time: Duration,
+/// Rivals of one group that are in the same rounds, so that their times can be paired.
+pub(super) struct Tier {
+    pub group: usize,
+    pub members: Vec<usize>,
+    /// The seconds of one round, and how many it has had.
+    pub cost: f64,
+    pub done: usize,
+    /// It is due when this reaches 1.
+    credit: f64,
 }
 
-struct State {
-    booking: Booking,
-    done: u32,
-    target: u32,
-    /// Where in its share of the run the next visit falls, from 0 to 1.
-    lot: f64,
-}
-
-/// Calls `visit` with bookings' indexes, as often as fits in `budget`.
-pub(crate) fn spread(
-    bookings: Vec<Booking>,
-    budget: Duration,
-    mut visit: impl FnMut(usize, &mut Lookout) -> Result<()>,
-) -> Result<()> {
-    let started = Instant::now();
-    let mut states: Vec<State> = bookings
-        .into_iter()
-        .map(|booking| State {
-            booking,
-            done: 0,
-            target: 0,
-            lot: fastrand::f64(),
-        })
-        .collect();
-    let mut progress = Progress::new("timing");
-    let mut lookout = Lookout::within(budget);
-    loop {
-        let left = allot(
-            &mut states,
-            budget.saturating_sub(started.elapsed()),
-            budget / RESERVED_PART,
-        );
-        let Some(index) = next(&states, || lookout.stays_busy()) else {
-            return Ok(());
-        };
-        let state = &mut states[index];
-        let done = started.elapsed().div_duration_f64(started.elapsed() + left);
-        progress.show(
-            done,
-            &format!("{}: {}", time_left(left), state.booking.title),
-        );
-        let cost = lookout.visit(state.booking.cost, |lookout| visit(index, lookout))?;
-        state.booking.cost = (state.booking.cost * state.done + cost) / (state.done + 1);
-        state.done += 1;
-        state.lot = fastrand::f64();
+/// Divides a group at its widest gaps in cost, so that a dear rival doesn't starve the cheap ones.
+pub(super) fn tiers(group: usize, costs: &[Duration]) -> Vec<Tier> {
+    let cost = |rival: usize| costs[rival].max(SLICE);
+    let mut by_cost = Vec::from_iter(0..costs.len());
+    by_cost.sort_by_key(|&rival| cost(rival));
+    let (mut undivided, mut tiers) = (vec![by_cost], Vec::new());
+    while let Some(mut members) = undivided.pop() {
+        let gap =
+            |low: usize, high: usize| cost(members[high]).div_duration_f64(cost(members[low]));
+        let widest = (1..members.len()).max_by(|&a, &b| gap(a - 1, a).total_cmp(&gap(b - 1, b)));
+        match widest.filter(|_| gap(0, members.len() - 1) > UNLIKE_COST) {
+            Some(place) => {
+                let dearer = members.split_off(place);
+                undivided.extend([members, dearer]);
+            }
+            None => tiers.push(Tier {
+                group,
+                members,
+                cost: 0.0,
+                done: 0,
+                credit: 1.0,
+            }),
+        }
     }
+    tiers
 }
 
-/// The one that is due first. Where that would wait out a busy spell, a long visit that never waits
-/// uses the time, if its share of the run has begun.
-fn next(states: &[State], stays_busy: impl FnOnce() -> bool) -> Option<usize> {
-    let first = |is_wanted: &dyn Fn(&State) -> bool| {
-        (0..states.len())
-            .filter(|&index| states[index].done < states[index].target && is_wanted(&states[index]))
-            .min_by(|&a, &b| states[a].moment().total_cmp(&states[b].moment()))
+/// What is left to do.
+pub(super) struct Plan {
+    /// For each tier, whether it is in the next round.
+    pub due: Vec<bool>,
+    pub length: Duration,
+}
+
+/// Plans the rounds that fit in `time`, where each also has an `overhead`. None if none is left.
+pub(super) fn plan(
+    tiers: &mut [Tier],
+    rounds: &RangeInclusive<usize>,
+    time: Duration,
+    overhead: Duration,
+) -> Option<Plan> {
+    // Rounds in proportion to this make the sum of all the times' variances least (Neyman's allocation).
+    let worth = |tier: &Tier| (tier.members.len() as f64 / tier.cost.max(1e-6)).sqrt();
+    let left_at = |effort: f64| {
+        let wanted = |tier| ((effort * worth(tier)) as usize).clamp(*rounds.start(), *rounds.end());
+        Vec::from_iter(
+            tiers
+                .iter()
+                .map(|tier| wanted(tier).saturating_sub(tier.done)),
+        )
     };
-    let due = first(&|_| true)?;
-    let now = states[due].moment();
-    let long = first(&|state| {
-        !quiet::is_short(state.booking.cost)
-            && f64::from(state.done) <= now * f64::from(state.target)
-    });
-    Some(
-        long.filter(|&long| long != due && stays_busy())
-            .unwrap_or(due),
-    )
-}
-
-/// Sets the targets so that the rest takes `time`, or more if visits beyond the fewest would have
-/// less than `reserved` in all. Returns how long it will take.
-fn allot(states: &mut [State], time: Duration, reserved: Duration) -> Duration {
-    let done = |state: &State| state.done;
-    let fewest = |state: &State| *state.booking.visits.start();
-    let effort = most_effort(states, time, done).max(most_effort(states, reserved, fewest));
-    for state in &mut *states {
-        state.target = state.visits_at(effort);
-    }
-    Duration::from_secs_f64(seconds_at(states, effort, done))
-}
-
-/// The greatest effort at which the visits beyond `counted` fit in `time`.
-fn most_effort(states: &[State], time: Duration, counted: fn(&State) -> u32) -> f64 {
-    let fits = |effort| seconds_at(states, effort, counted) <= time.as_secs_f64();
-    if fits(f64::INFINITY) {
-        return f64::INFINITY;
-    }
-    let ample = |state: &State| f64::from(*state.booking.visits.end()) / state.worth();
-    let (mut low, mut high) = (0.0, states.iter().map(ample).fold(0.0, f64::max));
-    for _ in 0..24 {
+    let length = |left: &[usize]| {
+        let seconds = (tiers.iter().zip(left)).map(|(tier, &left)| tier.cost * left as f64);
+        let most = left.iter().copied().max().unwrap_or(0);
+        Duration::from_secs_f64(seconds.sum::<f64>().abs()) + overhead * most as u32
+    };
+    let ample = |tier| (*rounds.end() + 1) as f64 / worth(tier);
+    let (mut low, mut high) = (0.0, tiers.iter().map(ample).fold(0.0, f64::max));
+    for _ in 0..40 {
         let middle = f64::midpoint(low, high);
-        *if fits(middle) { &mut low } else { &mut high } = middle;
+        match length(&left_at(middle)) <= time {
+            true => low = middle,
+            false => high = middle,
+        }
     }
-    low
-}
-
-fn seconds_at(states: &[State], effort: f64, counted: fn(&State) -> u32) -> f64 {
-    let seconds = |state: &State| {
-        let visits = state.visits_at(effort).saturating_sub(counted(state));
-        f64::from(visits) * state.booking.cost.as_secs_f64()
+    let left = left_at(low);
+    let (length, most) = (
+        length(&left),
+        left.iter().copied().max().filter(|&most| most > 0)?,
+    );
+    let is_due = |(tier, left): (&mut Tier, usize)| {
+        tier.credit += left as f64 / most as f64;
+        let is_due = left > 0 && tier.credit >= 1.0;
+        // By lot, or all the dear tiers would be due together.
+        tier.credit = match (is_due, tier.done) {
+            (true, 0) => fastrand::f64(),
+            (true, _) => tier.credit - 1.0,
+            (false, _) => tier.credit,
+        };
+        is_due
     };
-    states.iter().map(seconds).sum()
-}
-
-impl State {
-    /// Visits in proportion to this make the sum of all the times' variances least (Neyman's allocation).
-    fn worth(&self) -> f64 {
-        (self.booking.rivals as f64 / self.booking.cost.as_secs_f64()).sqrt()
-    }
-
-    fn visits_at(&self, effort: f64) -> u32 {
-        let Booking {
-            cost,
-            visits,
-            most_time,
-            ..
-        } = &self.booking;
-        let fitting = (effort * self.worth()).min(most_time.div_duration_f64(*cost));
-        (fitting as u32).clamp(*visits.start(), *visits.end())
-    }
-
-    fn moment(&self) -> f64 {
-        (f64::from(self.done) + self.lot) / f64::from(self.target)
-    }
+    Some(Plan {
+        due: tiers.iter_mut().zip(left).map(is_due).collect(),
+        length,
+    })
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn booking(seconds: u64, visits: RangeInclusive<u32>) -> Booking {
-        Booking {
-            title: String::new(),
-            cost: Duration::from_secs(seconds),
-            rivals: 1,
-            visits,
-            most_time: Duration::MAX,
+    fn divided(milliseconds: &[u64]) -> Vec<Tier> {
+        let costs = milliseconds.iter().copied().map(Duration::from_millis);
+        let mut tiers = tiers(0, &Vec::from_iter(costs));
+        for tier in &mut tiers {
+            let each = tier.members.iter().map(|&rival| milliseconds[rival]);
+            tier.cost = each.sum::<u64>() as f64 / 1000.0;
         }
+        tiers.sort_by_key(|tier| tier.members.clone());
+        tiers
     }
 
-    /// Each booking is a visit's seconds, and its rivals. Returns their visits, and the seconds in all.
-    fn allotted<const N: usize>(
-        bookings: [(u64, usize); N],
-        time: u64,
-        reserved: u64,
-    ) -> ([u32; N], u64) {
-        let mut states = bookings.map(|(seconds, rivals)| State {
-            booking: Booking {
-                rivals,
-                ..booking(seconds, 4..=30)
-            },
-            done: 0,
-            target: 0,
-            lot: 0.0,
-        });
-        let left = allot(
-            &mut states,
-            Duration::from_secs(time),
-            Duration::from_secs(reserved),
-        );
-        (states.map(|state| state.target), left.as_secs())
+    /// The rounds that each tier is in, and the seconds that they take.
+    fn played(mut tiers: Vec<Tier>, budget: f64) -> (Vec<Vec<usize>>, f64) {
+        let (mut rounds, mut spent) = (vec![Vec::new(); tiers.len()], 0.0);
+        for round in 0.. {
+            let left = Duration::from_secs_f64(f64::max(budget - spent, 0.0));
+            let Some(plan) = plan(&mut tiers, &(3..=40), left, Duration::ZERO) else {
+                break;
+            };
+            for (index, tier) in tiers.iter_mut().enumerate().filter(|(at, _)| plan.due[*at]) {
+                (tier.done, spent) = (tier.done + 1, spent + tier.cost);
+                rounds[index].push(round);
+            }
+        }
+        (rounds, spent)
     }
 
     #[test]
-    fn cheap_rivals_get_more_visits_and_dear_ones_their_fewest() {
-        assert_eq!(
-            allotted([(1, 1), (4, 1), (50, 1)], 260, 0),
-            ([20, 10, 4], 260)
-        );
-        assert_eq!(allotted([(1, 1), (50, 1)], 9999, 0), ([30, 30], 1530));
+    fn only_rivals_of_unlike_cost_are_divided() {
+        let members = |costs| Vec::from_iter(divided(costs).into_iter().map(|tier| tier.members));
+        assert_eq!(members(&[1, 6, 70]), [[0, 1, 2]]);
+        let dear_maps = members(&[4000, 3100, 1400, 750, 420]);
+        assert_eq!(dear_maps, [vec![1, 0], vec![4, 3, 2]]);
     }
 
     #[test]
-    fn more_rivals_are_worth_more_visits() {
-        assert_eq!(allotted([(1, 1), (1, 9)], 32, 0), ([8, 24], 32));
+    fn cheap_rivals_get_more_rounds_and_dear_ones_span_the_run() {
+        fastrand::seed(1);
+        let (rounds, spent) = played(divided(&[100, 6400]), 36.0);
+        assert!((35.0..36.01).contains(&spent), "{spent}");
+        assert_eq!([rounds[0].len(), rounds[1].len()], [40, 5]);
+        assert!(rounds[1][0] == 0 && rounds[1][4] > 25, "{:?}", rounds[1]);
     }
 
     #[test]
-    fn cheap_rivals_keep_a_share_when_dear_ones_take_all_the_time() {
-        assert_eq!(allotted([(1, 1), (50, 1)], 100, 8), ([12, 4], 212));
-    }
-
-    #[test]
-    fn a_long_visit_fills_a_busy_spell_but_only_within_its_share_of_the_run() {
-        let state = |seconds, done, target| State {
-            booking: booking(seconds, 0..=30),
-            done,
-            target,
-            lot: 0.9,
-        };
-        let next_when = |busy, long_done| next(&[state(0, 2, 30), state(5, long_done, 3)], || busy);
-        assert_eq!(next_when(false, 0), Some(0));
-        assert_eq!(next_when(true, 0), Some(1));
-        assert_eq!(next_when(true, 1), Some(0));
-    }
-
-    #[test]
-    fn visits_are_spread_over_the_whole_run() {
-        let mut order = Vec::new();
-        let bookings = vec![booking(0, 30..=30), booking(0, 3..=3)];
-        spread(bookings, Duration::ZERO, |index, _| {
-            order.push(index);
-            Ok(())
-        })
-        .unwrap();
-        assert_eq!(order.len(), 33);
-        assert!(
-            order.chunks(11).all(|third| third.contains(&1)),
-            "{order:?}"
-        );
+    fn the_fewest_rounds_are_played_whatever_they_cost() {
+        let (rounds, _) = played(divided(&[100, 6400]), 0.0);
+        assert_eq!(rounds, [[0, 1, 2]; 2]);
     }
 }

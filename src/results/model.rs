@@ -16,6 +16,9 @@ use crate::stats::Interval;
 /// Goes up when the engine's times change their meaning. Times of two versions are never merged.
 pub(crate) const METHOD_VERSION: u32 = 2;
 
+/// The suite that measures the method itself.
+pub(crate) const CALIBRATION: &str = "calibration";
+
 /// What one results file holds.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Suite {
@@ -166,7 +169,7 @@ pub(crate) enum Way {
 }
 
 /// How much one call processes.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Throughput {
     Bytes(f64),
     Elements(f64),

@@ -3,7 +3,7 @@
 use distrs::StudentsT;
 
 /// The chance, on each side, that an interval misses.
-const TAIL: f64 = 0.025;
+pub(crate) const TAIL: f64 = 0.025;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Interval {
@@ -53,7 +53,7 @@ pub(crate) fn median_interval(samples: &[f64]) -> Option<Interval> {
 
 /// The median's interval from order statistics, which misses on each side with the chance `tail`.
 /// None if there are too few samples for that.
-pub(crate) fn ranked_interval(samples: &[f64], tail: f64) -> Option<Interval> {
+pub(super) fn ranked_interval(samples: &[f64], tail: f64) -> Option<Interval> {
     let (outside, sorted) = (samples_outside(samples.len(), tail)?, sorted(samples));
     Some(Interval {
         low: sorted[outside],
@@ -62,7 +62,7 @@ pub(crate) fn ranked_interval(samples: &[f64], tail: f64) -> Option<Interval> {
 }
 
 /// How many of `count` samples lie beyond each end of [`ranked_interval`].
-pub(crate) fn samples_outside(count: usize, tail: f64) -> Option<usize> {
+pub(super) fn samples_outside(count: usize, tail: f64) -> Option<usize> {
     // The chance of just so many heads in `count` tosses, as a logarithm since it starts at 2^-count.
     let (mut log_chance, mut at_most) = (count as f64 * 0.5f64.ln(), 0.0);
     let is_rare = |&heads: &usize| {
@@ -97,10 +97,19 @@ pub(super) fn geometric_mean_interval(logarithms: &[f64]) -> Option<Interval> {
 }
 
 pub(super) fn critical_t(degrees_of_freedom: f64) -> Option<f64> {
+    critical_t_at(TAIL, degrees_of_freedom)
+}
+
+/// The value of Student's t that is exceeded with the chance `tail`.
+pub(super) fn critical_t_at(tail: f64, degrees_of_freedom: f64) -> Option<f64> {
     let freedom = Some(degrees_of_freedom).filter(|&freedom| freedom >= 1.0)?;
-    let rough = StudentsT::ppf(1.0 - TAIL, freedom);
+    let rough = StudentsT::ppf(1.0 - tail, freedom);
     if freedom >= 4.0 || freedom.fract() == 0.0 {
         return Some(rough);
+    }
+    if tail < TAIL {
+        // Too far out for the steps below, so it has the whole number of freedom on the safe side.
+        return Some(StudentsT::ppf(1.0 - tail, freedom.floor()));
     }
     // Between the first whole numbers, where Welch's freedom may lie, that is up to a tenth off.
     let newtons_step = |t: f64, _| {
@@ -108,7 +117,7 @@ pub(super) fn critical_t(degrees_of_freedom: f64) -> Option<f64> {
         let width = t / f64::from(STRIPS);
         let height = |strip| StudentsT::pdf((f64::from(strip) + 0.5) * width, freedom);
         let area = (0..STRIPS).map(height).sum::<f64>() * width;
-        t + (0.5 - TAIL - area) / StudentsT::pdf(t, freedom)
+        t + (0.5 - tail - area) / StudentsT::pdf(t, freedom)
     };
     Some((0..3).fold(rough, newtons_step))
 }

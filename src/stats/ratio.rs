@@ -1,6 +1,8 @@
 //! One time over another.
 
-use super::estimate::{Interval, critical_t, geometric_mean_interval, logarithms, mean, variance};
+use super::estimate::{
+    Interval, TAIL, critical_t, critical_t_at, geometric_mean_interval, logarithms, mean, variance,
+};
 
 /// How many independent states of the machine's load one run meets, however many rounds it has.
 const LOADS_IN_A_RUN: f64 = 10.0;
@@ -12,18 +14,26 @@ pub(crate) struct Ratio {
 }
 
 impl Ratio {
-    /// The quotient of two means of rounds that ran side by side. Its t-interval comes from how far
-    /// the two sides of a round stray from their means unequally, so whatever slowed both cancels.
-    pub(crate) fn of_paired_means(above: &[f64], below: &[f64]) -> Option<Self> {
+    /// The quotient of the means of one run's rounds, with a t-interval that misses on each side with
+    /// the chance `tail`. Equally many rounds ran side by side. Their interval comes from how far the
+    /// two sides of a round stray from their means unequally, so whatever slowed both cancels.
+    pub(crate) fn of_rounds(above: &[f64], below: &[f64], tail: f64) -> Option<Self> {
         let (value, n) = (mean(above) / mean(below), above.len() as f64);
         let gaps = Vec::from_iter(shares(above).iter().zip(shares(below)).map(|(a, b)| a - b));
-        let margin = critical_t(n - 1.0).map(|t| t * (variance(&gaps) / n).sqrt());
+        let margin = match above.len() == below.len() {
+            true => critical_t_at(tail, n - 1.0).map(|t| t * (variance(&gaps) / n).sqrt()),
+            false => welch_margin(&shares(above), &shares(below), tail),
+        };
         Self::new(value, margin.and_then(|by| Interval::around(value, by)))
+    }
+
+    pub(crate) fn of_paired_means(above: &[f64], below: &[f64]) -> Option<Self> {
+        Self::of_rounds(above, below, TAIL)
     }
 
     /// The `quotient` of two means of rounds that can't be paired, with Welch's t-interval.
     pub(crate) fn of_means(quotient: f64, above: &[f64], below: &[f64]) -> Option<Self> {
-        let margin = welch_margin(&shares(above), &shares(below));
+        let margin = welch_margin(&shares(above), &shares(below), TAIL);
         Self::new(
             quotient,
             margin.and_then(|by| Interval::around(quotient, by)),
@@ -61,7 +71,7 @@ impl Ratio {
     pub(crate) fn unpaired(quotient: f64, above: &[f64], below: &[f64]) -> Option<Self> {
         let logs = logarithms(above).zip(logarithms(below));
         let interval = logs.and_then(|(a, b)| {
-            Interval::around((mean(&a) - mean(&b)).exp(), welch_margin(&a, &b)?)
+            Interval::around((mean(&a) - mean(&b)).exp(), welch_margin(&a, &b, TAIL)?)
         });
         Self::new(quotient, interval)
     }
@@ -118,12 +128,12 @@ fn shares(values: &[f64]) -> Vec<f64> {
 }
 
 /// How far the difference of two means may be off.
-fn welch_margin(above: &[f64], below: &[f64]) -> Option<f64> {
+fn welch_margin(above: &[f64], below: &[f64], tail: f64) -> Option<f64> {
     let (n, m) = (above.len() as f64, below.len() as f64);
     let (a, b) = (variance(above) / n, variance(below) / m);
     if a + b == 0.0 {
         return Some(0.0);
     }
     let freedom = (a + b).powi(2) / (a * a / (n - 1.0) + b * b / (m - 1.0));
-    Some(critical_t(freedom)? * (a + b).sqrt())
+    Some(critical_t_at(tail, freedom)? * (a + b).sqrt())
 }

@@ -213,7 +213,11 @@ fn quantiles_agree_with_another_library() {
             let theirs = (0..count / 2)
                 .rev()
                 .find(|&rank| heads.cdf(rank as u64) <= tail);
-            assert_eq!(super::samples_outside(count, tail), theirs, "{count}");
+            assert_eq!(
+                super::estimate::samples_outside(count, tail),
+                theirs,
+                "{count}"
+            );
         }
     }
 }

@@ -8,9 +8,9 @@ use std::rc::Rc;
 use super::Implementation;
 use super::calls::Calls;
 use super::plan::{InputPlan, Plan, site};
-use super::subject::{Answers, InputMaker, Typed};
+use super::subject::{Answers, Maker, Typed};
 
-type SizedMaker<I> = Rc<dyn Fn(u64) -> I>;
+type SizedMaker<I> = Rc<dyn Fn(u64, u64) -> I>;
 
 /// Rival implementations that turn inputs `I` into answers `O`, which are compared as `K`.
 ///
@@ -18,14 +18,14 @@ type SizedMaker<I> = Rc<dyn Fn(u64) -> I>;
 /// The [crate's front page](crate) has a whole example.
 ///
 /// Every measurement starts the program again, so `main` must describe the same study each time,
-/// with the same inputs, and should leave slow work to the functions that make them.
+/// and should leave slow work to the functions that make them.
 #[must_use = "a study does nothing until it is run"]
 pub struct Study<I: 'static, O, K = O> {
     plan: Plan,
     sizes: Vec<u64>,
     work: Box<dyn Fn(u64) -> f64>,
     kinds: Vec<(String, SizedMaker<I>)>,
-    named_inputs: Vec<(String, InputMaker<I>)>,
+    named_inputs: Vec<(String, Maker<I>)>,
     calls: Vec<Box<dyn Calls<I, O>>>,
     answers: Answers<I, O>,
     key: Box<dyn Fn(O) -> K>,
@@ -63,14 +63,22 @@ impl<I: 'static, O: 'static, K: 'static> Study<I, O, K> {
     }
 
     /// Adds a kind of input, made at every size. Each kind is a group of the results.
-    pub fn inputs(mut self, kind: impl Into<String>, make: impl Fn(u64) -> I + 'static) -> Self {
+    ///
+    /// `make` gets the size and a seed. Every timed call has a new seed, because a processor learns an
+    /// input that it sees again and again. The answer that the book prints is that of seed 0.
+    pub fn inputs(
+        mut self,
+        kind: impl Into<String>,
+        make: impl Fn(u64, u64) -> I + 'static, // Takes a size and a seed; CHANGELOG.md has the upgrade step.
+    ) -> Self {
         self.kinds.push((kind.into(), Rc::new(make)));
         self
     }
 
-    /// Adds one input that has a name and no size, such as a file.
+    /// Adds one input that has a name and no size, such as a file. Every call gets this same input.
     pub fn input(mut self, name: impl Into<String>, make: impl Fn() -> I + 'static) -> Self {
-        self.named_inputs.push((name.into(), Box::new(make)));
+        self.named_inputs
+            .push((name.into(), Box::new(move |_| make())));
         self
     }
 
@@ -155,7 +163,7 @@ impl<I: 'static, O: 'static, K: 'static> Study<I, O, K> {
     where
         K: PartialEq + Debug,
     {
-        let (mut plan, mut makers) = (self.plan, Vec::<InputMaker<I>>::new());
+        let (mut plan, mut makers) = (self.plan, Vec::<Maker<I>>::new());
         if self.sizes.is_empty() != self.kinds.is_empty() {
             plan.fault = Some(
                 "`.sizes(…)` and `.inputs(…)` go together; for an input without a size, use `.input(…)`",
@@ -175,7 +183,7 @@ impl<I: 'static, O: 'static, K: 'static> Study<I, O, K> {
                     work,
                 });
                 let make = Rc::clone(&make);
-                makers.push(Box::new(move || make(size)));
+                makers.push(Box::new(move |seed| make(size, seed)));
             }
         }
         let is_taken = plan.inputs.iter().any(|input| input.group == plan.name);

@@ -1,110 +1,102 @@
 //! The timed loops. Types are erased for a batch of calls, not for each.
 
-use std::cell::Cell;
+use std::borrow::{Borrow, BorrowMut};
 use std::hint::black_box;
-use std::mem::needs_drop;
-use std::time::{Duration, Instant};
+use std::marker::PhantomData;
 
-use crate::measure::worker::Around;
-
-/// Calls are timed in stretches at least this long, so that reading the clock doesn't show.
-const SHORTEST_STRETCH: Duration = Duration::from_micros(5);
-/// A stretch stops growing once it takes this long with its copies, which bounds their memory too.
-const LONGEST_PREPARED: Duration = Duration::from_micros(500);
+/// Is handed one call, with its input ready, and makes it.
+pub(super) type Around<'a> = &'a mut dyn FnMut(&mut dyn FnMut());
 
 pub(super) trait Calls<I: 'static, O> {
-    fn time(&self, input: &'static I, calls: u64) -> Duration;
-    fn call(&self, input: &'static I, around: Around) -> O;
+    /// Makes so many calls, and frees each answer at once, as a plain loop would. A function that
+    /// only borrows goes round the inputs; any other needs one for each call.
+    fn run(&self, inputs: &mut Vec<I>, calls: usize);
+    /// Makes one call on the last input. The answer may borrow from it, so it must go first.
+    fn call(&self, inputs: &mut Vec<I>, around: Around) -> O;
 }
 
-/// A way of calling: only `call` is timed.
-pub(super) struct Steps<P, C, F> {
-    prepare: P,
-    call: C,
-    finish: F,
-    /// Whether one prepared argument serves every call.
-    reuses_argument: bool,
-    calls_a_stretch: Cell<u64>,
-}
-
-impl<P, C, F> Steps<P, C, F> {
-    pub(super) fn new<I: 'static, A, R, O>(
-        prepare: P,
-        call: C,
-        finish: F,
-        reuses_argument: bool,
-    ) -> Self
-    where
-        P: Fn(&'static I) -> A,
-        C: Fn(&mut A) -> R,
-        F: Fn(A, R) -> O,
-    {
-        Self {
-            prepare,
-            call,
-            finish,
-            reuses_argument,
-            calls_a_stretch: Cell::new(1),
-        }
-    }
-}
-
-impl<I: 'static, A, R, O, P, C, F> Calls<I, O> for Steps<P, C, F>
-where
-    P: Fn(&'static I) -> A,
-    C: Fn(&mut A) -> R,
-    F: Fn(A, R) -> O,
-{
-    fn time(&self, input: &'static I, calls: u64) -> Duration {
-        if self.reuses_argument && !needs_drop::<R>() {
-            let mut argument = (self.prepare)(input);
-            let started = Instant::now();
-            for _ in 0..calls {
-                black_box((self.call)(black_box(&mut argument)));
-            }
-            return started.elapsed();
-        }
-        let (mut arguments, mut results) = (Vec::new(), Vec::new());
-        let (mut left, mut total) = (calls, Duration::ZERO);
-        while left > 0 {
-            let (count, preparing) = (left.min(self.calls_a_stretch.get()), Instant::now());
-            arguments.extend((0..count).map(|_| (self.prepare)(input)));
-            results.reserve(arguments.len());
-            let started = Instant::now();
-            results.extend(
-                arguments
-                    .iter_mut()
-                    .map(|argument| (self.call)(black_box(argument))),
-            );
-            black_box(&mut results);
-            let time = started.elapsed();
-            results.clear();
-            arguments.clear();
-            if time < SHORTEST_STRETCH && preparing.elapsed() < LONGEST_PREPARED {
-                self.calls_a_stretch
-                    .set(self.calls_a_stretch.get().max(2 * count));
-            }
-            (left, total) = (left - count, total + time);
-        }
-        total
-    }
-
-    fn call(&self, input: &'static I, around: Around) -> O {
-        let (mut argument, mut result) = ((self.prepare)(input), None);
-        around(&mut || result = Some(black_box((self.call)(black_box(&mut argument)))));
-        (self.finish)(argument, result.expect("`around` makes the call"))
-    }
-}
-
+pub(super) struct Borrowing<B: ?Sized, F>(pub F, pub PhantomData<fn(&B)>);
+pub(super) struct Consuming<F>(pub F);
+/// The second function gives the answer, from the inputs and what the first returned.
+pub(super) struct Mutating<B: ?Sized, F, A>(pub F, pub A, pub PhantomData<fn(&B)>);
 /// Calls whose answer is converted afterwards.
 pub(super) struct Converted<I, O, F>(pub Box<dyn Calls<I, O>>, pub F);
 
-impl<I: 'static, O, N, F: Fn(O) -> N> Calls<I, N> for Converted<I, O, F> {
-    fn time(&self, input: &'static I, calls: u64) -> Duration {
-        self.0.time(input, calls)
+/// An answer may borrow from its input, and has one type for all inputs, so the borrow is called `'static`.
+fn lend<I: Borrow<B>, B: ?Sized>(input: &I) -> &'static B {
+    // SAFETY: every answer is dropped before its input is changed or freed, and `implementation!`
+    // asks that a function keep no other reference to the input.
+    unsafe { &*std::ptr::from_ref(input.borrow()) }
+}
+
+fn once<R>(around: Around, call: impl FnOnce() -> R) -> R {
+    let (mut call, mut result) = (Some(call), None);
+    around(&mut || result = call.take().map(|call| black_box(call())));
+    result.expect("`around` makes the call")
+}
+
+impl<I, B, O, F> Calls<I, O> for Borrowing<B, F>
+where
+    I: Borrow<B> + 'static,
+    B: ?Sized + 'static,
+    F: Fn(&'static B) -> O,
+{
+    fn run(&self, inputs: &mut Vec<I>, calls: usize) {
+        for input in inputs.iter().cycle().take(calls) {
+            black_box(self.0(lend(black_box(input))));
+        }
     }
 
-    fn call(&self, input: &'static I, around: Around) -> N {
-        self.1(self.0.call(input, around))
+    fn call(&self, inputs: &mut Vec<I>, around: Around) -> O {
+        let input = inputs.last().expect("a call has an input");
+        once(around, || self.0(lend(black_box(input))))
     }
+}
+
+impl<I: 'static, O, F: Fn(I) -> O> Calls<I, O> for Consuming<F> {
+    fn run(&self, inputs: &mut Vec<I>, _: usize) {
+        for input in inputs.drain(..) {
+            black_box(self.0(black_box(input)));
+        }
+    }
+
+    fn call(&self, inputs: &mut Vec<I>, around: Around) -> O {
+        let input = inputs.pop().expect("a call has an input");
+        once(around, || self.0(black_box(input)))
+    }
+}
+
+impl<I, B, R, O, F, A> Calls<I, O> for Mutating<B, F, A>
+where
+    I: BorrowMut<B> + 'static,
+    B: ?Sized,
+    F: Fn(&mut B) -> R,
+    A: Fn(&mut Vec<I>, R) -> O,
+{
+    fn run(&self, inputs: &mut Vec<I>, _: usize) {
+        for input in inputs {
+            black_box(self.0(black_box(input).borrow_mut()));
+        }
+    }
+
+    fn call(&self, inputs: &mut Vec<I>, around: Around) -> O {
+        let input = inputs.last_mut().expect("a call has an input");
+        let returned = once(around, || self.0(black_box(input).borrow_mut()));
+        self.1(inputs, returned)
+    }
+}
+
+impl<I: 'static, O, N, F: Fn(O) -> N> Calls<I, N> for Converted<I, O, F> {
+    fn run(&self, inputs: &mut Vec<I>, calls: usize) {
+        self.0.run(inputs, calls);
+    }
+
+    fn call(&self, inputs: &mut Vec<I>, around: Around) -> N {
+        self.1(self.0.call(inputs, around))
+    }
+}
+
+/// A function that is called like any other, and does nothing.
+pub(super) fn empty<I: 'static>() -> impl Calls<I, ()> {
+    Borrowing(|_: &I| (), PhantomData)
 }

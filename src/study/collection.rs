@@ -3,25 +3,27 @@
 use std::collections::HashSet;
 use std::fmt::Debug;
 
-use super::Study;
 use super::plan::Plan;
-use super::subject::{Erased, Typed};
+use super::subject::{Erased, Subject};
+use super::{Implementation, Study, worker};
 use crate::error::{Error, Result};
-use crate::measure::worker::{self, Cases, Subject};
+use crate::measure::protocol::Listed;
 
 /// Several studies in one bench target: `Studies::new().add(sorting).add(parsing).run()`.
 #[must_use = "studies do nothing until they are run"]
 pub struct Studies {
     studies: Vec<(Plan, Box<dyn Erased>)>,
-    empty_call: Typed<u64, u64, u64>,
+    empty_call: (Plan, Box<dyn Erased>),
 }
 
 impl Studies {
     /// Begins with none.
     pub fn new() -> Self {
+        let nothing = Implementation::borrowing("", |_: &u64| ());
+        let (plan, typed) = Study::new("").input("", || 0).add(nothing).finish();
         Self {
             studies: Vec::new(),
-            empty_call: Typed::empty_call(),
+            empty_call: (plan, Box::new(typed)),
         }
     }
 
@@ -44,6 +46,25 @@ impl Studies {
         worker::serve_if_asked(self);
     }
 
+    pub(crate) fn list(&self) -> Vec<Listed> {
+        let plans = self.studies.iter().map(|(plan, _)| plan);
+        plans
+            .flat_map(|plan| plan.cases().map(|(input, rival)| plan.listed(input, rival)))
+            .collect()
+    }
+
+    pub(super) fn load(&self, id: &str) -> Option<Box<dyn Subject + '_>> {
+        self.studies.iter().find_map(|(plan, typed)| {
+            if plan.empty_call_id().is_some_and(|own| own == id) {
+                return Some(self.empty_call.1.load(&self.empty_call.0, 0, 0));
+            }
+            let (input, rival) = plan
+                .cases()
+                .find(|&(input, rival)| plan.id(input, rival) == id)?;
+            Some(typed.load(plan, input, rival))
+        })
+    }
+
     pub(crate) fn plans(&self) -> Result<Vec<&Plan>> {
         let mut names = HashSet::new();
         for (plan, _) in &self.studies {
@@ -63,26 +84,5 @@ impl Studies {
 impl Default for Studies {
     fn default() -> Self {
         Self::new()
-    }
-}
-
-impl Cases for Studies {
-    fn ids(&self) -> Vec<String> {
-        let plans = self.studies.iter().map(|(plan, _)| plan);
-        plans
-            .flat_map(|plan| plan.cases().map(|(input, rival)| plan.id(input, rival)))
-            .collect()
-    }
-
-    fn load(&self, id: &str) -> Option<Box<dyn Subject + '_>> {
-        self.studies.iter().find_map(|(plan, typed)| {
-            if plan.empty_call_id().is_some_and(|own| own == id) {
-                return Some(self.empty_call.load(plan, 0, 0));
-            }
-            let (input, rival) = plan
-                .cases()
-                .find(|&(input, rival)| plan.id(input, rival) == id)?;
-            Some(typed.load(plan, input, rival))
-        })
     }
 }

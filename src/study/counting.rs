@@ -1,30 +1,29 @@
-//! Adds valgrind's counts to the cases that are short enough for it.
+//! Adds valgrind's counts to the benchmarks that are short enough for it.
 
 use std::sync::Mutex;
 use std::thread;
 use std::time::Duration;
 
-use super::grid::{Cell, Grid};
+use super::grid::Grid;
 use crate::error::Result;
 use crate::measure::counts::Counter;
 use crate::measure::progress::Progress;
-use crate::results::model::Outcome;
+use crate::measure::runners::worker::Worker;
+use crate::results::model::Measurement;
 use crate::text::{say, units};
 
 /// valgrind takes about a hundred times as long.
 const LONGEST_COUNTED: Duration = Duration::from_millis(500);
 
 /// Counts don't depend on the machine's load, so every core takes some.
-pub(super) fn count(grids: &mut [Grid], counter: &Counter) -> Result<()> {
+pub(super) fn count(grids: &mut [Grid], counter: &Counter, limit: Duration) -> Result<()> {
     let cells = grids
         .iter_mut()
         .flat_map(|grid| grid.rows.iter_mut().flatten());
-    let timed = cells.filter(|cell| matches!(cell.outcome, Some(Outcome::Timed(_))));
-    let is_short = |cell: &&mut Cell| {
-        cell.case
-            .as_ref()
-            .is_some_and(|case| case.probe.warm <= LONGEST_COUNTED)
-    };
+    let measurements = cells.filter_map(|cell| cell.measurement.as_mut());
+    let timed = measurements.filter(|measurement| measurement.timing().is_some());
+    let is_short =
+        |timed: &&mut Measurement| timed.time() <= Some(LONGEST_COUNTED.as_nanos() as f64);
     let (short, long): (Vec<_>, Vec<_>) = timed.partition(is_short);
     say!(
         "counting {} under valgrind",
@@ -51,12 +50,10 @@ pub(super) fn count(grids: &mut [Grid], counter: &Counter) -> Result<()> {
         cells.next()
     };
     let work = || {
-        while let Some(cell) = next() {
-            let counts = cell.case.as_ref().map(|case| case.count(counter));
+        while let Some(timed) = next() {
+            let counts = Worker::count(counter, &timed.id, limit);
             // After a failure the other threads find nothing more to do.
-            cell.counts = counts
-                .transpose()
-                .inspect_err(|_| lock().0.by_ref().for_each(drop))?;
+            timed.counts = Some(counts.inspect_err(|_| lock().0.by_ref().for_each(drop))?);
         }
         Ok(())
     };

@@ -2,9 +2,7 @@
 
 use super::plan::Plan;
 use crate::error::{Error, Result};
-use crate::measure::case::Case;
-use crate::results::counts::Counts;
-use crate::results::model::Outcome;
+use crate::results::model::{Measurement, Outcome};
 use crate::text::{escape, suggest, units};
 
 pub(super) struct Grid<'a> {
@@ -15,11 +13,10 @@ pub(super) struct Grid<'a> {
 
 pub(super) struct Cell {
     pub id: String,
-    /// Set beforehand for one that won't be timed, and afterwards for the others.
-    pub outcome: Option<Outcome>,
-    /// Set once its answer is verified.
-    pub case: Option<Case>,
-    pub counts: Option<Counts>,
+    /// Set beforehand for one that won't be timed, and afterwards for the others. It has no names yet.
+    pub measurement: Option<Measurement>,
+    /// The start of its verified answer for seed 0.
+    pub answer: Option<String>,
 }
 
 impl<'a> Grid<'a> {
@@ -46,12 +43,15 @@ impl<'a> Grid<'a> {
         let cell = |id: String, skipped: Option<String>| {
             let left_out =
                 (!id.contains(filter)).then(|| Outcome::LeftOut("left out by the filter".into()));
-            Cell {
-                outcome: skipped.map(Outcome::Skipped).or(left_out),
+            let mut cell = Cell {
                 id,
-                case: None,
-                counts: None,
+                measurement: None,
+                answer: None,
+            };
+            if let Some(outcome) = skipped.map(Outcome::Skipped).or(left_out) {
+                cell.leave_untimed(outcome);
             }
+            cell
         };
         let too_large = |rival: usize| {
             let (size, unit) = (
@@ -88,6 +88,16 @@ impl<'a> Grid<'a> {
 
 impl Cell {
     pub(super) fn is_due(&self) -> bool {
-        self.outcome.is_none()
+        self.measurement.is_none()
+    }
+
+    /// Whether its implementation doesn't take this input at all.
+    pub(super) fn is_skipped(&self) -> bool {
+        (self.measurement.as_ref()).is_some_and(|own| matches!(own.outcome, Outcome::Skipped(_)))
+    }
+
+    pub(super) fn leave_untimed(&mut self, outcome: Outcome) {
+        let id = self.id.clone();
+        self.measurement = Some(Measurement::new(id, String::new(), String::new(), outcome));
     }
 }

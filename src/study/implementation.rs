@@ -2,9 +2,12 @@
 
 use std::any::type_name;
 use std::borrow::{Borrow, BorrowMut};
+use std::marker::PhantomData;
+use std::mem::needs_drop;
 use std::panic::Location;
 
-use super::calls::{Calls, Converted, Steps};
+use super::calls::{Borrowing, Calls, Consuming, Converted, Mutating};
+use super::lazy::{self, AnswerType};
 use super::plan::{ImplementationPlan, site};
 use crate::sources::Origin;
 
@@ -17,14 +20,28 @@ use crate::sources::Origin;
 /// | `implementation!(mutating f)` | `&mut Input` | what it returns |
 /// | `implementation!(in_place f)` | `&mut Input`, returning nothing | the input afterwards |
 ///
-/// A `Vec<T>` may be taken as `[T]`, a `String` as `str`, and so on through [`Borrow`]. The last three
-/// get a fresh clone for every call, which isn't timed. A closure needs a name, and its argument's
-/// type: `implementation!(in_place "stable", |keys: &mut [u64]| keys.sort())`.
+/// A `Vec<T>` may be taken as `[T]`, a `String` as `str`, and so on through [`Borrow`]. A closure needs
+/// a name, and its argument's type: `implementation!(in_place "stable", |keys: &mut [u64]| keys.sort())`.
+///
+/// The time of a call includes freeing what it returns, and doesn't include making its input.
+/// An input is freed after its call, so a function must keep no reference to it outside its answer,
+/// even if it takes `&'static Input`.
 #[macro_export]
 macro_rules! implementation {
     (consuming $($rest:tt)+) => { $crate::implementation!(@consuming $($rest)+) };
     (mutating $($rest:tt)+) => { $crate::implementation!(@mutating $($rest)+) };
     (in_place $($rest:tt)+) => { $crate::implementation!(@in_place $($rest)+) };
+    // Only a named function's answer is sure to have a known type here.
+    (@$manner:ident $($name:literal,)? $($segment:ident)::+ $(,)?) => {
+        $crate::Implementation::unless_lazy(
+            $crate::Implementation::$manner(::core::stringify!($($segment)::+), $($segment)::+),
+            |answer| {
+                #[allow(unused_imports)]
+                use $crate::Eager as _;
+                answer.is_iterator() || answer.is_future()
+            },
+        )$(.named($name))?
+    };
     (@$manner:ident $name:literal, $function:expr $(,)?) => {
         $crate::Implementation::$manner("", $function).named($name)
     };
@@ -69,6 +86,12 @@ impl<I: 'static, O: 'static> Implementation<I, O> {
     }
 
     #[doc(hidden)]
+    pub fn unless_lazy(mut self, is_lazy: impl FnOnce(AnswerType<O>) -> bool) -> Self {
+        self.plan.is_lazy |= is_lazy(AnswerType(PhantomData)) && !lazy::is_data::<O>();
+        self
+    }
+
+    #[doc(hidden)]
     #[track_caller]
     pub fn borrowing<B: ?Sized + 'static, F: Fn(&'static B) -> O + 'static>(
         written: &str,
@@ -77,71 +100,59 @@ impl<I: 'static, O: 'static> Implementation<I, O> {
     where
         I: Borrow<B>,
     {
-        let call = move |input: &mut &'static B| function(input);
-        Self::new::<F>(
-            written,
-            Steps::new(I::borrow, call, |_, answer| answer, true),
-        )
+        let mut made = Self::new::<F, O>(written, Borrowing(function, PhantomData));
+        made.plan.only_borrows = true;
+        made
     }
 
     #[doc(hidden)]
     #[track_caller]
-    pub fn consuming<F: Fn(I) -> O + 'static>(written: &str, function: F) -> Self
-    where
-        I: Clone,
-    {
-        let call =
-            move |input: &mut Option<I>| function(input.take().expect("each call has its own"));
-        Self::new::<F>(
-            written,
-            Steps::new(
-                |input: &I| Some(input.clone()),
-                call,
-                |_, answer| answer,
-                false,
-            ),
-        )
+    pub fn consuming<F: Fn(I) -> O + 'static>(written: &str, function: F) -> Self {
+        Self::new::<F, O>(written, Consuming(function))
     }
 
     #[doc(hidden)]
     #[track_caller]
-    pub fn mutating<B: ?Sized, F: Fn(&mut B) -> O + 'static>(written: &str, function: F) -> Self
+    pub fn mutating<B: ?Sized + 'static, F: Fn(&mut B) -> O + 'static>(
+        written: &str,
+        function: F,
+    ) -> Self
     where
-        I: Clone + BorrowMut<B>,
+        I: BorrowMut<B>,
     {
-        let call = move |input: &mut I| function(input.borrow_mut());
-        let mut made = Self::new::<F>(
-            written,
-            Steps::new(I::clone, call, |_, answer| answer, false),
-        );
+        let calls = Mutating(function, |_: &mut Vec<I>, answer| answer, PhantomData);
+        let mut made = Self::new::<F, O>(written, calls);
         made.plan.hides_its_answer = size_of::<O>() == 0;
         made
     }
 
+    /// `F` is the function, and `R` what it returns.
     #[track_caller]
-    fn new<F>(written: &str, calls: impl Calls<I, O> + 'static) -> Self {
+    fn new<F, R>(written: &str, calls: impl Calls<I, O> + 'static) -> Self {
         let origin = Origin {
             type_name: type_name::<F>().into(),
             site: site(Location::caller()),
         };
+        let mut plan = ImplementationPlan::new(written, origin);
+        (plan.frees_answers, plan.is_lazy) = (needs_drop::<R>(), lazy::is_lazy::<R>());
         Self {
-            plan: ImplementationPlan::new(written, origin),
+            plan,
             calls: Box::new(calls),
         }
     }
 }
 
-impl<I: Clone + 'static> Implementation<I, I> {
+impl<I: 'static> Implementation<I, I> {
     #[doc(hidden)]
     #[track_caller]
-    pub fn in_place<B: ?Sized, F: Fn(&mut B) + 'static>(written: &str, function: F) -> Self
+    pub fn in_place<B: ?Sized + 'static, F: Fn(&mut B) + 'static>(
+        written: &str,
+        function: F,
+    ) -> Self
     where
         I: BorrowMut<B>,
     {
-        let call = move |input: &mut I| function(input.borrow_mut());
-        Self::new::<F>(
-            written,
-            Steps::new(I::clone, call, |input, ()| input, false),
-        )
+        let changed = |inputs: &mut Vec<I>, ()| inputs.pop().expect("a call has an input");
+        Self::new::<F, ()>(written, Mutating(function, changed, PhantomData))
     }
 }

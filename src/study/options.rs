@@ -18,6 +18,9 @@ pub(crate) struct Options {
     /// Also count instructions, cache misses and wrong branches, under valgrind
     #[arg(long)]
     pub counts: bool,
+    /// How long the run may take; by default 230, or 35 with --quick
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    pub budget: Option<Duration>,
     /// The longest that one call may take
     #[arg(long, value_name = "SECONDS", default_value = USUAL_TIME_LIMIT, value_parser = seconds)]
     pub time_limit: Duration,

@@ -5,6 +5,7 @@ use std::panic::Location;
 use std::path::PathBuf;
 
 use crate::error::{Error, Result};
+use crate::measure::protocol::Listed;
 use crate::sources::{Origin, Site};
 use crate::store;
 use crate::text::escape;
@@ -38,6 +39,10 @@ pub(crate) struct ImplementationPlan {
     pub largest_size: u64,
     pub origin: Origin,
     pub hides_its_answer: bool,
+    /// It returns an iterator, a future or a closure.
+    pub is_lazy: bool,
+    pub only_borrows: bool,
+    pub frees_answers: bool,
 }
 
 pub(crate) struct InputPlan {
@@ -108,6 +113,16 @@ impl Plan {
             .filter(|&(input, rival)| self.takes(input, rival))
     }
 
+    /// A benchmark, with the first other implementation on its input as its witness.
+    pub(super) fn listed(&self, input: usize, implementation: usize) -> Listed {
+        let mut others = (0..self.implementations.len()).filter(|&other| other != implementation);
+        Listed {
+            id: self.id(input, implementation),
+            witness: (others.find(|&other| self.takes(input, other)))
+                .map(|other| self.id(input, other)),
+        }
+    }
+
     /// Names each function by the end of its path, or by all of it where two end alike.
     pub(super) fn settle_names(&mut self) {
         let endings: Vec<String> = self
@@ -156,6 +171,14 @@ impl Plan {
                     site,
                     "this returns nothing, so its work can't be verified; write `in_place` for `mutating`",
                 );
+            } else if plan.is_lazy {
+                return at(
+                    site,
+                    &format!(
+                        "`{}` returns a lazy iterator, future or closure, whose work would not be timed; finish it inside the function, as with `.collect()`",
+                        escape::excerpt(plan.name())
+                    ),
+                );
             } else if !names.insert(plan.name()) {
                 return at(
                     site,
@@ -196,6 +219,9 @@ impl ImplementationPlan {
             largest_size: u64::MAX,
             origin,
             hides_its_answer: false,
+            is_lazy: false,
+            only_borrows: false,
+            frees_answers: false,
         }
     }
 

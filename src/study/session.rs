@@ -1,30 +1,30 @@
 //! A whole run: verify, time, count, store.
 
-use std::sync::{Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::grid::Grid;
 use super::options::Options;
 use super::plan::Plan;
 use super::suite::{self, Code};
 use super::{counting, verify};
+use crate::cargo::LinkOrders;
 use crate::error::{Error, Result};
-use crate::measure::case::Case;
+use crate::measure::constants::{FEWEST_ROUNDS, LAYOUT_MARGIN};
 use crate::measure::counts::Counter;
-use crate::measure::machine;
-use crate::measure::progress::Progress;
-use crate::measure::remote::Executable;
-use crate::measure::rounds::{self, Budget};
-use crate::results::model::{Control, Outcome, Run, Suite, Timing};
-use crate::store::{ResultsKind, Store};
-use crate::text::{escape, say, units};
+use crate::measure::engine::{Ending, Engine, Rounds};
+use crate::measure::rival::{self, Rival};
+use crate::measure::runners::Executable;
+use crate::measure::runners::worker::{Peers, Worker};
+use crate::measure::{lock, machine};
+use crate::results::model::{Control, Measurement, Run, Suite, Way};
+use crate::store::{ResultsKind, Store, Unlisted};
+use crate::text::{escape, say};
 
-/// Set for the command that `record` runs. Measuring refuses under it, as it would wait for the lock.
-pub(crate) const RECORDING: &str = "BENCHBOOK_RECORDING";
-
-const LONGEST_IN_A_QUICK_RUN: Duration = Duration::from_millis(300);
-/// The case that is nearest to this is entered twice, to show the run's noise.
-const CONTROL_LENGTH: Duration = Duration::from_micros(200);
+/// The budget and the most rounds of a full run, and of a quick one.
+pub(super) const FULL: (Duration, usize) = (Duration::from_secs(230), 40);
+pub(super) const QUICK: (Duration, usize) = (Duration::from_secs(35), 6);
+/// The benchmark that is nearest to this many nanoseconds is entered twice, to show the run's noise.
+const CONTROL_TIME: f64 = 2e5;
 
 /// The studies that a run's filter selects.
 pub(crate) struct Session<'a> {
@@ -43,9 +43,9 @@ impl<'a> Session<'a> {
         self.grids.iter().map(|grid| &*grid.plan.name)
     }
 
-    /// Stores nothing unless all of it succeeds, and returns the suites as stored.
-    pub(crate) fn measure(mut self, store: &Store) -> Result<Vec<Suite>> {
-        let _lock = lock(store)?;
+    /// Stores nothing if a benchmark fails. Returns the suites as stored, and whether Ctrl-C cut them short.
+    pub(crate) fn measure(mut self, store: &Store) -> Result<(Vec<Suite>, Ending)> {
+        let _lock = lock::take(store)?;
         // A damaged or newer file should stop the run before it has cost any time.
         for name in self.names() {
             store.load(ResultsKind::Local, name)?;
@@ -56,123 +56,106 @@ impl<'a> Session<'a> {
             .map(|grid| Code::trace(grid.plan, &store.root));
         let code: Vec<Code> = code.collect::<Result<_>>()?;
         let counter = self.options.counts.then(counter).transpose()?;
-        let budget = if self.options.quick {
-            Budget::QUICK
-        } else {
-            Budget::FULL
-        };
+        let mut orders = LinkOrders::of_this_program();
+        let (usual_budget, most_rounds) = if self.options.quick { QUICK } else { FULL };
         let run = Run {
             quick: self.options.quick,
-            ..machine::own_run(&store.root, budget.method())
+            ..machine::own_run(&store.root, method(most_rounds, orders.is_ok()))
         };
         for warning in run.warnings() {
             say!("warning: {warning}");
         }
-
-        let started = Instant::now();
-        self.verify()?;
-        let controls = self.time(&budget.less(started.elapsed()))?;
-        if let Some(counter) = &counter {
-            counting::count(&mut self.grids, counter)?;
-        }
-        let measured = self.grids.into_iter().zip(code).zip(controls);
-        let store = |((grid, code), control): ((Grid, Code), Option<Control>)| {
-            control
-                .iter()
-                .for_each(|control| report(&grid.plan.name, control));
-            store.save_run(
-                suite::suite(
-                    grid,
-                    code,
-                    Run {
-                        control,
-                        ..run.clone()
-                    },
-                ),
-                crate::store::Unlisted::SetAside,
-            )
-        };
-        measured.map(store).collect()
-    }
-
-    fn verify(&mut self) -> Result<()> {
-        let longest = if self.options.quick {
-            LONGEST_IN_A_QUICK_RUN
-        } else {
-            Duration::MAX
-        };
-        let executable = Executable::this();
-        let has_second_core =
-            std::thread::available_parallelism().is_ok_and(|cores| cores.get() > 1);
-        let limit = self.options.time_limit;
-        for grid in &mut self.grids {
-            let due = grid.due().count();
-            let answers = units::plural(due, "answer");
+        if let Err(cause) = &orders {
+            let percent = 100.0 * LAYOUT_MARGIN;
             say!(
-                "{}: verifying {answers} and measuring memory",
-                grid.plan.name
+                "note: all rounds have one link order, since {cause}; so a claim needs a lead of {percent}%"
             );
-            let progress = Mutex::new((Progress::after_a_line("verifying"), 0.0));
-            let announce = |id: &str| {
-                let (progress, done) =
-                    &mut *progress.lock().unwrap_or_else(PoisonError::into_inner);
-                progress.show(*done / due as f64, id);
-                *done += 1.0;
-            };
-            verify::verify(grid, longest, has_second_core, |id, witness| {
-                announce(id);
-                Case::verify(&executable, id, witness, limit)
-            })?;
         }
-        Ok(())
-    }
 
-    /// Gives every due cell its outcome, and returns each study's control.
-    fn time(&mut self, budget: &Budget) -> Result<Vec<Option<Control>>> {
-        let twins: Vec<Option<Case>> = self.grids.iter().map(control_case).collect();
-        let rows = self.grids.iter_mut().flat_map(|grid| &mut grid.rows);
-        let mut rows: Vec<Vec<_>> = rows
-            .map(|row| row.iter_mut().filter(|cell| cell.is_due()).collect())
-            .collect();
-        rows.retain(|row| !row.is_empty());
+        let benchmarks = self.grids.iter().flat_map(Grid::due).count();
+        let mut engine = Engine::new(self.options.budget.unwrap_or(usual_budget), benchmarks);
+        let executable = Executable::this()?;
+        let (mut groups, mut controls) = (Vec::new(), Vec::new());
+        for grid in &mut self.grids {
+            let own = verify::enter(grid, &mut engine, &executable, self.options)?;
+            let control = control_pair(&own);
+            groups.extend(own);
+            controls.push(control.is_some().then_some(groups.len()));
+            groups.extend(control);
+        }
+        let margin = orders.is_err().then_some(LAYOUT_MARGIN);
+        let rounds = Rounds {
+            count: FEWEST_ROUNDS..=most_rounds,
+            relink: &mut || Executable::relink(orders.as_mut().ok(), [&executable]),
+            is_settled: &rival::are_precise,
+            ends_at_failure: true,
+        };
+        let ending = engine.time(&mut groups, rounds)?;
 
-        let rivals = rows
-            .iter()
-            .map(|row| row.iter().filter_map(|cell| cell.case.clone()).collect());
-        let controls = twins.iter().flatten().map(|case| vec![case.clone(); 2]);
-        let mut timings = rounds::time(Vec::from_iter(rivals.chain(controls)), budget)?.into_iter();
-        for (row, timings) in rows.into_iter().zip(&mut timings) {
-            for (cell, timing) in row.into_iter().zip(timings) {
-                cell.outcome = Some(Outcome::Timed(timing));
+        let controls = Vec::from_iter(controls.into_iter().map(|at| control(groups.get_mut(at?)?)));
+        self.fill_in(groups.iter().flatten(), margin);
+        if let (Some(counter), Ending::Complete) = (&counter, ending) {
+            counting::count(&mut self.grids, counter, self.options.time_limit)?;
+        }
+        let mut stored = Vec::new();
+        for ((grid, code), control) in self.grids.into_iter().zip(code).zip(controls) {
+            if let Some(control) = &control {
+                report(&grid.plan.name, control);
+            }
+            let run = Run {
+                control,
+                ..run.clone()
+            };
+            let suite = suite::suite(grid, code, run);
+            if ending == Ending::Complete
+                || suite.measurements().any(|each| each.timing().is_some())
+            {
+                stored.push(store.save_run(suite, Unlisted::SetAside)?);
             }
         }
-        let control = |twin: Option<Case>| match (twin?.id, &timings.next()?[..]) {
-            (
-                id,
-                [
-                    Timing::Rounds { times: first, .. },
-                    Timing::Rounds { times: second, .. },
-                ],
-            ) => Some(Control {
-                id,
-                first: first.clone(),
-                second: second.clone(),
-            }),
-            _ => None,
-        };
-        Ok(twins.into_iter().map(control).collect())
+        Ok((stored, ending))
+    }
+
+    /// Gives every due cell its measurement.
+    fn fill_in<'r>(
+        &mut self,
+        rivals: impl Iterator<Item = &'r Rival<Worker>>,
+        margin: Option<f64>,
+    ) {
+        let cells = self
+            .grids
+            .iter_mut()
+            .flat_map(|grid| grid.rows.iter_mut().flatten());
+        for (cell, rival) in cells.filter(|cell| cell.is_due()).zip(rivals) {
+            let (plain, facts) = (
+                rival.measurement("", "", FEWEST_ROUNDS),
+                &rival.runner.facts,
+            );
+            cell.measurement = Some(match plain.timing() {
+                None => plain,
+                Some(_) => Measurement {
+                    layout_margin: margin,
+                    like_empty_call: facts.like_empty_call,
+                    peak_bytes: facts.peak_bytes,
+                    allocations: facts.allocations,
+                    throughput: facts.throughput,
+                    ..plain
+                },
+            });
+        }
     }
 }
 
-/// The right to measure in one notebook. Two runs at once would slow each other, so the second waits.
-pub(crate) fn lock(store: &Store) -> Result<std::fs::File> {
-    if std::env::var_os(RECORDING).is_some() {
-        return Err(Error::input(
-            "`benchbook record` is running this command, which would wait for it for ever; \
-             studies and benchbook's own benchmarks run in rounds already, so run them directly",
-        ));
-    }
-    store.lock("measuring")
+/// The method in words, for a run's record.
+pub(super) fn method(most_rounds: usize, has_link_orders: bool) -> String {
+    let orders = if has_link_orders {
+        "a link order each"
+    } else {
+        "one link order"
+    };
+    format!(
+        "{FEWEST_ROUNDS} to {most_rounds} rounds in fresh processes, with {orders}: total time over calls"
+    )
 }
 
 fn counter() -> Result<Counter> {
@@ -182,13 +165,29 @@ fn counter() -> Result<Counter> {
     )
 }
 
-fn control_case(grid: &Grid) -> Option<Case> {
-    let cases = grid.due().filter_map(|cell| cell.case.as_ref());
-    let distance = |case: &&Case| case.probe.warm.div_duration_f64(CONTROL_LENGTH).ln().abs();
-    let plain = cases.filter(|case| case.probe.is_sampled() && !case.probe.uses_cores);
-    plain
-        .min_by(|a, b| distance(a).total_cmp(&distance(b)))
-        .cloned()
+fn control_pair(groups: &[Vec<Rival<Worker>>]) -> Option<Vec<Rival<Worker>>> {
+    let is_plain = |rival: &&Rival<Worker>| {
+        let method = &rival.method;
+        method.is_sampled() && method.way == Way::InTurns && !method.is_unusual()
+    };
+    let distance = |rival: &&Rival<Worker>| (rival.method.time() / CONTROL_TIME).ln().abs();
+    let plain = groups.iter().flatten().filter(is_plain);
+    let nearest = plain.min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
+    let mut pair = vec![nearest.twin(), nearest.twin()];
+    for twin in &mut pair {
+        twin.runner.peers = Peers::default();
+    }
+    Some(pair)
+}
+
+/// Takes the pair out of its group.
+fn control(pair: &mut Vec<Rival<Worker>>) -> Option<Control> {
+    let [first, second] = <[_; 2]>::try_from(std::mem::take(pair)).ok()?;
+    (first.rounds.len() >= FEWEST_ROUNDS).then(|| Control {
+        first: first.times(),
+        second: second.times(),
+        id: first.id,
+    })
 }
 
 fn report(study: &str, control: &Control) {

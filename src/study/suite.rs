@@ -6,9 +6,7 @@ use super::grid::{Cell, Grid};
 use super::plan::{EMPTY_CALL, Plan};
 use crate::error::{Error, Result};
 use crate::results::build::Build;
-use crate::results::model::{
-    Group, Implementation, Input, Measurement, Outcome, Run, Suite, Throughput,
-};
+use crate::results::model::{Group, Implementation, Input, Measurement, Run, Suite};
 use crate::results::watch::Watch;
 use crate::sources::Workspace;
 
@@ -70,15 +68,12 @@ pub(super) fn suite(grid: Grid, code: Code, run: Run) -> Suite {
             });
         }
         let group = groups.last_mut().expect("one was just added");
-        let verified = row
-            .iter()
-            .find_map(|cell| cell.case.as_ref())
-            .filter(|_| plan.has_answers);
+        let answer = row.iter().find_map(|cell| cell.answer.clone());
         group.inputs.push(Input {
             label: input.label.clone(),
             work: input.work,
             replayed: input.size.is_none(),
-            answer: verified.map(|case| case.probe.answer.excerpt.clone()),
+            answer: answer.filter(|_| plan.has_answers),
         });
         let cells = row.into_iter().zip(&plan.implementations);
         group.measurements.extend(
@@ -109,16 +104,9 @@ pub(super) fn suite(grid: Grid, code: Code, run: Run) -> Suite {
 }
 
 fn measurement(cell: Cell, name: &str, input: &str) -> Option<Measurement> {
-    let mut measurement = Measurement::new(cell.id, name.into(), input.into(), cell.outcome?);
-    if let (Some(case), Outcome::Timed(_)) = (cell.case, &measurement.outcome) {
-        let probe = case.probe;
-        let bytes = probe.bytes.map(|bytes| Throughput::Bytes(bytes as f64));
-        measurement.throughput = bytes.or(probe
-            .elements
-            .map(|count| Throughput::Elements(count as f64)));
-        measurement.peak_bytes = probe.peak_bytes;
-        measurement.allocations = probe.allocations;
-        measurement.counts = cell.counts;
-    }
-    Some(measurement)
+    Some(Measurement {
+        name: name.into(),
+        input: input.into(),
+        ..cell.measurement?
+    })
 }

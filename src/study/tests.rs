@@ -4,7 +4,6 @@ use std::collections::HashSet;
 
 use super::{Studies, Study};
 use crate::implementation;
-use crate::measure::worker::Cases;
 
 mod left {
     pub fn sum(numbers: &[u64]) -> u64 {
@@ -25,20 +24,22 @@ fn scaled<const BY: u64>(numbers: &[u64]) -> u64 {
 fn sums() -> Study<Vec<u64>, u64> {
     Study::new("sums")
         .sizes("items", [100, 10])
-        .inputs("rising", |count| Vec::from_iter(0..count))
+        .inputs("rising", |count, _| Vec::from_iter(0..count))
         .add(implementation!(left::sum))
 }
 
-/// The answer of one case, and what the witness says against it.
+fn ids(studies: &Studies) -> Vec<String> {
+    studies.list().into_iter().map(|listed| listed.id).collect()
+}
+
+/// The answer of one benchmark after some calls, and what comparing it finds.
 fn answer(studies: &Studies, id: &str, witness: Option<&str>) -> (String, Option<String>) {
     let mut subject = studies.load(id).expect(id);
-    subject.time(3);
+    subject.prepare(1, 3);
+    subject.run();
+    subject.prepare(0, 1);
     subject.call(&mut |call| call());
-    let mismatch = subject.check(witness).err();
-    (
-        subject.answer().excerpt,
-        mismatch.map(|mismatch| mismatch.expected.excerpt),
-    )
+    (subject.answer().excerpt, subject.compare(witness).err())
 }
 
 #[test]
@@ -47,7 +48,7 @@ fn names_come_from_the_functions_and_ids_from_the_grid() {
         .add(implementation!(right::sum).up_to(10))
         .add(implementation!(self::scaled::<1>).up_to(10));
     assert_eq!(
-        Studies::new().add(study.input("none", Vec::new)).ids(),
+        ids(&Studies::new().add(study.input("none", Vec::new))),
         [
             "sums/rising/left::sum/10",
             "sums/rising/right::sum/10",
@@ -67,9 +68,9 @@ fn every_call_gets_the_input_as_it_was_made() {
         .add(implementation!("borrowed", |list: &[u8]| Vec::from_iter(list.iter().rev().copied())))
         .add(implementation!(in_place "placed", |list: &mut [u8]| list.reverse()))
         .add(implementation!(mutating "drained", |list: &mut Vec<u8>| Vec::from_iter(list.drain(..).rev())))
-        .add(implementation!(consuming "moved", |list: Vec<u8>| list.into_iter().rev()).map_answer(Vec::from_iter));
+        .add(implementation!(consuming "moved", |list: Vec<u8>| Box::<[u8]>::from_iter(list.into_iter().rev())).map_answer(Vec::from));
     let studies = Studies::new().add(study);
-    for id in studies.ids() {
+    for id in ids(&studies) {
         assert_eq!(
             answer(&studies, &id, Some("turn/borrowed/three")),
             ("[3, 2, 1]".into(), None),
@@ -98,8 +99,11 @@ fn answers_may_borrow_and_are_compared_by_value_and_not_by_text() {
     assert_eq!(
         answer(&studies, "words/split/text", Some("words/first/text"))
             .1
-            .unwrap(),
-        "{\"a\"}"
+            .unwrap()
+            .split_once(", but ")
+            .unwrap()
+            .1,
+        "words/first/text gives {\"a\"}"
     );
 }
 
@@ -116,10 +120,61 @@ fn a_known_answer_outranks_a_witness() {
             Some(&format!("sums/rising/scaled<1>/{size}")),
         )
     };
-    assert_eq!(
-        (verdict(10), verdict(100)),
-        (("45".into(), Some("44".into())), ("4950".into(), None))
-    );
+    let wrong = "the answers disagree: sums/rising/sum/10 gives 45, but the known answer is 44";
+    assert_eq!([verdict(10).1, verdict(100).1], [Some(wrong.into()), None]);
+}
+
+#[test]
+fn answers_that_hold_nan_are_equal_where_they_print_alike() {
+    let study = Study::new("roots")
+        .input("", || -1.0)
+        .add(implementation!("a", |x: &f64| [x.sqrt(), 1.0]))
+        .add(implementation!("b", |x: &f64| [x.powf(0.5), 1.0]))
+        .add(implementation!("c", |x: &f64| [x.sqrt(), 2.0]));
+    let studies = Studies::new().add(study);
+    let finding = |id| answer(&studies, id, Some("roots/a")).1;
+    assert_eq!(finding("roots/b"), None);
+    assert!(finding("roots/c").unwrap().contains("[NaN, 2.0]"));
+}
+
+#[test]
+fn a_maker_that_ignores_its_seed_for_chance_is_named() {
+    let study = Study::new("dice")
+        .input("", || fastrand::u128(..))
+        .add(implementation!("a", |roll: &u128| *roll))
+        .add(implementation!("b", |roll: &u128| *roll));
+    let finding = answer(&Studies::new().add(study), "dice/b", Some("dice/a")).1;
+    assert!(finding.unwrap().contains("must give the same input"));
+}
+
+#[test]
+fn work_that_is_put_off_is_refused() {
+    struct Countdown(u64);
+    impl Iterator for Countdown {
+        type Item = u64;
+        fn next(&mut self) -> Option<u64> {
+            self.0 = self.0.checked_sub(1)?;
+            Some(self.0)
+        }
+    }
+    fn own_iterator(list: &[u64]) -> Countdown {
+        Countdown(list.len() as u64)
+    }
+    async fn future(_: &[u64]) {}
+    fn span(list: &[u64]) -> std::ops::Range<u64> {
+        0..list.len() as u64
+    }
+    let refusal = |rival| Studies::new().add(sums().add(rival)).plans().err();
+    for lazy in [
+        implementation!("lazy", |list: &[u64]| Some(list.iter())).map_answer(|_| 0),
+        implementation!("lazy", |list: &'static [u64]| || list[0]).map_answer(|_| 0),
+        implementation!("lazy", own_iterator).map_answer(Iterator::sum),
+        implementation!("lazy", future).map_answer(|_| 0),
+    ] {
+        let message = refusal(lazy).unwrap().to_string();
+        assert!(message.contains("`lazy` returns a lazy"), "{message}");
+    }
+    assert!(refusal(implementation!(span).map_answer(Iterator::sum)).is_none());
 }
 
 #[test]
@@ -143,7 +198,7 @@ fn a_misused_builder_says_where_and_why() {
             "called `x`",
         ),
         (
-            fault(sums().inputs("rising", |_| Vec::new())),
+            fault(sums().inputs("rising", |_, _| Vec::new())),
             "two benchmarks are",
         ),
         (fault(sums().sizes("items", [])), "go together"),

@@ -31,7 +31,7 @@ fn filtered_runs_add_up_to_a_book_and_an_interrupted_one_changes_nothing() {
         "{}",
         first.out
     );
-    first.says(&["timing, about", "against itself"]);
+    first.says(&["timing, round 1", "against itself"]);
     assert_has(
         &folder.page("book/html/page.html"),
         &[">79<", "your local results", "a quick run"],
@@ -78,7 +78,7 @@ fn filtered_runs_add_up_to_a_book_and_an_interrupted_one_changes_nothing() {
         .spawn()
         .unwrap();
     let mut progress = BufReader::new(child.stderr.take().unwrap()).lines();
-    assert!(progress.any(|line| line.unwrap().contains("timing, about")));
+    assert!(progress.any(|line| line.unwrap().contains("timing, round 1")));
     // The whole group, as with Ctrl-C, whose own signal a background job ignores.
     folder
         .shell(&format!("kill -s TERM -- -{}", child.id()))
@@ -139,11 +139,6 @@ fn a_run_that_cannot_end_well_does_not_begin() {
 }
 
 #[test]
-fn the_bench_target_does_nothing_under_a_test_runner() {
-    assert_eq!(benchbook::run_bench(), std::process::ExitCode::SUCCESS);
-}
-
-#[test]
 fn a_changed_input_outdates_the_results() {
     let folder = puzzles("{{#time closed-form at 2}}");
     folder.run("bench --quick closed-form/2").exits(0);
@@ -159,35 +154,23 @@ fn a_changed_input_outdates_the_results() {
 #[test]
 #[ignore = "slow without optimisation"]
 fn calibration_runs_every_experiment_on_pairs() {
-    let folder = puzzles("{{#differences first, second in calibration/long-planted-5}}");
-    let ran = folder.run("calibrate --quick").exits(0);
-    if cfg!(target_os = "linux") {
-        // A pair that should take turns, and runs apart, would show no bias.
-        assert!(!ran.err.contains("on this machine, unlike"), "{}", ran.err);
-    }
+    let folder = puzzles("{{#differences first, second in calibration/long-planted-3}}");
+    folder.run("calibrate --quick").exits(0);
     let rows = folder.rows("results/local/calibration.json");
-    for group in [
-        "identical",
-        "planted-1",
-        "planted-3",
-        "planted-5",
-        "long-identical",
-        "long-planted-5",
-        "apart-planted-3",
-        "relocated",
-        "criterion",
+    for pair in [
+        "identical/1",
+        "planted-3-apart/1",
+        "long-planted-3/1",
+        "plain/saved-up",
+        "new/warm-up",
+        "replayed/branches",
+        "data/4 MiB",
     ] {
+        let (group, label) = pair.split_once('/').unwrap();
         for side in ["first", "second"] {
-            assert_eq!(
-                row(&rows, &format!("calibration/{group}/{side}/1"))["status"],
-                "ok"
-            );
+            let id = format!("calibration/{group}/{side}/{label}");
+            assert_eq!(row(&rows, &id)["status"], "ok");
         }
     }
-    for label in ["short level-1", "long level-2 rival", "long memory rival"] {
-        let id = format!("calibration/bias/second/{label}");
-        assert_eq!(row(&rows, &id)["status"], "ok");
-    }
-    assert_eq!(rows.iter().filter(|row| row["suite"] == "bias").count(), 80);
     assert_has(&folder.page("book/html/page.html"), &["of 1"]);
 }

@@ -42,15 +42,15 @@ fn record_pairs_the_rounds_of_an_unchanged_command() {
     write_criterion(&folder, "round1/c", ["g", "c", "8"], &[1.0]);
     let ran = record(&folder, 3, NEXT_ROUND)
         .exits(0)
-        .says(&["noise", "round 3 of 3"]);
+        .says(&["noise", "timing, round 1"]);
     assert!(!ran.out.contains("noise"));
     assert_has(
         &ran.out,
         &[
-            "273 ns",
+            "300 ns",
             "1.50× (1.50–1.50)",
             "from paired rounds",
-            "only 1 of 3 rounds",
+            "a later round gave it no time",
         ],
     );
     assert_has(
@@ -65,7 +65,7 @@ fn a_failed_recording_keeps_the_earlier_results() {
     folder.run("import @libtest/plain.txt --name mine").exits(0);
     let before = folder.read("results/local/mine.json");
     write_criterion(&folder, "round1/a", ["g", "a", "8"], &[1.0]);
-    record(&folder, 2, NEXT_ROUND).refuses(&["round 2", "failed", "nothing was stored"]);
+    record(&folder, 2, NEXT_ROUND).refuses(&["`sh` failed", "nothing was stored"]);
     record(&folder, 2, "true").refuses(&["wrote no criterion results"]);
     folder
         .run("record mine -- ./gone")

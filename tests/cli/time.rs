@@ -1,5 +1,10 @@
 //! `time`, on small shell commands. No test needs a time to be short.
 
+use std::os::unix::process::CommandExt;
+use std::process::Child;
+use std::time::Duration;
+use std::{fs, thread};
+
 use crate::support::{Folder, Ran, assert_has, row};
 
 const STORED: &str = "results/local/s.json";
@@ -59,10 +64,10 @@ fn outputs_must_agree_with_each_other_and_from_run_to_run() {
 }
 
 #[test]
-fn a_program_that_sleeps_or_forks_is_charged_for_all_of_its_time() {
+fn in_turns_a_program_that_sleeps_or_forks_is_charged_for_all_of_its_time() {
     for whole_calls in ["", "1"] {
         let folder = Folder::new();
-        let mut command = folder.command("time s --rounds 2");
+        let mut command = folder.command("time s --rounds 2 --in-turns");
         command.args([
             "--command",
             "sleeps=sleep 0.15",
@@ -104,6 +109,69 @@ fn a_failure_or_a_hang_is_shown_and_the_others_are_timed() {
         .exits(1)
         .says(&["nothing was stored"]);
     assert_eq!(folder.read(STORED), before);
+}
+
+#[test]
+fn programs_run_one_at_a_time_with_their_output_in_a_pipe() {
+    let folder = Folder::new();
+    let alone = "sh -c 'test -p /dev/stdout && mkdir busy && sleep 0.1 && rmdir busy'";
+    let commands = [format!("a={alone}"), format!("b={alone}")];
+    time(&folder, "--any-output", &[&commands[0], &commands[1]]).exits(0);
+    assert_has(&folder.read(STORED), &["\"timed\":\"whole\""]);
+}
+
+/// Starts `time` in a process group of its own, and waits until its program has run so often.
+fn started(folder: &Folder, options: &str, script: &str, runs: usize) -> Child {
+    folder.write("program.sh", format!("echo $$ >> runs; {script}"));
+    let mut command = folder.command(&format!("time s {options}"));
+    let child = command
+        .args(["--command", "a=sh program.sh"])
+        .process_group(0)
+        .spawn()
+        .unwrap();
+    while fs::read_to_string(folder.path("runs"))
+        .unwrap_or_default()
+        .lines()
+        .count()
+        < runs
+    {
+        thread::sleep(Duration::from_millis(5));
+    }
+    child
+}
+
+#[test]
+fn a_round_with_a_pause_in_it_is_played_again() {
+    let folder = Folder::new();
+    // The second run is the first round's, and lasts until the pause is over.
+    let script =
+        "[ $(wc -l < runs) != 2 ] || until [ -e continued ]; do sleep 0.01; done; sleep 0.05";
+    let child = started(&folder, "--rounds 2", script, 2);
+    let pause = format!(
+        "kill -s STOP {0}; kill -s CONT {0}; touch continued",
+        child.id()
+    );
+    folder.shell(&pause).exits(0);
+    Ran::from(child.wait_with_output().unwrap()).exits(0);
+    assert_eq!(folder.read("runs").lines().count(), 4);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_time_limit_or_a_signal_ends_a_program_in_a_session_of_its_own() {
+    let script = "setsid sh -c 'echo $$ >> runs; exec sleep 999' & wait";
+    for (options, signal) in [("--time-limit 2", "0"), ("--time-limit 999", "TERM")] {
+        let folder = Folder::new();
+        let child = started(&folder, options, script, 2);
+        folder.shell(&format!("kill -s {signal} {}", child.id()));
+        assert!(!child.wait_with_output().unwrap().status.success());
+        for process in folder.read("runs").lines() {
+            assert!(
+                !fs::exists(format!("/proc/{process}")).unwrap(),
+                "{options}"
+            );
+        }
+    }
 }
 
 #[test]

@@ -113,7 +113,8 @@ fn what_cannot_be_judged_fails_without_a_threshold_too() {
         ],
     );
     versus(&folder, "old").exits(1).says(&[
-        "(breaks): now fails: it panicked: broken on purpose",
+        "(breaks): now fails: it panicked at benches/main.rs:",
+        "broken on purpose",
         "(vanishes): now fails: a sample took zero time",
         "(mended): fails on the old side",
     ]);
@@ -263,4 +264,22 @@ fn the_old_side_has_its_own_submodules() {
     let ran = versus(&folder, "old --format json").exits(0);
     assert_eq!(verdicts(&ran), ["a: slower"]);
     assert_eq!(state(&folder), before);
+}
+
+/// A bench target that only prints `text`, and has these `marks` by which its harness is known.
+fn printing(folder: &Folder, marks: &str, text: &str) {
+    let main =
+        format!("fn main() {{ std::hint::black_box({marks:?}); print!(\"{{}}\", {text:?}); }}");
+    folder.write("app/benches/main.rs", main);
+}
+
+#[test]
+fn a_study_of_another_version_of_benchbook_gets_a_clear_message() {
+    let folder = project(&[]);
+    let reply = "benchbook-reply {\"Broken\":\"unknown variant `Benchmark`\"}\n";
+    printing(&folder, "BENCHBOOK_JOB", reply);
+    commit(&folder);
+    versus(&folder, "old")
+        .exits(1)
+        .says(&["bench target main", "another version of benchbook"]);
 }

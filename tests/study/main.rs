@@ -3,6 +3,7 @@
 
 mod subjects;
 
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::process::{Command, ExitCode, Stdio};
 use std::time::Duration;
@@ -28,12 +29,15 @@ fn main() -> ExitCode {
         a_fault_names_its_case_and_leaves_earlier_results_whole,
         a_test_runner_gets_nothing_written,
         long_calls_are_timed_whether_they_spin_sleep_or_use_threads,
-        the_answer_of_a_timed_call_is_checked_too,
+        the_answers_of_timed_calls_are_checked_too,
+        a_filtered_run_is_verified_against_the_baseline,
+        every_timed_call_has_a_new_seed_and_rivals_have_the_same_ones,
+        a_dear_maker_is_called_seldom_and_never_timed,
     ];
     if cfg!(target_os = "linux") {
         trials.extend(trials![
-            a_cache_hungry_call_is_undisturbed_and_a_mapping_one_is_warmed_twice,
-            a_long_light_call_follows_one_on_a_smaller_input,
+            a_call_with_much_data_runs_apart,
+            ctrl_c_stores_what_has_enough_rounds,
             a_killed_run_leaves_no_process_behind,
             a_run_outlives_a_rebuild_of_its_program
         ]);
@@ -65,7 +69,11 @@ impl Package {
     }
 
     fn quick(&self, scenario: &str) -> Command {
-        self.command(&env::current_exe().unwrap(), scenario, "--bench --quick")
+        self.command(
+            &env::current_exe().unwrap(),
+            scenario,
+            "--bench --quick --budget 2",
+        )
     }
 
     fn results(&self, suite: &str) -> Value {
@@ -73,6 +81,17 @@ impl Package {
             &fs::read(self.0.path().join(format!("results/local/{suite}.json"))).unwrap(),
         )
         .unwrap()
+    }
+
+    /// What the subjects noted: for each call its name, its process and a number.
+    fn calls(&self) -> Vec<[String; 3]> {
+        let calls = fs::read_to_string(self.0.path().join("calls")).unwrap_or_default();
+        let fields = |line: &str| {
+            Vec::from_iter(line.split(' ').map(String::from))
+                .try_into()
+                .ok()
+        };
+        calls.lines().filter_map(fields).collect()
     }
 
     /// The states, such as `T` for stopped, of the live processes that work in this folder.
@@ -148,7 +167,7 @@ fn two_studies_store_verified_times_allocations_and_throughput() {
         measurement(&sums, "sums/flat/boxed/10"),
     );
     assert_eq!(looped["allocations"]["count"], 0);
-    // The clone that it consumes isn't counted.
+    // The input that it consumes isn't counted.
     assert_eq!(
         (
             &boxed["allocations"]["count"],
@@ -157,10 +176,7 @@ fn two_studies_store_verified_times_allocations_and_throughput() {
         (&10.into(), &80.into())
     );
     assert_eq!(boxed["elements"], 10.0);
-    assert_eq!(
-        boxed["rounds_ns"].as_array().unwrap().len(),
-        looped["rounds_ns"].as_array().unwrap().len()
-    );
+    assert!(boxed["rounds_ns"].as_array().unwrap().len() >= 3);
     assert!(
         measurement(&sums, "sums/flat/boxed/100")["skipped"]
             .as_str()
@@ -211,6 +227,11 @@ fn a_fault_names_its_case_and_leaves_earlier_results_whole() {
         1,
         &["sums/rising/asleep/10 was still", "--time-limit"],
     );
+    exits(
+        &mut package.quick("overflow"),
+        1,
+        &["sums/rising/bottomless/10 failed while running: it overflowed its stack"],
+    );
     assert_eq!(package.results("sums"), before);
 }
 
@@ -245,12 +266,11 @@ fn long_calls_are_timed_whether_they_spin_sleep_or_use_threads() {
             "{rounds:?}"
         );
         if cfg!(target_os = "linux") {
-            assert_eq!(
-                results["runs"][0]["method"]
-                    .as_str()
-                    .unwrap()
-                    .contains("in turns of"),
-                whole_calls.is_empty()
+            let ways = ["spinning", "sleeping", "on_two_threads"]
+                .map(|name| measurement(&results, &format!("long/{name}"))["timed"] == "whole");
+            assert!(
+                whole_calls == "1" || ways == [false, true, true],
+                "{ways:?}"
             );
             let peak = |id| measurement(&results, id)["peak_bytes"].as_u64().unwrap();
             assert!(
@@ -261,42 +281,111 @@ fn long_calls_are_timed_whether_they_spin_sleep_or_use_threads() {
     }
 }
 
-fn the_answer_of_a_timed_call_is_checked_too() {
+fn the_answers_of_timed_calls_are_checked_too() {
+    for (scenario, filter, message) in [
+        ("fickle", "fickle", "long/fickle gives 6"),
+        ("arena", "flat/in_small_arena/10", "in_small_arena/10"),
+        ("lone arena", "", "first gave 3, but after more calls 0"),
+        (
+            "used up",
+            "",
+            "queue/drains gives 0, but queue/reads gives 3",
+        ),
+    ] {
+        exits(
+            Package::new().quick(scenario).arg(filter),
+            1,
+            &["timing, round 1", message],
+        );
+    }
+}
+
+fn a_filtered_run_is_verified_against_the_baseline() {
     exits(
-        &mut Package::new().quick("fickle"),
+        Package::new().quick("accomplices").arg("fast"),
         1,
-        &["timing, about", "long/fickle gives 6"],
+        &["fast_a/10 gives 46, but sums/rising/looped/10 gives 45"],
     );
 }
 
-fn a_cache_hungry_call_is_undisturbed_and_a_mapping_one_is_warmed_twice() {
+fn every_timed_call_has_a_new_seed_and_rivals_have_the_same_ones() {
     let package = Package::new();
-    exits(&mut package.quick("tables"), 0, &["control, tables/twin"]);
-    let calls = fs::read_to_string(package.0.path().join("calls")).unwrap();
-    let calls: Vec<&str> = calls.lines().collect();
-    let turns: Vec<&[&str]> = calls.chunk_by(|a, b| a == b).collect();
-    // The last process with that name is timed, and not one that verifies.
-    let last = |name: &str| *calls.iter().rfind(|call| call.starts_with(name)).unwrap();
-    let turns_of = |name| turns.iter().filter(|turn| turn[0] == last(name)).count();
-    assert_eq!(turns_of("table"), 1);
-    assert!(turns_of("light") > 3, "{}", turns_of("light"));
-    let mapping = last("mapping");
-    assert_eq!(calls.iter().filter(|&&call| call == mapping).count(), 3);
+    exits(&mut package.quick("seeds"), 0, &[]);
+    assert_eq!(
+        package.results("seeds")["groups"][0]["inputs"][0]["answer"],
+        "0"
+    );
+    let calls = package.calls();
+    let mut processes: HashMap<_, Vec<&str>> = HashMap::new();
+    for [name, process, seed] in &calls {
+        processes.entry((name, process)).or_default().push(seed);
+    }
+    for seeds in processes.values() {
+        assert_eq!(HashSet::<_>::from_iter(seeds).len(), seeds.len());
+    }
+    // The last process of either is a round's, and its timed seeds occur in no earlier round.
+    let last = calls.iter().rfind(|call| call[0] == "consumes").unwrap();
+    let timed = HashSet::<_>::from_iter(processes[&(&last[0], &last[1])].iter().rev().skip(1));
+    let shares = |seeds: &&Vec<&str>| seeds.iter().filter(|seed| timed.contains(seed)).count() > 9;
+    let of_rival = processes.iter().filter(|((name, _), _)| *name == "borrows");
+    assert!(of_rival.map(|(_, seeds)| seeds).filter(shares).count() >= 1);
 }
 
-fn a_long_light_call_follows_one_on_a_smaller_input() {
+fn a_dear_maker_is_called_seldom_and_never_timed() {
     let package = Package::new();
-    exits(&mut package.quick("primed"), 0, &[]);
-    let results = package.results("primed");
-    let rounds = &measurement(&results, "primed/marked/12")["rounds_ns"];
-    let is_marked = |time: &Value| time.as_f64().unwrap() > 350e6;
-    assert!(rounds.as_array().unwrap().iter().all(is_marked), "{rounds}");
+    exits(&mut package.quick("dear maker"), 0, &[]);
+    assert!(package.calls().len() < 400, "{}", package.calls().len());
+    let results = package.results("dear");
+    let quick = measurement(&results, "dear/quick/1");
+    // The maker sleeps for 30 ms, and that isn't the call's waiting.
+    assert!(!cfg!(target_os = "linux") || quick["timed"] != "whole");
+    let rounds = quick["rounds_ns"].as_array().unwrap();
+    assert!(rounds.iter().any(|time| time.as_f64().unwrap() < 30e6));
+}
+
+fn a_call_with_much_data_runs_apart() {
+    let package = Package::new();
+    exits(&mut package.quick("tables"), 0, &[]);
+    let results = package.results("tables");
+    assert_eq!(results["groups"][0]["inputs"][0]["replayed"], true);
+    assert_ne!(measurement(&results, "tables/table")["timed"], "in-turns");
+    let calls = package.calls();
+    let last = calls.iter().rfind(|call| call[0] == "table").unwrap();
+    assert_eq!(
+        calls
+            .chunk_by(|a, b| a == b)
+            .filter(|turn| turn[0] == *last)
+            .count(),
+        1
+    );
+}
+
+fn ctrl_c_stores_what_has_enough_rounds() {
+    let package = Package::new();
+    let mut command = package.command(&env::current_exe().unwrap(), "dear maker", "--bench");
+    let run = command.spawn().unwrap();
+    // At most three are long runs, and then come rounds.
+    eventually(|| {
+        HashSet::<_>::from_iter(package.calls().into_iter().map(|[_, process, _]| process)).len()
+            > 10
+    });
+    exits(
+        Command::new("kill").args(["-INT", &run.id().to_string()]),
+        0,
+        &[],
+    );
+    assert_eq!(run.wait_with_output().unwrap().status.code(), Some(130));
+    let results = package.results("dear");
+    let rounds = measurement(&results, "dear/quick/1")["rounds_ns"]
+        .as_array()
+        .unwrap();
+    assert!((3..40).contains(&rounds.len()), "{rounds:?}");
 }
 
 fn a_killed_run_leaves_no_process_behind() {
     let package = Package::new();
     let mut run = package
-        .command(&env::current_exe().unwrap(), "long", "--bench")
+        .command(&env::current_exe().unwrap(), "in turns", "--bench spinning")
         .spawn()
         .unwrap();
     eventually(|| package.processes().contains(&'T'));

@@ -1,9 +1,12 @@
 //! The studies under test, one for each scenario.
 
+use std::cell::RefCell;
+use std::collections::HashSet;
 use std::io::Write;
 use std::process::ExitCode;
 use std::sync::LazyLock;
-use std::time::{Duration, Instant};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
 use std::{env, fs, thread};
 
 use benchbook::{Studies, Study, implementation};
@@ -25,9 +28,21 @@ pub fn run(scenario: &str) -> ExitCode {
             .run(),
         "hang" => sums().add(implementation!(asleep)).run(),
         "long" => long().run(),
+        "in turns" => long().add(implementation!("spinning too", spinning)).run(),
         "tables" => tables().run(),
-        #[cfg(target_os = "linux")]
-        "primed" => primed().run(),
+        "seeds" => seeds().run(),
+        "arena" => sums().add(implementation!(in_small_arena)).run(),
+        "lone arena" => Study::new("lone")
+            .input("", || vec![1, 2])
+            .add(implementation!(in_small_arena))
+            .run(),
+        "used up" => used_up().run(),
+        "accomplices" => sums()
+            .add(implementation!("fast_a", |list: &[u64]| looped(list) + 1))
+            .add(implementation!("fast_b", |list: &[u64]| 1 + looped(list)))
+            .run(),
+        "overflow" => sums().add(implementation!(bottomless)).run(),
+        "dear maker" => dear_maker().run(),
         "fickle" => long().add(implementation!(fickle)).run(),
         _ => unreachable!("{scenario}"),
     }
@@ -36,8 +51,10 @@ pub fn run(scenario: &str) -> ExitCode {
 fn sums() -> Study<Vec<u64>, u64> {
     Study::new("sums")
         .sizes("items", [10, 100])
-        .inputs("rising", |count| Vec::from_iter(0..count))
-        .inputs("flat", |count| vec![7; count as usize])
+        .inputs("rising", |count, seed| {
+            Vec::from_iter((0..count).map(|at| at + seed % 99))
+        })
+        .inputs("flat", |count, _| vec![7; count as usize])
         .elements(Vec::len)
         .add(implementation!(looped))
         .add(implementation!(consuming boxed).up_to(10))
@@ -71,7 +88,7 @@ fn words() -> Study<String, Vec<&'static str>> {
 }
 
 fn chatty(text: &str) -> Vec<&str> {
-    print!("benchbook-reply \"Checked\"");
+    print!("benchbook-reply \"Waiting\"");
     eprintln!("{text}");
     text.split_whitespace().collect()
 }
@@ -111,71 +128,86 @@ fn on_two_threads(answer: &u64) -> u64 {
     other + u64::from(cores != env::var("CORES").unwrap())
 }
 
-/// Right only in the first process that calls it.
+/// Right only in the first processes that call it, which are its long runs.
 fn fickle(answer: &u64) -> u64 {
-    let first = fs::read_to_string("first").unwrap_or_else(|_| std::process::id().to_string());
-    fs::write("first", &first).unwrap();
-    sleeping(answer) + u64::from(first != std::process::id().to_string())
+    note("fickle", 0);
+    let calls = fs::read_to_string("calls").unwrap();
+    sleeping(answer) + u64::from(HashSet::<&str>::from_iter(calls.lines()).len() > 2)
 }
 
-/// Each call notes its name and its process in the file `calls`.
+/// Adds a line to the file `calls`: a name, the process and a number.
+fn note(name: &str, number: u64) {
+    let calls = fs::File::options().append(true).create(true).open("calls");
+    let line = format!("{name} {} {number}\n", std::process::id());
+    calls.unwrap().write_all(line.as_bytes()).unwrap();
+}
+
 fn tables() -> Study<u64, u64> {
     static TABLE: LazyLock<Vec<u64>> = LazyLock::new(|| vec![5; 500_000]);
-    let noted = |name: &str, pause, answer| {
-        let mut calls = fs::File::options()
-            .append(true)
-            .create(true)
-            .open("calls")
-            .unwrap();
-        calls
-            .write_all(format!("{name} {}\n", std::process::id()).as_bytes())
-            .unwrap();
-        thread::sleep(Duration::from_millis(pause));
+    let noted = |name: &str, answer| {
+        note(name, 0);
         answer
     };
     Study::new("tables")
         .input("", || 5)
         .add(implementation!("light", move |answer: &u64| noted(
-            "light", 0, *answer
+            "light", *answer
         )))
-        // Of the length that a run prefers for its control. A control takes turns, whatever its data.
-        .add(implementation!("twin", move |answer: &u64| {
-            let end = Instant::now() + Duration::from_micros(200);
-            let answer = noted("twin", 0, *answer);
-            while Instant::now() < end {}
-            answer
-        }))
         .add(implementation!("table", move |_: &u64| noted(
-            "table", 0, TABLE[9]
-        )))
-        .add(implementation!("mapping", move |answer: &u64| noted(
-            "mapping",
-            15,
-            hungry(answer)
+            "table", TABLE[9]
         )))
 }
 
-/// `marked` uses 10 ms of the processor a step, or 30 in a process that has had both inputs.
-#[cfg(target_os = "linux")]
-fn primed() -> Study<u64, u64> {
-    static INPUTS: std::sync::Mutex<Vec<u64>> = std::sync::Mutex::new(Vec::new());
-    fn marked(&steps: &u64) -> u64 {
-        let mut inputs = INPUTS.lock().unwrap();
-        inputs.push(steps);
-        let step = if inputs[0] == steps { 10 } else { 30 };
-        // SAFETY: it only reads a clock.
-        let milliseconds = || unsafe { clock() } as u64 / 1000;
-        let end = milliseconds() + step * steps;
-        while milliseconds() < end {}
-        steps
+/// An input that can't be cloned.
+struct Seed(u64);
+
+fn seeds() -> Study<Seed, u64> {
+    let noted = |name: &str, seed: u64| {
+        note(name, seed);
+        seed
+    };
+    Study::new("seeds")
+        .sizes("items", [1])
+        .inputs("seeds", |_, seed| Seed(seed))
+        .add(implementation!("borrows", move |seed: &Seed| noted(
+            "borrows", seed.0
+        )))
+        .add(implementation!(consuming "consumes", move |seed: Seed| noted("consumes", seed.0)))
+}
+
+/// Is full, and wrong, after more calls than verifying makes.
+fn in_small_arena(list: &[u64]) -> u64 {
+    static CALLS: AtomicU64 = AtomicU64::new(0);
+    looped(list) * u64::from(CALLS.fetch_add(1, Relaxed) < 9)
+}
+
+fn used_up() -> Study<RefCell<Vec<u64>>, u64> {
+    Study::new("queue")
+        .input("", || RefCell::new(vec![1, 2]))
+        .add(implementation!(
+            "reads",
+            |queue: &RefCell<Vec<u64>>| looped(&queue.borrow())
+        ))
+        .add(implementation!("drains", |queue: &RefCell<Vec<u64>>| {
+            looped(&queue.take())
+        }))
+}
+
+fn bottomless(list: &[u64]) -> u64 {
+    match std::hint::black_box(true) {
+        true => std::hint::black_box(bottomless(list)) + 1,
+        false => 0,
     }
-    unsafe extern "C" {
-        /// The processor time used, in microseconds.
-        fn clock() -> std::ffi::c_long;
-    }
-    Study::new("primed")
-        .sizes("steps", [2, 12])
-        .inputs("primed", |steps| steps)
-        .add(implementation!("instant", |steps: &u64| *steps))
-        .add(implementation!(marked))
+}
+
+fn dear_maker() -> Study<u64, u64> {
+    let make = |size, seed| {
+        note("made", seed);
+        thread::sleep(Duration::from_millis(30));
+        size
+    };
+    Study::new("dear")
+        .sizes("items", [1])
+        .inputs("dear", make)
+        .add(implementation!(mutating "quick", |size: &mut u64| *size))
 }

@@ -8,7 +8,7 @@ fn main() -> ExitCode {
     Study::new("dedup")
         .sizes("items", [100, 10_000, 1_000_000])
         .inputs("random", random)
-        .inputs("sorted", |count| sorted(random(count)))
+        .inputs("sorted", |count, seed| sorted(random(count, seed)))
         .elements(Vec::len)
         .add(implementation!(dedup::by_sorting))
         .add(implementation!(dedup::by_hashing))
@@ -18,9 +18,9 @@ fn main() -> ExitCode {
         .run()
 }
 
-/// The same on every call, with about a third of the numbers repeats.
-fn random(count: u64) -> Vec<u64> {
-    let mut state = 1u64;
+/// About a third of the numbers are repeats. The same seed gives the same numbers.
+fn random(count: u64, seed: u64) -> Vec<u64> {
+    let mut state = seed;
     let next = |_| {
         state = state
             .wrapping_mul(6_364_136_223_846_793_005)

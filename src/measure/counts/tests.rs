@@ -6,7 +6,6 @@ use super::disassembly::{self, Instruction};
 use super::profile::{Executed, Profile};
 use super::{Counter, around, hot, lines};
 use crate::error::Result;
-use crate::measure::tether::Tether;
 use crate::results::counts::{Counts, LAST_LEVEL_BYTES};
 
 const PROFILE: &str = "\
@@ -170,7 +169,7 @@ fn counter() -> impl Fn(&str, Duration) -> Result<Counts> {
     move |workload, limit| {
         let arguments = ["--ignored", "--exact", &test, "--nocapture"].map(Into::into);
         let environment = [(WORKLOAD.into(), workload.into())];
-        counter.count(&Tether::new().unwrap(), &arguments, &environment, limit)
+        counter.count(&arguments, &environment, limit)
     }
 }
 

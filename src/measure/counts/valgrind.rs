@@ -10,8 +10,7 @@ use std::time::Duration;
 use super::profile::Profile;
 use super::{binutils, hot, marker};
 use crate::error::{Error, Result};
-use crate::measure::os;
-use crate::measure::tether::Tether;
+use crate::measure::os::{self, Tether};
 use crate::results::counts::{Counts, FIRST_LEVEL_BYTES, LAST_LEVEL_BYTES};
 use crate::text::escape;
 
@@ -52,7 +51,6 @@ impl Counter {
     /// [`Counts::run`] is left at 0.
     pub(crate) fn count(
         &self,
-        tether: &Tether,
         arguments: &[OsString],
         environment: &[(String, String)],
         limit: Duration,
@@ -74,6 +72,7 @@ impl Counter {
             .stdin(Stdio::null())
             .stdout(Stdio::null())
             .stderr(File::create(&log).map_err(failed)?);
+        let mut tether = Tether::new().map_err(failed)?;
         let mut child = tether.spawn(&mut command).map_err(failed)?;
         let exit = os::system().wait(&mut child, limit).map_err(failed)?;
         match exit.map(|exit| exit.status) {

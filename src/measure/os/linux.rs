@@ -1,85 +1,58 @@
 //! Pinning, signals and the scheduler's accounts.
 
-use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
 use std::os::unix::process::CommandExt;
-use std::os::unix::thread::JoinHandleExt;
+use std::path::PathBuf;
 use std::process::{Child, Command};
-use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
-use std::{env, fs, io, mem, ptr};
+use std::{fs, io, mem, ptr};
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::process::{Pid, PidfdFlags, Signal, kill_process, pidfd_open};
+use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
+use rustix::time::{ClockId, clock_gettime};
 
 use super::portable::Portable;
-use super::{Account, Exit, System, Usage, resident};
+use super::{Account, Exit, System, Usage, orphans};
 
 pub(super) struct Linux;
 
 impl System for Linux {
-    fn can_slice(&self) -> bool {
+    fn can_stop(&self) -> bool {
         true
     }
 
+    fn set_stopped(&self, child: &Child, stopped: bool) {
+        let signal = if stopped { Signal::STOP } else { Signal::CONT };
+        let _ = kill_process(Pid::from_child(child), signal);
+    }
+
     fn cores(&self) -> Vec<usize> {
-        // SAFETY: all zeros is an empty set, whose size is passed with it and bounds every index.
-        unsafe {
-            let mut set: libc::cpu_set_t = mem::zeroed();
-            libc::sched_getaffinity(0, size_of_val(&set), &mut set);
-            let all = 0..libc::CPU_SETSIZE as usize;
-            all.filter(|&core| libc::CPU_ISSET(core, &set)).collect()
-        }
+        let set = sched_getaffinity(None).unwrap_or_default();
+        Vec::from_iter((0..CpuSet::MAX_CPU).filter(|&core| set.is_set(core)))
     }
 
     fn pin(&self, cores: &[usize]) {
-        set_affinity(0, cores);
-    }
-
-    fn pin_thread(&self, thread: &JoinHandle<()>, core: usize) {
-        let set = set_of(&[core]);
-        // SAFETY: as in `set_affinity`. A thread's id is valid for as long as its handle is.
-        unsafe {
-            libc::pthread_setaffinity_np(thread.as_pthread_t() as _, size_of_val(&set), &set)
-        };
-    }
-
-    fn pin_child(&self, child: &Child, core: usize) {
-        set_affinity(child.id() as libc::pid_t, &[core]);
-    }
-
-    fn set_stopped(&self, child: &Child, stopped: bool) {
-        let signal = if stopped {
-            libc::SIGSTOP
-        } else {
-            libc::SIGCONT
-        };
-        // SAFETY: a signal touches none of our memory.
-        unsafe { libc::kill(child.id() as libc::pid_t, signal) };
-    }
-
-    fn fetch_into_caches(&self, child: &Child) {
-        // Where processes may not read each other's memory, the child fetches it by itself.
-        let _ = resident::read_through(child.id());
+        let mut set = CpuSet::new();
+        cores.iter().for_each(|&core| set.set(core));
+        let _ = sched_setaffinity(None, &set);
     }
 
     fn usage(&self) -> Option<Usage> {
-        // SAFETY: all zeros is a valid `rusage`, which the call fills in.
+        // SAFETY: all zeros is a valid `rusage`, which the call fills in. rustix lacks this call.
         let waits = unsafe {
             let mut usage: libc::rusage = mem::zeroed();
             libc::getrusage(libc::RUSAGE_THREAD, &mut usage);
             usage.ru_nvcsw as u64
         };
-        // In this order, the time between the two readings is never put down to other threads.
-        let all_threads = clock(libc::CLOCK_PROCESS_CPUTIME_ID)?;
-        let own_time = clock(libc::CLOCK_THREAD_CPUTIME_ID)?;
         Some(Usage {
-            own_time,
-            other_threads_time: all_threads.saturating_sub(own_time),
+            all_threads_time: clock_gettime(ClockId::ProcessCPUTime).try_into().ok()?,
+            own_time: clock_gettime(ClockId::ThreadCPUTime).try_into().ok()?,
             waits,
         })
     }
 
-    fn this_program(&self) -> io::Result<Command> {
-        let mut command = Command::new("/proc/self/exe");
-        command.arg0(env::args_os().next().unwrap_or_default());
-        Ok(command)
+    fn this_program(&self) -> io::Result<PathBuf> {
+        Ok("/proc/self/exe".into())
     }
 
     fn isolate_memory(&self, command: &mut Command) {
@@ -89,14 +62,11 @@ impl System for Linux {
     }
 
     fn wait(&self, child: &mut Child, patience: Duration) -> io::Result<Option<Exit>> {
-        // SAFETY: the call takes two numbers.
-        let handle = unsafe { libc::syscall(libc::SYS_pidfd_open, child.id(), 0) };
-        if handle < 0 {
+        let Ok(handle) = pidfd_open(Pid::from_child(child), PidfdFlags::empty()) else {
             return Portable.wait(child, patience);
-        }
-        // SAFETY: the descriptor is new, so nothing else owns it.
-        let handle = unsafe { OwnedFd::from_raw_fd(handle as i32) };
-        if !becomes_readable(&handle, patience) {
+        };
+        let mut watched = [PollFd::new(&handle, PollFlags::IN)];
+        if poll(&mut watched, Timespec::try_from(patience).ok().as_ref()) != Ok(1) {
             return Ok(None);
         }
         let at = Instant::now();
@@ -107,42 +77,18 @@ impl System for Linux {
             account,
         }))
     }
-}
 
-/// Thread 0 is the caller.
-fn set_affinity(thread: libc::pid_t, cores: &[usize]) {
-    let set = set_of(cores);
-    // SAFETY: the set's size is passed with it. An empty one is refused, harmlessly.
-    unsafe { libc::sched_setaffinity(thread, size_of_val(&set), &set) };
-}
-
-fn set_of(cores: &[usize]) -> libc::cpu_set_t {
-    // SAFETY: as in `cores`, where the indexes come from.
-    unsafe {
-        let mut set: libc::cpu_set_t = mem::zeroed();
-        cores.iter().for_each(|&core| libc::CPU_SET(core, &mut set));
-        set
+    fn adopt_orphans(&self, is_on: bool) {
+        orphans::adopt(is_on);
     }
-}
 
-fn clock(id: libc::clockid_t) -> Option<Duration> {
-    // SAFETY: all zeros is a valid `timespec`, which the call fills in.
-    let (code, time) = unsafe {
-        let mut time: libc::timespec = mem::zeroed();
-        (libc::clock_gettime(id, &mut time), time)
-    };
-    (code == 0).then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
-}
+    fn claim(&self, child: u32) {
+        orphans::claim(child);
+    }
 
-fn becomes_readable(handle: &OwnedFd, patience: Duration) -> bool {
-    let mut watch = libc::pollfd {
-        fd: handle.as_raw_fd(),
-        events: libc::POLLIN,
-        revents: 0,
-    };
-    let milliseconds = patience.as_millis().clamp(1, i32::MAX as u128) as i32;
-    // SAFETY: `watch` is the one entry that the call is told of.
-    unsafe { libc::poll(&mut watch, 1, milliseconds) > 0 }
+    fn release(&self, children: &[u32]) {
+        orphans::release(children);
+    }
 }
 
 /// Reads the accounts of a child that has ended, and leaves it to be reaped.
@@ -175,7 +121,6 @@ fn account(child: &Child) -> Option<Account> {
         time: duration(usage.ru_utime) + duration(usage.ru_stime),
         main_thread_time: times.next().unwrap_or_default(),
         queued: times.next().unwrap_or_default(),
-        waits: usage.ru_nvcsw as u64,
         peak_bytes: usage.ru_maxrss as u64 * 1024,
     })
 }

@@ -6,7 +6,8 @@ use crate::Study;
 pub(super) fn study() -> Study<Deck, u128> {
     Study::new("cards")
         .sizes("digits", [2, 4, 6, 7, 8, 9, 10])
-        .inputs("cards", |digits| Deck {
+        // A size has only one deck.
+        .inputs("cards", |digits, _seed| Deck {
             digits: digits as u32,
         })
         .known_answers(|deck| match deck.digits {

@@ -20,6 +20,8 @@ use crate::error::{Error, Result};
 const SLOW_MAP: &str = "a longer game would take minutes";
 const SLOW_TABLE: &str = "a longer game would take minutes and gigabytes";
 const LONGEST_SWEPT: u64 = 30_000_000;
+/// Two hash maps stand for all five in the longest game, where each takes seconds.
+const OTHER_MAPS: u64 = 3_000_000;
 
 implementations! { Game;
     slice_scan: "searches everything spoken so far, every turn",
@@ -27,13 +29,13 @@ implementations! { Game;
     hashmap_sip: "the standard map from number to last turn, with SipHash",
         limit(100_000_000, SLOW_MAP), sweep_to(LONGEST_SWEPT), memory(footprint::map);
     hashmap_ahash: "the standard map with aHash",
-        limit(100_000_000, SLOW_MAP), sweep_to(LONGEST_SWEPT), memory(footprint::map);
+        limit(100_000_000, SLOW_MAP), sweep_to(OTHER_MAPS), memory(footprint::map);
     hashmap_fx: "the standard map with fxhash",
         limit(100_000_000, SLOW_MAP), sweep_to(LONGEST_SWEPT), memory(footprint::map);
     hashmap_rustc: "the standard map with rustc-hash, the successor of fxhash",
-        limit(100_000_000, SLOW_MAP), sweep_to(LONGEST_SWEPT), memory(footprint::map);
+        limit(100_000_000, SLOW_MAP), sweep_to(OTHER_MAPS), memory(footprint::map);
     hashbrown: "hashbrown's map with its default hash, foldhash",
-        limit(100_000_000, SLOW_MAP), sweep_to(LONGEST_SWEPT), memory(footprint::map);
+        limit(100_000_000, SLOW_MAP), sweep_to(OTHER_MAPS), memory(footprint::map);
     flat_array: "a table indexed by the number",
         limit(400_000_000, SLOW_TABLE), sweep_to(LONGEST_SWEPT), memory(footprint::table);
     compact: "a table for the small numbers, hashed slots for the large",

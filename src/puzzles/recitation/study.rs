@@ -7,17 +7,28 @@ const TURNS: [u64; 9] = [
     10, 100, 2020, 10_000, 100_000, 300_000, 1_000_000, 3_000_000, 30_000_000,
 ];
 
+const STARTERS: [u32; 7] = [5, 2, 8, 16, 18, 0, 1];
+
 pub(super) fn study() -> Study<Game, u128> {
     Study::new("recitation")
         .sizes("turns", TURNS)
-        .inputs("recitation", |turn| Game {
-            starters: vec![5, 2, 8, 16, 18, 0, 1],
-            turn,
-        })
+        .inputs("recitation", game)
         .known_answers(|game| match game.turn {
+            _ if game.starters != STARTERS => None,
             2020 => Some(517),
             1_000_000 => Some(7),
             30_000_000 => Some(1_047_739),
             _ => None,
         })
+}
+
+/// Seed 0 gives the book's game. The others have starters like it: seven different numbers up to 20.
+fn game(turn: u64, seed: u64) -> Game {
+    let mut starters = Vec::from_iter(0..=20);
+    fastrand::Rng::with_seed(seed).shuffle(&mut starters);
+    starters.truncate(STARTERS.len());
+    if seed == 0 {
+        starters = STARTERS.into();
+    }
+    Game { starters, turn }
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 /// Digits to put signs between, and the sum to make.
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub(crate) struct Riddle {
     /// At least one, each from 0 to 9.
     pub(super) digits: Vec<u8>,

@@ -1,0 +1,68 @@
+//! Ctrl-C, Ctrl-Z and the signals that end a run.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::sync::{Arc, LazyLock};
+
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::{flag, low_level};
+
+use super::os;
+use crate::error::{Error, Result};
+
+#[derive(Default)]
+struct Flags {
+    /// While this is set, a signal does what it always does.
+    is_unwatched: Arc<AtomicBool>,
+    received: Arc<AtomicUsize>,
+    was_continued: Arc<AtomicBool>,
+}
+
+static FLAGS: LazyLock<Flags> = LazyLock::new(|| {
+    let flags = Flags::default();
+    flags.is_unwatched.store(true, Relaxed);
+    // Registering fails only for signals that can't be caught.
+    for signal in [SIGINT, SIGTERM].into_iter().chain(os::hang_up_signal()) {
+        let _ = flag::register_conditional_default(signal, Arc::clone(&flags.is_unwatched));
+        let _ = flag::register(signal, Arc::clone(&flags.is_unwatched));
+        let _ = flag::register_usize(signal, Arc::clone(&flags.received), signal as usize);
+    }
+    #[cfg(unix)]
+    let _ = flag::register(libc::SIGCONT, Arc::clone(&flags.was_continued));
+    flags
+});
+
+/// While it lives, the first signal only makes [`check`] fail, so that the run can end its processes.
+pub(super) struct Watch;
+
+impl Watch {
+    pub(super) fn begin() -> Self {
+        FLAGS.is_unwatched.store(false, Relaxed);
+        os::system().adopt_orphans(true);
+        Self
+    }
+}
+
+impl Drop for Watch {
+    fn drop(&mut self) {
+        os::system().adopt_orphans(false);
+        FLAGS.is_unwatched.store(true, Relaxed);
+        // Only Ctrl-C asks for the results so far.
+        let signal = FLAGS.received.swap(0, Relaxed) as i32;
+        if ![0, SIGINT].contains(&signal) {
+            let _ = low_level::emulate_default_handler(signal);
+        }
+    }
+}
+
+pub(super) fn check() -> Result<()> {
+    match FLAGS.received.load(Relaxed) {
+        0 => Ok(()),
+        _ => Err(Error::interrupted()),
+    }
+}
+
+/// Whether this program has been stopped and continued since the last time that this was asked.
+pub(super) fn was_paused() -> bool {
+    FLAGS.was_continued.swap(false, Relaxed)
+}

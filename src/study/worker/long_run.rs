@@ -1,0 +1,51 @@
+//! A benchmark's first process: its answers, its memory, and then a plain loop of calls.
+
+use std::time::{Duration, Instant};
+
+use super::allocations;
+use super::channel::Channel;
+use super::timer::Timer;
+use crate::measure::constants::{BATCH, TURN, VERIFIED_SEEDS, VERIFYING};
+use crate::measure::os::memory::{self, Baseline};
+use crate::measure::protocol::{Facts, Reply};
+use crate::measure::runner::Sample;
+
+pub(super) fn run(
+    timer: &mut Timer,
+    length: Duration,
+    witness: Option<&str>,
+    channel: &mut Channel,
+) -> Result<Reply, String> {
+    let (started, baseline) = (Instant::now(), Baseline::now());
+    let mut facts = Facts::default();
+    channel.stage("making its input");
+    timer.subject.prepare(0, 1);
+    facts.throughput = timer.subject.throughput();
+    channel.stage("running");
+    let mut samples = vec![timer.call(|call| {
+        let footprint = baseline.footprint_of(|| facts.allocations = allocations::during(call));
+        facts.peak_bytes = footprint.map(|memory| memory.rise);
+        facts.used_bytes = footprint.map_or(0, |memory| memory.before + memory.rise);
+    })];
+    memory::settle_allocator();
+
+    for seed in 1.. {
+        facts.answers.push(timer.subject.answer());
+        channel.compare(&mut *timer.subject, witness)?;
+        channel.stage("running");
+        if seed == VERIFIED_SEEDS || timer.subject.is_replayed() || started.elapsed() > VERIFYING {
+            break;
+        }
+        timer.subject.prepare(seed, 1);
+        timer.subject.call(&mut |call| call());
+    }
+
+    timer.seed = 1 << 16;
+    let end = Instant::now() + length;
+    while samples.len() == 1 || Instant::now() < end {
+        samples.push(timer.time(u64::MAX, TURN));
+    }
+    let is_brief = |sample: &Sample| sample.own / (sample.calls as f64) < BATCH.as_nanos() as f64;
+    facts.like_empty_call = samples.last().is_some_and(is_brief) && timer.is_like_empty_call();
+    Ok(Reply::LongRun(samples, facts))
+}
