@@ -41,25 +41,28 @@
 //! The crate also solves the book's three puzzles, each by the fastest of its implementations:
 //!
 //! ```
+//! # #[cfg(feature = "puzzles")] {
 //! assert_eq!(benchbook::cards(4)?, 8824);
 //! assert_eq!(benchbook::recitation(&[0, 3, 6], 2020)?, 436);
 //! assert_eq!(benchbook::sum100("123456789", 100, false)?, 11);
+//! # }
 //! # Ok::<(), benchbook::Error>(())
 //! ```
 //!
 //! | feature | adds |
 //! | --- | --- |
-//! | none | the solvers |
-//! | `study` | measuring, storing and terminal tables, without mdBook or plotters |
-//! | `notebook`, the default | charts, the book and the `benchbook` program |
+//! | `puzzles` | the solvers |
+//! | `study` | measuring, storing and terminal tables, without the solvers, mdBook or plotters |
+//! | `notebook`, the default | both of those, with charts, the book and the `benchbook` program |
 
 // Options, summaries and listings serve only the notebook; the default build finds real dead code.
 #![cfg_attr(not(feature = "notebook"), allow(dead_code, unused_imports))]
 
 mod error;
-mod memory;
-mod puzzles;
 mod text;
+
+#[cfg(feature = "puzzles")]
+mod puzzles;
 
 #[cfg(feature = "study")]
 mod cargo;
@@ -94,9 +97,8 @@ mod notebook;
 #[cfg(feature = "notebook")]
 pub use cli::{run_bench, run_cli};
 pub use error::Error;
-pub use puzzles::cards::cards;
-pub use puzzles::recitation::recitation;
-pub use puzzles::sum100::sum100;
+#[cfg(feature = "puzzles")]
+pub use puzzles::{cards::cards, recitation::recitation, sum100::sum100};
 #[cfg(feature = "study")]
 #[doc(hidden)]
 pub use study::{AnswerType, Eager, worker::allocations::CountingAllocator};

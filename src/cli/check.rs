@@ -11,6 +11,7 @@ use crate::notebook::claims::{Judged, Tally};
 use crate::notebook::mdbook::{Draft, Watched};
 use crate::notebook::readme;
 use crate::puzzles::pictures;
+use crate::results::model::CALIBRATION;
 use crate::store::{ResultsKind, Store};
 use crate::text::{escape, output, say};
 
@@ -38,6 +39,7 @@ impl Check {
         let complaint = |claim: &Judged| claim.complaint().or_else(|| claim.unmeasured());
         faults.extend(draft.claims.iter().filter_map(complaint));
         faults.extend(results.shown().flat_map(StoredSuite::staleness));
+        faults.extend(outdated_calibration(&results));
         let [on_local, on_reference] = build::tallies(&draft.claims);
         if self.local {
             print(&on_local, "on the local results")?;
@@ -63,6 +65,25 @@ impl Check {
         }
         Ok(results)
     }
+}
+
+/// A calibration vouches only for results of its own method.
+fn outdated_calibration(results: &BookResults) -> Option<Diagnostic> {
+    let method = |stored: &StoredSuite| {
+        stored
+            .suite
+            .runs
+            .iter()
+            .filter_map(|run| run.method_version)
+            .max()
+    };
+    let calibration = results
+        .shown()
+        .find(|stored| stored.suite.name == CALIBRATION)?;
+    let is_newer =
+        |other: &StoredSuite| other.kind == calibration.kind && method(other) > method(calibration);
+    let message = "the calibration is outdated: it tried an older method than the one that measured the other results; run `benchbook calibrate` and `benchbook accept`";
+    (results.shown().any(is_newer)).then(|| Diagnostic::in_file("results", message))
 }
 
 fn print(tally: &Tally, place: &str) -> Result<()> {

@@ -46,6 +46,8 @@ pub(crate) const LONGEST_SAMPLED: Duration = milliseconds(2);
 pub(crate) const SLICE: Duration = milliseconds(20);
 /// A rival with more data runs apart, since the last level of cache is slow to win back.
 pub(crate) const MOST_BYTES_IN_TURNS: u64 = 1 << 20;
+/// A rival with more ends before the next one starts, so that a round needs no more memory than a call.
+pub(crate) const MOST_WAITING_BYTES: u64 = 256 << 20;
 /// A shorter call always follows an untimed one, which pays for the heap's first page faults.
 pub(crate) const ALWAYS_WARMED: Duration = milliseconds(100);
 /// A round holds about this many of a benchmark's rare calls, so that one more or less matters little.

@@ -2,6 +2,7 @@
 
 pub(crate) mod cards;
 pub(crate) mod catalog;
+mod memory;
 pub(crate) mod options;
 #[cfg(feature = "notebook")]
 pub(crate) mod pictures;

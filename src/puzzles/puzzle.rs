@@ -4,7 +4,7 @@ use std::io::Write;
 
 use super::options::{Options, Parameter};
 use crate::error::{Error, Result};
-use crate::memory;
+use crate::puzzles::memory;
 use crate::text::{escape, suggest, units};
 
 /// A valid input to a puzzle.

@@ -65,7 +65,10 @@ struct Resident {
 impl Resident {
     fn now() -> Option<Self> {
         let status = fs::read_to_string("/proc/self/status").ok()?;
-        let bytes = |key| crate::memory::bytes_in(&status, key);
+        let bytes = |key| {
+            let value = status.lines().find_map(|line| line.strip_prefix(key))?;
+            Some(value.trim().strip_suffix(" kB")?.parse::<u64>().ok()? << 10)
+        };
         Some(Self {
             total: bytes("VmRSS:")?,
             file_backed: bytes("RssFile:")?,

@@ -12,7 +12,7 @@ use tempfile::TempDir;
 use super::Executable;
 use crate::error::Error;
 use crate::measure::answer::Answer;
-use crate::measure::constants::TURN;
+use crate::measure::constants::{MOST_WAITING_BYTES, TURN};
 use crate::measure::counts::Counter;
 use crate::measure::method::{self, Method};
 use crate::measure::protocol::{Facts, JOB_VARIABLE, Job, Listed, Order, Reply, RoundTask, Task};
@@ -81,6 +81,11 @@ impl Worker {
         })
     }
 
+    /// Whether its process may stay until its rivals have their answers.
+    fn can_wait(&self) -> bool {
+        self.facts.used_bytes <= MOST_WAITING_BYTES
+    }
+
     fn open(&self, task: Task) -> Result<Connection, Fault> {
         let job = Job::Benchmark {
             id: self.id.clone(),
@@ -109,7 +114,7 @@ impl Runner for Worker {
 
     fn start(&mut self, round: Round, method: &Method) -> Result<Box<dyn Running + '_>, Fault> {
         // With no rival to agree with, the checked call needs a seed whose answer is verified.
-        let has_peers = round.rivals > 1 && Rc::strong_count(&self.peers.0) > 1;
+        let has_peers = round.rivals > 1 && Rc::strong_count(&self.peers.0) > 1 && self.can_wait();
         let checked_seed = match has_peers {
             true => round.index,
             false => round.index % self.facts.answers.len(),
@@ -168,18 +173,34 @@ impl Running for Turns<'_> {
             Reply::Answered(answer) => answer,
             other => return Err(self.connection.unexpected(&other)),
         };
-        let mut peers = self.worker.peers.0.borrow_mut();
-        (peers.entry(self.checked_seed).or_default()).push(self.answer.clone());
+        if self.worker.can_wait() {
+            let mut peers = self.worker.peers.0.borrow_mut();
+            (peers.entry(self.checked_seed).or_default()).push(self.answer.clone());
+        } else {
+            self.verify()?;
+            self.connection.close();
+        }
         Ok(Some(sample))
     }
 
-    /// Answers that print alike are equal. Others may be too, which only the worker can tell.
     fn check(&mut self) -> Result<(), Fault> {
+        match self.worker.can_wait() {
+            true => self.verify(),
+            false => Ok(()),
+        }
+    }
+}
+
+impl Turns<'_> {
+    /// Answers that print alike are equal. Others may be too, which only the worker can tell.
+    fn verify(&mut self) -> Result<(), Fault> {
         let verified = self.worker.facts.answers.get(self.checked_seed);
         let is_agreed = match verified {
             Some(verified) => *verified == self.answer,
-            None => (self.worker.peers.0.borrow()[&self.checked_seed].iter())
-                .all(|peer| *peer == self.answer),
+            None => {
+                let answers = &self.worker.peers.0.borrow()[&self.checked_seed];
+                answers.len() > 1 && answers.iter().all(|peer| *peer == self.answer)
+            }
         };
         match (&self.worker.witness, verified) {
             _ if is_agreed => Ok(()),

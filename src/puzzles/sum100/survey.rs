@@ -6,7 +6,7 @@ use super::footprint;
 use super::riddle::Riddle;
 use super::tally::{End, Side, Tally};
 use crate::error::{Error, Result};
-use crate::memory;
+use crate::puzzles::memory;
 use crate::text::units;
 
 /// The most whose sums fit a tally's 64 bits.

@@ -59,6 +59,12 @@ impl Connection {
         }
     }
 
+    /// Ends the worker, and so frees its memory.
+    pub(super) fn close(&mut self) {
+        let _ = self.process.child.kill();
+        let _ = self.process.child.wait();
+    }
+
     pub(super) fn await_readiness(&mut self) -> Result<(), Fault> {
         match self.reply()? {
             Reply::Waiting => Ok(()),

@@ -101,7 +101,7 @@ impl Hierarchy {
 }
 
 /// A figure from one of `/proc`'s tables, whose lines read `Key: 123 kB`.
-pub(crate) fn bytes_in(table: &str, key: &str) -> Option<u64> {
+fn bytes_in(table: &str, key: &str) -> Option<u64> {
     Some(number_in(table, key)? * 1024)
 }
 
