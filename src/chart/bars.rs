@@ -5,7 +5,7 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
 use super::canvas::{Canvas, Drawn, INK, Layout};
-use super::frame::{self, AXIS_HEIGHT, Frame, Plot};
+use super::frame::{self, AXIS_HEIGHT, Frame, PlotArea};
 use super::scale::{Extent, OVERHANG, Role, Scale, bounds, drawable_interval, is_drawable};
 use super::spec::{Bar, BarChart};
 use super::text::{Block, Font, LINE_HEIGHT, widest};
@@ -20,7 +20,7 @@ const TALL: i32 = 600;
 const HALF_THICKNESS: i32 = 8;
 const GAP: i32 = 10;
 
-struct Row<'a> {
+struct BarRow<'a> {
     bar: &'a Bar,
     name: Block,
     label: Block,
@@ -88,14 +88,14 @@ fn extent(chart: &BarChart) -> Extent {
 }
 
 /// A name stands left of its bar, or above it where the page is narrow.
-fn rows<'a>(bars: &'a [Bar], layout: Layout) -> Vec<Row<'a>> {
+fn rows<'a>(bars: &'a [Bar], layout: Layout) -> Vec<BarRow<'a>> {
     let names: Vec<_> = bars.iter().map(|bar| &*bar.name).collect();
     let names = names::fit(&names, layout.pick(260, layout.width() - 2 * OVERHANG), 3);
     let mut bottom = 0;
     let row = |(bar, name): (&'a Bar, Block)| {
         let height = layout.pick(name.height().max(LINE_HEIGHT), name.height() + LINE_HEIGHT) + GAP;
         bottom += height;
-        Row {
+        BarRow {
             bar,
             name,
             label: Font::Prose.fit(&bar.label, layout.pick(200, 130), 1),
@@ -107,7 +107,7 @@ fn rows<'a>(bars: &'a [Bar], layout: Layout) -> Vec<Row<'a>> {
     bars.iter().zip(names).map(row).collect()
 }
 
-impl Row<'_> {
+impl BarRow<'_> {
     fn draw_name(&self, canvas: &Canvas, frame: &Frame, layout: Layout) -> Drawn {
         let top = frame.top + self.top;
         let whole_row = [(0, top), (layout.width(), top + self.height)];
@@ -118,7 +118,7 @@ impl Row<'_> {
         canvas.text(&self.name, align, (x, top + GAP / 2))
     }
 
-    fn draw_value(&self, canvas: &Canvas, frame: &Frame, plot: &mut Plot) -> Drawn {
+    fn draw_value(&self, canvas: &Canvas, frame: &Frame, plot: &mut PlotArea) -> Drawn {
         let y = frame.top + self.top + self.middle;
         let label = |x| canvas.text(&self.label, HPos::Left, (x, y - LINE_HEIGHT / 2));
         let Some(value) = value(self.bar) else {

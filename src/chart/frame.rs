@@ -9,7 +9,7 @@ use super::spec::{Axis, Marker};
 use super::text::{Block, Font, LINE_HEIGHT};
 use crate::stats::Interval;
 
-pub(super) type Plot = ChartContext<'static, Backend, Cartesian2d<Scale, Scale>>;
+pub(super) type PlotArea = ChartContext<'static, Backend, Cartesian2d<Scale, Scale>>;
 
 /// The height of a horizontal axis with its tick labels.
 pub(super) const AXIS_HEIGHT: i32 = 26;
@@ -36,7 +36,7 @@ impl Frame {
     }
 
     /// Draws grid and axes. With `repeat_on_top`, the x axis is above the data as well as below.
-    pub fn draw(&self, canvas: &Canvas, repeat_on_top: bool) -> Drawn<Plot> {
+    pub fn draw(&self, canvas: &Canvas, repeat_on_top: bool) -> Drawn<PlotArea> {
         let above = if repeat_on_top { AXIS_HEIGHT } else { 0 };
         let size = (self.right() + 1, above + self.y.length + 1 + AXIS_HEIGHT);
         let area = canvas.area.clone().shrink((0, self.top - above), size);
@@ -83,22 +83,22 @@ fn draw_break(canvas: &Canvas, at: impl Fn(i32, i32) -> Pixel) -> Drawn {
 }
 
 /// A frame with two titled axes, before it is laid out.
-pub(super) struct Sheet<'a> {
+pub(super) struct FrameSpec<'a> {
     pub x: &'a Axis,
     pub y: &'a Axis,
     pub xs: Vec<f64>,
     pub ys: Vec<f64>,
     pub intervals: Vec<Interval>,
     pub markers: &'a [Marker],
-    /// Of the data's rectangle.
+    /// The height of the data's rectangle.
     pub height: i32,
-    /// Kept free to the right of it.
+    /// The width kept free to the right of the data.
     pub margin: i32,
 }
 
-impl Sheet<'_> {
+impl FrameSpec<'_> {
     /// Draws all but the data and the x title.
-    pub fn draw(self, canvas: &Canvas, layout: Layout) -> Drawn<(Frame, Plot)> {
+    pub fn draw(self, canvas: &Canvas, layout: Layout) -> Drawn<(Frame, PlotArea)> {
         let extent = |role, axis: &Axis, values, intervals| Extent {
             role,
             unit: axis.unit,
@@ -120,11 +120,14 @@ impl Sheet<'_> {
 
         let markers = self.markers.iter();
         let markers = markers.filter(|marker| (first..=last).contains(&marker.x));
-        let flags = place_flags(markers.map(|m| (left + x.offset(m.x), m)), layout);
-        let rows = flags.iter().filter_map(|flag| Some(flag.row? + 1)).max();
+        let placed = place_markers(markers.map(|m| (left + x.offset(m.x), m)), layout);
+        let rows = placed
+            .iter()
+            .filter_map(|marker| Some(marker.row? + 1))
+            .max();
         let top = title.height() + 16 + rows.unwrap_or(0) * LINE_HEIGHT;
 
-        let markers = flags.iter().map(|flag| flag.x).collect();
+        let markers = placed.iter().map(|marker| marker.x).collect();
         let frame = Frame {
             left,
             top,
@@ -133,15 +136,15 @@ impl Sheet<'_> {
             markers,
         };
         let plot = frame.draw(canvas, false)?;
-        for flag in &flags {
-            flag.draw(canvas, &frame, &flags)?;
+        for marker in &placed {
+            marker.draw(canvas, &frame, &placed)?;
         }
         Ok((frame, plot))
     }
 }
 
 /// A marker's line and the label above it.
-struct Flag<'a> {
+struct PlacedMarker<'a> {
     marker: &'a Marker,
     x: i32,
     label: Block,
@@ -150,12 +153,12 @@ struct Flag<'a> {
     row: Option<i32>,
 }
 
-fn place_flags<'a>(
+fn place_markers<'a>(
     markers: impl Iterator<Item = (i32, &'a Marker)>,
     layout: Layout,
-) -> Vec<Flag<'a>> {
+) -> Vec<PlacedMarker<'a>> {
     let markers: Vec<_> = markers.collect();
-    let mut flags: Vec<Flag> = Vec::new();
+    let mut placed: Vec<PlacedMarker> = Vec::new();
     for &(x, marker) in &markers {
         let label = Font::Prose.fit(&marker.label, layout.pick(240, 180), 1);
         let width = label.width();
@@ -164,7 +167,7 @@ fn place_flags<'a>(
             [x - width / 2, x - 6, x + 6 - width].map(|left| left.clamp(0, layout.width() - width));
         let spots = (0..MARKER_ROWS).flat_map(|row| lefts.map(|left| (Some(row), left)));
         let is_free = |&(row, left): &(_, i32)| {
-            !(flags.iter()).any(|other| other.row == row && other.is_near(left, left + width))
+            !(placed.iter()).any(|other| other.row == row && other.is_near(left, left + width))
         };
         // A label that sits on another marker's line seems to name that one.
         let is_ambiguous = |&(row, left): &(_, i32)| {
@@ -174,7 +177,7 @@ fn place_flags<'a>(
         };
         let spot = spots.filter(is_free).min_by_key(is_ambiguous);
         let (row, label_left) = spot.unwrap_or_default();
-        flags.push(Flag {
+        placed.push(PlacedMarker {
             marker,
             x,
             label,
@@ -182,10 +185,10 @@ fn place_flags<'a>(
             row,
         });
     }
-    flags
+    placed
 }
 
-impl Flag<'_> {
+impl PlacedMarker<'_> {
     fn is_near(&self, left: i32, right: i32) -> bool {
         left < self.label_left + self.label.width() + 6 && self.label_left < right + 6
     }
@@ -194,8 +197,11 @@ impl Flag<'_> {
         // The line reaches up to its label, or to one that is in the way.
         let in_the_way = all
             .iter()
-            .filter(|flag| flag.is_near(self.x + 6, self.x - 6));
-        let rise = in_the_way.filter_map(|flag| flag.row).min().min(self.row);
+            .filter(|marker| marker.is_near(self.x + 6, self.x - 6));
+        let rise = in_the_way
+            .filter_map(|marker| marker.row)
+            .min()
+            .min(self.row);
         let line_top = frame.top - 5 - rise.unwrap_or(0) * LINE_HEIGHT;
         canvas.group_with_tip("bb-marker", &self.marker.label, || {
             canvas.path([(self.x, line_top), (self.x, frame.bottom())])?;
@@ -228,7 +234,7 @@ pub(super) fn draw_nothing(canvas: &Canvas, layout: Layout) -> Drawn<i32> {
     Ok(bottom + 2)
 }
 
-/// Owns up to the points that are not drawn, if there are any. Gives the y below.
+/// Says how many points are not drawn, if there are any. Gives the y below.
 pub(super) fn draw_omissions(
     canvas: &Canvas,
     layout: Layout,

@@ -10,7 +10,7 @@ use super::text::{Block, LINE_HEIGHT};
 pub(super) const INDENT: i32 = 34;
 
 /// The top left of a name.
-pub(super) enum Place {
+pub(super) enum NamePlace {
     /// Next to a line that stops early.
     Inside(Pixel),
     /// Right of the frame.
@@ -24,7 +24,7 @@ pub(super) fn height(name: &Block) -> i32 {
 
 /// Finds a place for each line's name. Together the names must be no taller than the frame.
 /// Lines past the last name are only obstacles.
-pub(super) fn place(names: &[Block], lines: &[Vec<Pixel>], frame: &Frame) -> Vec<Place> {
+pub(super) fn place(names: &[Block], lines: &[Vec<Pixel>], frame: &Frame) -> Vec<NamePlace> {
     let end = |i: usize| lines[i].last().copied().unwrap_or_default();
     let mut places = Vec::new();
     let mut taken: Vec<Area> = Vec::new();
@@ -42,11 +42,11 @@ pub(super) fn place(names: &[Block], lines: &[Vec<Pixel>], frame: &Frame) -> Vec
         let mut spots = spots_around(end(i), name).into_iter();
         match spots.find(|spot| stops_early && is_free(spot)) {
             Some(area) => {
-                places.push(Place::Inside((area.x.start, area.y.start)));
+                places.push(NamePlace::Inside((area.x.start, area.y.start)));
                 taken.push(area);
             }
             None => {
-                places.push(Place::Margin((0, 0)));
+                places.push(NamePlace::Margin((0, 0)));
                 in_margin.push(i);
             }
         }
@@ -55,7 +55,7 @@ pub(super) fn place(names: &[Block], lines: &[Vec<Pixel>], frame: &Frame) -> Vec
     let wishes = (in_margin.iter()).map(|&i| (end(i).1 - LINE_HEIGHT / 2, height(&names[i])));
     let tops = stack(wishes, frame.top - 4..frame.bottom() + 4);
     for (i, top) in in_margin.into_iter().zip(tops) {
-        places[i] = Place::Margin((frame.right() + INDENT, top));
+        places[i] = NamePlace::Margin((frame.right() + INDENT, top));
     }
     places
 }

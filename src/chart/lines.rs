@@ -4,9 +4,9 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
 use super::canvas::{Canvas, Drawn, INK, Layout, Pixel};
-use super::frame::{self, Frame, Plot, Sheet};
+use super::frame::{self, Frame, FrameSpec, PlotArea};
 use super::legend::{self, Legend};
-use super::line_ends::{self, Place};
+use super::line_ends::{self, NamePlace};
 use super::scale::{drawable_interval, is_drawable};
 use super::spec::{LineChart, Point, Series};
 use super::text::{Block, Font, LINE_HEIGHT, widest};
@@ -40,7 +40,7 @@ pub(super) fn draw(chart: &LineChart, canvas: &Canvas, layout: Layout) -> Drawn<
     let at_ends = names_for_margin(&names, layout);
     let column: i32 = at_ends.iter().flatten().map(line_ends::height).sum();
     let baseline = chart.baseline.filter(|&y| is_drawable(y));
-    let sheet = Sheet {
+    let spec = FrameSpec {
         x: &chart.x,
         y: &chart.y,
         xs: points().map(|point| point.x).collect(),
@@ -52,7 +52,7 @@ pub(super) fn draw(chart: &LineChart, canvas: &Canvas, layout: Layout) -> Drawn<
             .max(column),
         margin: (at_ends.as_ref()).map_or(0, |names| line_ends::INDENT + widest(names)),
     };
-    let (frame, mut plot) = sheet.draw(canvas, layout)?;
+    let (frame, mut plot) = spec.draw(canvas, layout)?;
     let mut bottom = frame.draw_x_title(canvas, &chart.x.label)?;
 
     let paths: Vec<_> = lines.iter().map(|line| line.pixels(&plot)).collect();
@@ -136,13 +136,13 @@ impl<'a> Line<'a> {
         (!points.is_empty()).then_some(Self { series, points })
     }
 
-    fn pixels(&self, plot: &Plot) -> Vec<Pixel> {
+    fn pixels(&self, plot: &PlotArea) -> Vec<Pixel> {
         let pixel = |point: &&Point| plot.backend_coord(&(point.x, point.y));
         self.points.iter().map(pixel).collect()
     }
 
     /// The interval band and the line over it.
-    fn draw(&self, canvas: &Canvas, plot: &mut Plot) -> Drawn {
+    fn draw(&self, canvas: &Canvas, plot: &mut PlotArea) -> Drawn {
         let spans: Vec<_> = (self.points.iter())
             .map(|point| Some((point.x, drawable_interval(point.interval)?)))
             .collect();
@@ -176,7 +176,7 @@ fn spaced(path: &[Pixel], lines: usize) -> Vec<Pixel> {
 }
 
 enum Label {
-    AtEnd(Place),
+    AtEnd(NamePlace),
     InLegend(Pixel),
 }
 
@@ -190,8 +190,8 @@ impl Label {
         path: &[Pixel],
     ) -> Drawn {
         match *self {
-            Self::AtEnd(Place::Inside(at)) => canvas.text(name, HPos::Left, at),
-            Self::AtEnd(Place::Margin((left, top))) => {
+            Self::AtEnd(NamePlace::Inside(at)) => canvas.text(name, HPos::Left, at),
+            Self::AtEnd(NamePlace::Margin((left, top))) => {
                 let symbol = (left - 10, top + LINE_HEIGHT / 2);
                 if let Some(&(x, y)) = path.last() {
                     let leader = [

@@ -43,9 +43,9 @@ pub(super) enum Role {
 pub(super) struct Extent {
     pub role: Role,
     pub unit: Unit,
-    /// A wish: negative values, or nothing but zeros, get a linear axis.
+    /// Negative values, or nothing but zeros, get a linear axis even so.
     pub logarithmic: bool,
-    /// All drawable.
+    /// Every value is drawable.
     pub values: Vec<f64>,
     /// The axis takes in the intervals as far as they don't squeeze the values.
     pub intervals: Vec<Interval>,

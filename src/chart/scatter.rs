@@ -3,7 +3,7 @@
 use plotters::prelude::*;
 
 use super::canvas::{Canvas, Drawn, INK, Layout};
-use super::frame::{self, Plot, Sheet};
+use super::frame::{self, FrameSpec, PlotArea};
 use super::scale::is_drawable;
 use super::spec::ScatterChart;
 
@@ -17,7 +17,7 @@ pub(super) fn draw(chart: &ScatterChart, canvas: &Canvas, layout: Layout) -> Dra
         return frame::draw_omissions(canvas, layout, omitted, bottom);
     }
     let (xs, ys) = points.iter().copied().unzip();
-    let sheet = Sheet {
+    let spec = FrameSpec {
         x: &chart.x,
         y: &chart.y,
         xs,
@@ -27,7 +27,7 @@ pub(super) fn draw(chart: &ScatterChart, canvas: &Canvas, layout: Layout) -> Dra
         height: layout.pick(280, 220),
         margin: 0,
     };
-    let (frame, mut plot) = sheet.draw(canvas, layout)?;
+    let (frame, mut plot) = spec.draw(canvas, layout)?;
 
     let (marked, plain): (Vec<_>, Vec<_>) =
         (points.iter()).partition(|(x, _)| chart.markers.iter().any(|marker| marker.x == *x));
@@ -43,7 +43,7 @@ pub(super) fn draw(chart: &ScatterChart, canvas: &Canvas, layout: Layout) -> Dra
     frame::draw_omissions(canvas, layout, omitted, bottom)
 }
 
-fn draw_columns(canvas: &Canvas, plot: &mut Plot, classes: &str, tops: &[(f64, f64)]) -> Drawn {
+fn draw_columns(canvas: &Canvas, plot: &mut PlotArea, classes: &str, tops: &[(f64, f64)]) -> Drawn {
     let column = |&(x, y): &(f64, f64)| Rectangle::new([(x - 0.5, 0.0), (x + 0.5, y)], INK);
     canvas.group(classes, || {
         plot.draw_series(tops.iter().map(column)).map(drop)
@@ -51,7 +51,7 @@ fn draw_columns(canvas: &Canvas, plot: &mut Plot, classes: &str, tops: &[(f64, f
 }
 
 /// A path of no length with round caps is the shortest way to write a dot.
-fn draw_dots(canvas: &Canvas, plot: &mut Plot, classes: &str, centres: &[(f64, f64)]) -> Drawn {
+fn draw_dots(canvas: &Canvas, plot: &mut PlotArea, classes: &str, centres: &[(f64, f64)]) -> Drawn {
     let dot = |&centre: &(f64, f64)| PathElement::new([centre, centre], INK);
     canvas.group(classes, || {
         plot.draw_series(centres.iter().map(dot)).map(drop)

@@ -38,20 +38,26 @@ fn too_long(limit: u64) -> String {
 }
 
 fn decode(bytes: &[u8]) -> std::result::Result<String, String> {
+    refuse_unmarked_utf16(bytes)?;
     match UTF_8.decode(bytes) {
-        (text, _, false) if !text.contains('\0') => Ok(text.trim_start_matches('\u{FEFF}').into()),
-        (_, encoding, true) if encoding != UTF_8 => {
-            Err("it starts as UTF-16 but is cut or damaged".into())
-        }
-        (text, ..) => {
-            let line = text
-                .split(['\u{FFFD}', '\0'])
-                .next()
-                .map_or(0, |good| good.split('\n').count());
+        (text, _, false) => Ok(text.trim_start_matches('\u{FEFF}').into()),
+        (text, encoding, true) => {
+            let good = text.split('\u{FFFD}').next().unwrap_or_default();
+            let (name, line) = (encoding.name(), good.split('\n').count());
             Err(format!(
-                "it is not UTF-8, or UTF-16 with a byte-order mark (see line {line}); save it as UTF-8"
+                "it is cut or not {name} text (see line {line}); save it as UTF-8"
             ))
         }
+    }
+}
+
+/// Read as UTF-8, such a text would be valid but match nothing.
+pub(crate) fn refuse_unmarked_utf16(bytes: &[u8]) -> std::result::Result<(), &'static str> {
+    match bytes {
+        [1..=0x7F, 0, ..] | [0, 1..=0x7F, ..] => {
+            Err("it looks like UTF-16 without a byte-order mark; save it as UTF-8")
+        }
+        _ => Ok(()),
     }
 }
 
@@ -82,8 +88,11 @@ mod tests {
                 .unwrap_err()
                 .contains("cut")
         );
-        for bytes in [&b"1\n\xB5"[..], b"\n\x001\x00"] {
-            assert!(read(bytes, 9).unwrap_err().contains("line 2"));
-        }
+        assert!(read(&b"1\n\xB5"[..], 9).unwrap_err().contains("line 2"));
+        assert!(
+            read(&b"1\0"[..], 9)
+                .unwrap_err()
+                .contains("byte-order mark")
+        );
     }
 }

@@ -9,5 +9,5 @@ mod tokens;
 
 pub(super) use model::{Claim, Directive, HeadlineEntry, Kind, Plot, Query, Selection};
 pub(super) use parse::parse_words;
-pub(super) use scan::{Found, Layout, Opening, scan};
+pub(super) use scan::{Found, MarkdownSpans, Opening, scan};
 pub(super) use tokens::quote;

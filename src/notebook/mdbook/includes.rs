@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use mdbook_markdown::MarkdownOptions;
 
 use crate::diagnostic::Diagnostic;
-use crate::notebook::directive::{Found, Layout};
+use crate::notebook::directive::{Found, MarkdownSpans};
 use crate::notebook::{Resolved, directive, excerpt};
 use crate::text::escape;
 use crate::text::lines::LineCounter;
@@ -109,7 +109,7 @@ fn selected(folder: &Path, file: &str, part: &str) -> Resolved<String> {
 fn placed_includes<'a>(text: &'a str, markdown: &MarkdownOptions) -> Vec<(Include<'a>, bool)> {
     let mut layout = None;
     let place = |include: Include<'a>| {
-        let layout = layout.get_or_insert_with(|| Layout::of(text, markdown));
+        let layout = layout.get_or_insert_with(|| MarkdownSpans::of(text, markdown));
         let is_code = include.is_playground || layout.is_literal(include.offset);
         (include, is_code)
     };

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use mdbook_markdown::MarkdownOptions;
 
 use crate::diagnostic::Diagnostic;
-use crate::notebook::directive::{Layout, Opening};
+use crate::notebook::directive::{MarkdownSpans, Opening};
 use crate::text::lines::LineCounter;
 
 /// Elements whose contents aren't prose. A chart holds only names from the results.
@@ -78,7 +78,7 @@ fn is_suspect(opening: &Opening) -> bool {
 
 /// The start of each directive that its author escaped outside code, as the page will show it.
 fn escaped_openings(text: &str, markdown: &MarkdownOptions) -> Vec<String> {
-    let layout = Layout::of(text, markdown);
+    let layout = MarkdownSpans::of(text, markdown);
     let (mut plain, mut escapes) = (String::new(), Vec::new());
     let mut rest = text;
     while let Some(next) = rest.chars().next() {
@@ -102,7 +102,7 @@ fn escaped_openings(text: &str, markdown: &MarkdownOptions) -> Vec<String> {
 
 /// The lines on which each start stands unescaped, to be popped with the likeliest first.
 fn lines_by_opening(text: &str, markdown: &MarkdownOptions) -> HashMap<String, Vec<usize>> {
-    let layout = Layout::of(text, markdown);
+    let layout = MarkdownSpans::of(text, markdown);
     let mut counter = LineCounter::new(text);
     let mut places: Vec<(bool, usize, String)> = Opening::all_in(text)
         .filter(|opening| !text[..opening.start].ends_with('\\'))

@@ -6,6 +6,7 @@ use std::path::Path;
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use crate::error::{Error, Result};
+use crate::text::decode;
 
 pub(super) struct SavedText {
     /// The whole text, with any byte-order mark.
@@ -20,14 +21,14 @@ impl SavedText {
             return Err(Error::file(path, "it is not a file"));
         }
         let bytes = fs::read(path).map_err(|cause| Error::file(path, cause))?;
+        decode::refuse_unmarked_utf16(&bytes).map_err(|cause| Error::file(path, cause))?;
         let encoding = match UTF_8.decode(&bytes) {
             (_, encoding, true) if encoding == UTF_8 => WINDOWS_1252,
             (_, encoding, _) => encoding,
         };
         let text = encoding.decode_without_bom_handling_and_without_replacement(&bytes);
-        let damaged = "it is damaged, or UTF-16 without a byte-order mark; save it as UTF-8";
-        let text = (text.filter(|text| !text.contains('\0')))
-            .ok_or_else(|| Error::file(path, damaged))?
+        let text = text
+            .ok_or_else(|| Error::file(path, "it starts as UTF-16 but is cut or damaged"))?
             .into();
         Ok(Self { text, encoding })
     }

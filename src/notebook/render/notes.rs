@@ -8,7 +8,7 @@ use crate::notebook::scope::View;
 /// The most names that a note lists.
 const MOST_NAMED: usize = 6;
 
-/// Renders the groups that can be, with a note on the others. It is an error only if none can.
+/// Renders the groups that can be, with a note on the others. Fails only if none can.
 pub(super) fn each_group<'a, T>(
     views: &[View<'a>],
     render: impl Fn(&View<'a>) -> Resolved<T>,

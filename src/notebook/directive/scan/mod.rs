@@ -1,7 +1,7 @@
 //! Finds our directives in a chapter, leaving code, comments, escapes and other people's alone.
 
-mod layout;
 mod opening;
+mod spans;
 
 use std::ops::Range;
 
@@ -13,8 +13,8 @@ use super::tokens;
 use crate::notebook::Resolved;
 use crate::text::lines::LineCounter;
 
-pub(in crate::notebook) use layout::Layout;
 pub(in crate::notebook) use opening::Opening;
+pub(in crate::notebook) use spans::MarkdownSpans;
 
 pub(in crate::notebook) struct Found {
     pub span: Range<usize>,
@@ -25,7 +25,7 @@ pub(in crate::notebook) struct Found {
 }
 
 pub(in crate::notebook) fn scan(text: &str, markdown: &MarkdownOptions) -> Vec<Found> {
-    let layout = Layout::of(text, markdown);
+    let spans = MarkdownSpans::of(text, markdown);
     let mut lines = LineCounter::new(text);
     let mut found: Vec<Found> = Vec::new();
     for opening in Opening::all_in(text) {
@@ -33,13 +33,13 @@ pub(in crate::notebook) fn scan(text: &str, markdown: &MarkdownOptions) -> Vec<F
         let is_escaped = text[..start].ends_with('\\')
             || (text[..start].ends_with("&#123;") && !opening.is_well_formed());
         let is_inside_last = found.last().is_some_and(|last| start < last.span.end);
-        if layout.is_literal(start) || is_escaped || is_inside_last {
+        if spans.is_literal(start) || is_escaped || is_inside_last {
             continue;
         }
         let Some((mut directive, length)) = read(&opening) else {
             continue;
         };
-        let in_cell = layout.is_in_cell(start);
+        let in_cell = spans.is_in_cell(start);
         if in_cell && directive.is_ok() {
             // A table needs its bars escaped, even in a code span.
             let unescaped = text[start..start + length].replace("\\|", "|");
@@ -50,7 +50,7 @@ pub(in crate::notebook) fn scan(text: &str, markdown: &MarkdownOptions) -> Vec<F
             span: start..start + length,
             line: lines.line_at(start),
             directive,
-            is_hemmed_in: in_cell || layout.is_in_html(start),
+            is_hemmed_in: in_cell || spans.is_in_html(start),
         });
     }
     found

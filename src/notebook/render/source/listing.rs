@@ -101,14 +101,22 @@ fn line(line: &str, is_changed: bool) -> Markup {
         .filter(|_| !is_comment)
         .map(|at| at + " = ".len());
     let (start, value) = line.split_at(value_start.unwrap_or(line.len()));
-    let breakable = |code: &str| {
-        html! { @for (n, call) in code.split(").").enumerate() { @if n > 0 { ")" wbr; "." } (call) } }
-    };
     let style = (indent > 0).then(|| format!("--in:{indent}"));
     html! {
         span.bb-code-line.bb-changed[is_changed].bb-remark[is_comment] style=[style] {
             (breakable(start))
             @if !value.is_empty() { span.bb-assigned { (breakable(value)) } }
+        }
+    }
+}
+
+/// Lets a browser break between two calls, and stops it from breaking an operator at its hyphen.
+fn breakable(code: &str) -> Markup {
+    html! {
+        @for word in code.split_inclusive(' ') {
+            @if matches!(word, "-> " | "-= ") { span.bb-operator { (word) } } @else {
+                @for (n, call) in word.split(").").enumerate() { @if n > 0 { ")" wbr; "." } (call) }
+            }
         }
     }
 }

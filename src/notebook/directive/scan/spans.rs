@@ -7,29 +7,29 @@ use pulldown_cmark::{Event, Tag};
 
 /// Each kind of stretch, in order.
 #[derive(Default)]
-pub(in crate::notebook) struct Layout {
+pub(in crate::notebook) struct MarkdownSpans {
     /// Code blocks, code spans and HTML comments.
     literal: Vec<Range<usize>>,
     cells: Vec<Range<usize>>,
     html: Vec<Range<usize>>,
 }
 
-impl Layout {
+impl MarkdownSpans {
     pub(in crate::notebook) fn of(text: &str, markdown: &MarkdownOptions) -> Self {
-        let mut layout = Self::default();
+        let mut spans = Self::default();
         for (event, span) in new_cmark_parser(text, markdown).into_offset_iter() {
             match event {
-                Event::Start(Tag::CodeBlock(_)) | Event::Code(_) => layout.literal.push(span),
-                Event::Start(Tag::TableCell) => layout.cells.push(span),
+                Event::Start(Tag::CodeBlock(_)) | Event::Code(_) => spans.literal.push(span),
+                Event::Start(Tag::TableCell) => spans.cells.push(span),
                 Event::Start(Tag::HtmlBlock) => {
-                    layout.literal.extend(comments(text, &span));
-                    layout.html.push(span);
+                    spans.literal.extend(comments(text, &span));
+                    spans.html.push(span);
                 }
-                Event::InlineHtml(_) => layout.literal.extend(comments(text, &span)),
+                Event::InlineHtml(_) => spans.literal.extend(comments(text, &span)),
                 _ => {}
             }
         }
-        layout
+        spans
     }
 
     /// Whether the text there is code or a comment, in which a directive stays as it is.
