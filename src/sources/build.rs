@@ -56,6 +56,7 @@ impl Workspace {
             ..Build::default()
         };
         let files = Settings::of(&build, &self.repository, &self.embedded).map_err(Error::input)?;
+        let mut used_packages = BTreeSet::new();
         if let Some(files) = &files {
             let uses = Uses::of(&self.index, watches);
             let crates = compiled.iter().flat_map(|compiled| &compiled.crates);
@@ -70,6 +71,7 @@ impl Workspace {
                     || named_packages.contains(package);
                 if (is_named || uses.generated_code) && !HARNESSES.contains(&package) {
                     build.used_crates.insert(key.into());
+                    used_packages.insert(package);
                 }
             }
             build.used_features = uses.features;
@@ -80,7 +82,8 @@ impl Workspace {
         }
         if let Some(compiled) = &compiled {
             // The lock file also lists what only other systems or features would link.
-            (build.dependencies).retain(|package, _| compiled.features_of(package).is_some());
+            let linked = compiled.linked_by(&used_packages);
+            (build.dependencies).retain(|package, _| linked.contains(&**package));
             let local = self.packages.iter().map(|(name, _)| name);
             build.features = (local.chain(build.dependencies.keys()))
                 .filter_map(|package| Some((package.clone(), compiled.features_of(package)?)))

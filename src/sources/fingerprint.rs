@@ -23,6 +23,9 @@ pub(super) struct CompiledCrate {
     /// As code names it, which may differ from its package's name.
     pub library: Option<String>,
     pub features: Vec<String>,
+    /// The hash of its fingerprint, and those of its dependencies'.
+    hash: u64,
+    dependencies: Vec<u64>,
 }
 
 #[derive(Deserialize)]
@@ -37,6 +40,7 @@ struct Fingerprint {
 impl Compiled {
     /// None for a program that has left the place where cargo built it.
     pub(super) fn of(program: &Path) -> Option<Self> {
+        let program = original_of(program).unwrap_or(program.into());
         let (_, hash) = program.file_stem()?.to_str()?.rsplit_once('-')?;
         let is_profile = |folder: &&Path| folder.join("build").is_dir();
         let profile_folder = program.ancestors().skip(2).take(4).find(is_profile)?;
@@ -45,7 +49,7 @@ impl Compiled {
         for (package, unit_hash, folder) in units(profile_folder) {
             for file in entries(&folder).filter(|file| name(file).ends_with(".json")) {
                 if unit_hash == hash {
-                    unread.push((package.clone(), file));
+                    unread.push((0, (package.clone(), file)));
                 } else if name(&file).starts_with("lib-")
                     && let Ok(hex) = fs::read_to_string(file.with_extension(""))
                     && let Ok(hash) = u64::from_str_radix(&hex, 16)
@@ -56,15 +60,22 @@ impl Compiled {
         }
 
         let (mut crates, mut profile_hash) = (Vec::new(), None);
-        while let Some((package, file)) = unread.pop() {
+        while let Some((hash, (package, file))) = unread.pop() {
             let noted: Fingerprint = serde_json::from_slice(&fs::read(&file).ok()?).ok()?;
             profile_hash.get_or_insert(noted.profile);
-            unread.extend(noted.deps.iter().filter_map(|dep| libraries.remove(&dep.3)));
+            let dependencies = Vec::from_iter(noted.deps.iter().map(|dep| dep.3));
+            unread.extend(
+                dependencies
+                    .iter()
+                    .filter_map(|hash| libraries.remove_entry(hash)),
+            );
             let stem = name(&file).trim_end_matches(".json");
             crates.push(CompiledCrate {
                 package,
                 library: stem.strip_prefix("lib-").map(String::from),
                 features: serde_json::from_str(&noted.features).ok()?,
+                hash,
+                dependencies,
             });
         }
         Some(Self {
@@ -74,6 +85,26 @@ impl Compiled {
         })
     }
 
+    /// These packages, and all that they link.
+    pub(super) fn linked_by(&self, packages: &BTreeSet<&str>) -> BTreeSet<&str> {
+        let mut unread = Vec::from_iter(
+            self.crates
+                .iter()
+                .filter(|known| packages.contains(&*known.package)),
+        );
+        let mut linked = HashMap::new();
+        while let Some(krate) = unread.pop() {
+            if linked.insert(krate.hash, &*krate.package).is_none() {
+                unread.extend(
+                    self.crates
+                        .iter()
+                        .filter(|known| krate.dependencies.contains(&known.hash)),
+                );
+            }
+        }
+        linked.into_values().collect()
+    }
+
     /// The features of a package in the program, as a list in words.
     pub(super) fn features_of(&self, package: &str) -> Option<String> {
         let mut crates = (self.crates.iter().filter(|known| known.package == package)).peekable();
@@ -81,6 +112,16 @@ impl Compiled {
         let features: BTreeSet<String> = crates.flat_map(|known| known.features.clone()).collect();
         Some(crate::results::build::list(features))
     }
+}
+
+/// For `target/release/NAME`, the file with a hash in its name that cargo linked there.
+fn original_of(program: &Path) -> Option<PathBuf> {
+    let stamp = |path: &Path| {
+        let file = path.metadata().ok()?;
+        Some((file.len(), file.modified().ok()?))
+    };
+    let own = stamp(program)?;
+    entries(&program.with_file_name("deps")).find(|other| stamp(other) == Some(own))
 }
 
 /// The package, hash and fingerprint folder of everything that cargo has built. The folder is

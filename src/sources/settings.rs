@@ -169,7 +169,9 @@ impl<'a> Settings<'a> {
                         .or_default()
                         .insert(package.version())
                 {
-                    unread.extend(&package.dependencies);
+                    let is_linked =
+                        |entry: &&String| is_macro_tool(&package.name) || !is_macro_tool(entry);
+                    unread.extend(package.dependencies.iter().filter(is_linked));
                 }
             }
         }
@@ -387,6 +389,14 @@ fn channel(text: &str) -> String {
         Ok(file) => list(get(&file, &["toolchain", "channel"]).map(plain)),
         Err(_) => escape::excerpt(text.lines().next().unwrap_or_default().trim()),
     }
+}
+
+/// Whether a lock file's entry is a crate that derive macros run while compiling, and don't link.
+fn is_macro_tool(entry: &str) -> bool {
+    matches!(
+        entry.split(' ').next(),
+        Some("proc-macro2" | "quote" | "syn")
+    )
 }
 
 fn package_name(manifest: &Table) -> &str {
