@@ -69,8 +69,6 @@ mod cargo;
 #[cfg(feature = "study")]
 mod diagnostic;
 #[cfg(feature = "study")]
-mod location;
-#[cfg(feature = "study")]
 mod measure;
 #[cfg(feature = "study")]
 mod report;
@@ -78,10 +76,6 @@ mod report;
 mod results;
 #[cfg(feature = "study")]
 mod sources;
-#[cfg(feature = "study")]
-mod stats;
-#[cfg(feature = "study")]
-mod store;
 #[cfg(feature = "study")]
 mod study;
 

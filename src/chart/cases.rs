@@ -1,7 +1,7 @@
 //! Made-up charts for tests: the usual kinds and the awkward ones.
 
 use super::*;
-use crate::stats::Interval;
+use crate::results::stats::Interval;
 use crate::text::units;
 
 fn around(value: f64) -> Option<Interval> {

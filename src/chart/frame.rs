@@ -7,7 +7,7 @@ use super::canvas::{Backend, Canvas, Drawn, Layout, Pixel};
 use super::scale::{Extent, OVERHANG, Role, Scale, bounds};
 use super::spec::{Axis, Marker};
 use super::text::{Block, Font, LINE_HEIGHT};
-use crate::stats::Interval;
+use crate::results::stats::Interval;
 
 pub(super) type PlotArea = ChartContext<'static, Backend, Cartesian2d<Scale, Scale>>;
 

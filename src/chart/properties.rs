@@ -6,7 +6,7 @@ use proptest::test_runner::{Config, RngSeed};
 use super::cases::lines;
 use super::tests::assert_tidy;
 use super::*;
-use crate::stats::Interval;
+use crate::results::stats::Interval;
 
 fn number() -> impl Strategy<Value = f64> {
     let (most, least) = (f64::MAX, f64::from_bits(1));

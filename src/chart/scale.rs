@@ -9,7 +9,7 @@ use plotters::coord::types::RangedCoordf64;
 use super::spec::Unit;
 use super::text::Font;
 use super::ticks;
-use crate::stats::Interval;
+use crate::results::stats::Interval;
 
 /// How far a tick's label may reach past either end of a horizontal axis.
 pub(super) const OVERHANG: i32 = 16;

@@ -1,6 +1,6 @@
 //! What a chart shows. All text is plain: the chart escapes it.
 
-use crate::stats::Interval;
+use crate::results::stats::Interval;
 
 pub(crate) enum Chart {
     Lines(LineChart),

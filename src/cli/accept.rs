@@ -4,12 +4,12 @@ use clap::Args;
 
 use crate::error::{Error, Result};
 use crate::import::open::open_file;
-use crate::location::Location;
 use crate::notebook::book_results::BookResults;
 use crate::notebook::readme;
+use crate::results::location::Location;
 use crate::results::merge::Merged;
 use crate::results::model::{Outcome, Run, Suite};
-use crate::store::{ResultsKind, Store, Unlisted};
+use crate::results::store::{ResultsKind, Store, Unlisted};
 use crate::text::{escape, say, suggest};
 
 /// Make local results the reference, and write the README's headline again

@@ -4,8 +4,8 @@ use clap::Args;
 
 use super::{build, bundle};
 use crate::error::{Error, Result};
-use crate::location::Location;
 use crate::report::summary;
+use crate::results::location::Location;
 use crate::study::Studies;
 use crate::study::options::Options;
 use crate::study::session::Session;

@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use clap::Args;
 
 use crate::error::{Error, Result};
-use crate::location::Location;
 use crate::notebook::book_results::{BookResults, StoredSuite};
 use crate::notebook::claims::{Judged, Tally};
 use crate::notebook::mdbook::{Draft, Site, Watched};
 use crate::puzzles::pictures;
+use crate::results::location::Location;
 use crate::text::{output, say};
 
 /// Build the book from stored results, and print the path of its front page

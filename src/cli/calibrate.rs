@@ -4,7 +4,7 @@ use clap::Args;
 
 use super::build;
 use crate::error::Result;
-use crate::location::Location;
+use crate::results::location::Location;
 use crate::study::calibration;
 
 /// Repeat the method chapter's control experiments on this machine (about six minutes), and build the book

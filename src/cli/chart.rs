@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use clap::Args;
 
 use crate::error::{Error, Result};
-use crate::location::Location;
 use crate::notebook::book_results::BookResults;
 use crate::notebook::chart_file;
-use crate::store::{ResultsKind, write_atomically};
+use crate::results::location::Location;
+use crate::results::store::{ResultsKind, write_atomically};
 use crate::text::{escape, say};
 
 const EXAMPLES: &str = "Examples:

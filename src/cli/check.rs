@@ -5,14 +5,14 @@ use clap::Args;
 use super::build;
 use crate::diagnostic::Diagnostic;
 use crate::error::{Error, Kind, Result};
-use crate::location::Location;
 use crate::notebook::book_results::{BookResults, StoredSuite};
 use crate::notebook::claims::{Judged, Tally};
 use crate::notebook::mdbook::{Draft, Watched};
 use crate::notebook::readme;
 use crate::puzzles::pictures;
+use crate::results::location::Location;
 use crate::results::model::CALIBRATION;
-use crate::store::{ResultsKind, Store};
+use crate::results::store::{ResultsKind, Store};
 use crate::text::{escape, output, say};
 
 /// Check that every directive resolves, every claim holds and no result is stale

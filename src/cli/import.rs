@@ -8,9 +8,9 @@ use clap::Args;
 use super::pattern::RememberedPatternArgs;
 use crate::error::Result;
 use crate::import::several::Files;
-use crate::location::Location;
+use crate::results::location::Location;
 use crate::results::model::Suite;
-use crate::store::{self, ResultsKind, Store};
+use crate::results::store::{self, ResultsKind, Store};
 use crate::text::{escape, say, units};
 
 /// Store another tool's output in results/local

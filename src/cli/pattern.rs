@@ -9,7 +9,7 @@ use crate::import::pattern::Pattern;
 use crate::import::several::Files;
 use crate::import::{regroup, suggest};
 use crate::results::model::Suite;
-use crate::store::{ResultsKind, Store};
+use crate::results::store::{ResultsKind, Store};
 use crate::text::{escape, say, units};
 
 #[derive(Args)]

@@ -6,12 +6,12 @@ use clap::Args;
 
 use super::pattern::RememberedPatternArgs;
 use crate::error::Result;
-use crate::location::Location;
 use crate::measure::lock;
 use crate::measure::record::record;
 use crate::report;
+use crate::results::location::Location;
 use crate::results::model::Suite;
-use crate::store::{ResultsKind, Unlisted};
+use crate::results::store::{ResultsKind, Unlisted};
 use crate::text::{output, say};
 
 /// Run your own criterion benchmarks in rounds, and store the results in results/local

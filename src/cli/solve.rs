@@ -9,7 +9,7 @@ use super::problem::PuzzleArguments;
 use super::waiting::Waiting;
 use crate::error::Result;
 use crate::puzzles::puzzle::PuzzleInfo;
-use crate::stats::growth;
+use crate::results::stats::growth;
 
 /// Solve a puzzle with the fastest implementation for the input, and print only the answer
 #[derive(Args)]

@@ -7,12 +7,12 @@ use std::time::Duration;
 use clap::Args;
 
 use crate::error::{Error, Result};
-use crate::location::Location;
 use crate::measure::commands::{Commands, NamedCommand};
 use crate::measure::lock;
 use crate::report;
+use crate::results::location::Location;
 use crate::results::model::Outcome;
-use crate::store::{ResultsKind, Unlisted};
+use crate::results::store::{ResultsKind, Unlisted};
 use crate::study::options;
 use crate::text::{escape, output, say, units};
 

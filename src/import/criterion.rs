@@ -14,7 +14,7 @@ use crate::error::{Error, Result};
 use crate::results::disk::{FILE_LIMIT, check_merged};
 use crate::results::model::{Outcome, Run, Suite, Throughput};
 use crate::results::size;
-use crate::stats::Interval;
+use crate::results::stats::Interval;
 use crate::text::{decode, escape};
 
 /// What criterion 0.4.0 saves, twice, for a call that outlasts a `--quick` run.

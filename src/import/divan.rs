@@ -4,7 +4,7 @@ use super::fault::{self, Parsed};
 use super::rows::{self, Row};
 use super::{divan_names, log};
 use crate::results::model::{Allocations, Outcome, Run, Suite, Throughput};
-use crate::stats::Interval;
+use crate::results::stats::Interval;
 use crate::text::{escape::excerpt, units};
 
 const HEADINGS: [&str; 5] = ["slowest", "median", "mean", "samples", "iters"];

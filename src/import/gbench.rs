@@ -11,7 +11,7 @@ use super::json::Object;
 use super::rows::{self, Row};
 use super::{gbench_names, json};
 use crate::results::model::{Cache, Machine, Outcome, Run, Suite, Throughput};
-use crate::stats;
+use crate::results::stats;
 use crate::text::{escape, units};
 
 /// Some versions record cache sizes a thousand times too large, which the first level gives away.

@@ -7,7 +7,7 @@ use super::log::{self, plain};
 use super::rows::{self, Row};
 use super::{criterion_names, ungrouped};
 use crate::results::model::{Outcome, Run, Suite, Throughput};
-use crate::stats::Interval;
+use crate::results::stats::Interval;
 use crate::text::escape;
 
 /// None where the text holds nothing of libtest's.

@@ -6,7 +6,7 @@ use std::hash::Hash;
 use super::fault::Parsed;
 use crate::results::model::{Group, Measurement, Outcome, Run, Suite, Timing};
 use crate::results::size;
-use crate::stats::{self, Interval};
+use crate::results::stats::{self, Interval};
 
 pub(super) const NO_BENCHMARKS: &str = "it holds no benchmarks";
 

@@ -3,7 +3,7 @@
 use std::fs::File;
 
 use crate::error::{Error, Result};
-use crate::store::Store;
+use crate::results::store::Store;
 
 /// Is set for the command that `record` runs.
 pub(crate) const RECORDING: &str = "BENCHBOOK_RECORDING";

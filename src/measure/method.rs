@@ -12,7 +12,7 @@ use super::constants::{
 use super::os;
 use super::runner::{LongRun, Sample};
 use crate::results::model::Way;
-use crate::stats;
+use crate::results::stats;
 
 /// The first half of a long run is searched for a warm-up in this many stretches.
 const STRETCHES: usize = 10;

@@ -6,7 +6,7 @@ use super::constants::{DISAGREEMENT, FEWEST_ROUNDS, FEWEST_SETTLED_ROUNDS, PRECI
 use super::method::{self, Method};
 use super::runner::{Fault, Runner, Sample};
 use crate::results::model::{Centre, Measurement, Outcome, Timing, Way};
-use crate::stats::{self, Interval, Ratio};
+use crate::results::stats::{self, Interval, Ratio};
 use crate::text::{escape, say};
 
 pub(crate) struct Rival<R: ?Sized> {

@@ -9,7 +9,7 @@ use super::rival::Rival;
 use super::runner::{Fault, LongRun, Round, Runner, Running, Sample};
 use super::turns;
 use crate::results::model::Way;
-use crate::stats;
+use crate::results::stats;
 
 const MICROSECOND: f64 = 1e3;
 const MILLISECOND: f64 = 1e6;

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use crate::diagnostic::Diagnostic;
 use crate::error::Result;
 use crate::results::model::{Measurement, Suite};
+use crate::results::store::{ResultsKind, Store};
 use crate::results::watch::is_plain_path;
 use crate::sources::{Change, Changes, CurrentFiles, Repository};
-use crate::store::{ResultsKind, Store};
 use crate::text::escape;
 
 pub(crate) struct BookResults {

@@ -6,7 +6,7 @@ use super::Resolved;
 use super::directive::Selection;
 use super::scope::Scope;
 use crate::results::model::{Measurement, Outcome};
-use crate::store::ResultsKind;
+use crate::results::store::ResultsKind;
 
 /// What a directive gives on each set of results that has its suite: local before reference.
 pub(super) struct Candidates<'a, T>(pub Vec<Candidate<'a, T>>);

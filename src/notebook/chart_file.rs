@@ -6,7 +6,7 @@ use super::candidates::{Candidates, Needs};
 use super::directive::{self, Directive, Kind, Query};
 use super::render::charts;
 use super::scope::Scope;
-use crate::store::ResultsKind;
+use crate::results::store::ResultsKind;
 
 pub(crate) struct ChartFile {
     pub svg: String,

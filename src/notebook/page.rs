@@ -11,7 +11,7 @@ use super::render::{self, Html, headline, source};
 use super::scope::Scope;
 use super::{Figures, Resolved, resolve_claim};
 use crate::notebook::claims::Judged;
-use crate::store::ResultsKind;
+use crate::results::store::ResultsKind;
 use crate::text::{escape, suggest};
 
 pub(super) struct Chapter {

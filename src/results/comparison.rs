@@ -1,7 +1,7 @@
 //! The ratio of two measurements, by the best method that their origins allow.
 
 use super::model::{Centre, Control, Measurement, Timing};
-use crate::stats::Ratio;
+use crate::results::stats::Ratio;
 
 /// A control pair whose interval reaches further from 1 than this marks a noisy run.
 const NOISY: f64 = 0.15;

@@ -309,7 +309,7 @@ impl super::model::Cache {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::stats::{Interval, Ratio};
+    use crate::results::stats::{Interval, Ratio};
 
     #[test]
     fn an_interval_is_rounded_outward_and_a_real_difference_never_touches_one() {

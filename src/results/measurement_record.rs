@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::counts::Counts;
 use super::model::{Allocations, Centre, Measurement, Outcome, Place, Throughput, Timing, Way};
-use crate::stats::Interval;
+use crate::results::stats::Interval;
 use crate::text::{escape::excerpt, units};
 
 #[derive(Default, Serialize, Deserialize)]

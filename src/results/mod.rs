@@ -1,4 +1,4 @@
-//! Measurements: the model, the file format, and what follows from them.
+//! Measurements: the model, the file format, statistics, and the store that holds them.
 
 pub(crate) mod build;
 pub(crate) mod comparison;
@@ -7,11 +7,14 @@ pub(crate) mod describe;
 pub(crate) mod digest;
 pub(crate) mod disk;
 pub(crate) mod file;
+pub(crate) mod location;
 mod measurement_record;
 pub(crate) mod merge;
 pub(crate) mod model;
 pub(crate) mod ranking;
 pub(crate) mod size;
+pub(crate) mod stats;
+pub(crate) mod store;
 #[cfg(test)]
 pub(crate) mod tests;
 pub(crate) mod watch;

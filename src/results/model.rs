@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::build::Build;
 use super::counts::Counts;
 use super::watch::Watch;
-use crate::stats::Interval;
+use crate::results::stats::Interval;
 
 /// Goes up when the engine's times change their meaning. Times of two versions are never merged.
 pub(crate) const METHOD_VERSION: u32 = 2;
@@ -301,8 +301,8 @@ impl Timing {
                 times,
                 centre: Centre::Mean,
                 ..
-            } => crate::stats::interval_of_mean(times),
-            Self::Rounds { times, .. } => crate::stats::rounds_interval(times),
+            } => crate::results::stats::interval_of_mean(times),
+            Self::Rounds { times, .. } => crate::results::stats::rounds_interval(times),
             Self::OneRun { interval, .. } => *interval,
         }
     }
@@ -311,9 +311,9 @@ impl Timing {
     pub(crate) fn time(&self) -> f64 {
         match self {
             Self::Rounds { times, centre, .. } => match centre {
-                Centre::Median => crate::stats::median(times),
-                Centre::GeometricMean => crate::stats::geometric_mean(times),
-                Centre::Mean => crate::stats::mean(times),
+                Centre::Median => crate::results::stats::median(times),
+                Centre::GeometricMean => crate::results::stats::geometric_mean(times),
+                Centre::Mean => crate::results::stats::mean(times),
             },
             Self::OneRun { median, .. } => *median,
         }

@@ -5,8 +5,8 @@ use std::fs;
 use super::comparison::{Basis, Comparison};
 use super::file::{parse, print};
 use super::model::{Measurement, Outcome, Suite, Throughput, Timing};
-use crate::stats::Interval;
-use crate::store::{ResultsKind, Store, Unlisted};
+use crate::results::stats::Interval;
+use crate::results::store::{ResultsKind, Store, Unlisted};
 
 /// Never edit it: every later version must open it whole.
 pub(crate) const VERSION_1: &str = include_str!("../../tests/fixtures/results/v1.json");

@@ -6,10 +6,10 @@ use std::process::{Command, ExitCode, Stdio};
 use std::{env, fs};
 
 use crate::error::{Error, Result, exit_code};
-use crate::location::Location;
 use crate::report::summary;
+use crate::results::location::Location;
 use crate::results::model::Suite;
-use crate::store::{ResultsKind, Store};
+use crate::results::store::{ResultsKind, Store};
 use crate::study::options::Options;
 use crate::study::plan::Plan;
 use crate::study::session::Session;

@@ -6,8 +6,8 @@ use std::path::PathBuf;
 
 use crate::error::{Error, Result};
 use crate::measure::protocol::Listed;
+use crate::results::store;
 use crate::sources::{Origin, Site};
-use crate::store;
 use crate::text::escape;
 
 pub(super) const EMPTY_CALL: &str = "empty-call";

@@ -17,7 +17,7 @@ use crate::measure::runners::Executable;
 use crate::measure::runners::worker::{Peers, Worker};
 use crate::measure::{lock, machine};
 use crate::results::model::{Control, Measurement, Run, Suite, Way};
-use crate::store::{ResultsKind, Store, Unlisted};
+use crate::results::store::{ResultsKind, Store, Unlisted};
 use crate::text::{escape, say};
 
 /// The budget and the most rounds of a full run, and of a quick one.

@@ -9,8 +9,8 @@ use clap::Args;
 
 use super::build;
 use crate::error::Result;
-use crate::location::Location;
 use crate::notebook::mdbook::{Site, Watched};
+use crate::results::location::Location;
 use crate::text::{output, say};
 use http::Preview;
 

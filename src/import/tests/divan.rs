@@ -59,7 +59,7 @@ fn the_interval_covers_the_one_that_the_samples_would_give() {
         let mut samples = Vec::from_iter((0..count).map(|_| 100.0 + random.f64().powi(3) * 50.0));
         samples[0] = 9_000.0;
         samples.sort_by(f64::total_cmp);
-        let (fastest, median) = (samples[0], crate::stats::median(&samples));
+        let (fastest, median) = (samples[0], crate::results::stats::median(&samples));
         let mean = samples.iter().sum::<f64>() / count as f64;
         let suite = read(&format!(
             "t  fastest │ slowest │ median │ mean │ samples │ iters\n\
@@ -69,7 +69,7 @@ fn the_interval_covers_the_one_that_the_samples_would_give() {
             assert_eq!(count, 5);
             continue;
         };
-        let exact = crate::stats::median_interval(&samples).unwrap();
+        let exact = crate::results::stats::median_interval(&samples).unwrap();
         assert!(
             bounds.covers(exact.low) && bounds.covers(exact.high),
             "{count}"

@@ -16,7 +16,7 @@ use std::path::{Path, PathBuf};
 use super::fault::FORMATS;
 use crate::error::{Kind, Result};
 use crate::results::model::{Group, Measurement, Outcome, Suite, Timing};
-use crate::stats::Interval;
+use crate::results::stats::Interval;
 
 fn fixture(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR"))

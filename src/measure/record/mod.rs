@@ -17,7 +17,7 @@ use super::runners::criterion::command_line;
 use crate::cargo::LinkOrders;
 use crate::error::{Error, Kind, Result};
 use crate::results::model::{Group, Implementation, Input, Measurement, Outcome, Suite};
-use crate::store::Store;
+use crate::results::store::Store;
 use crate::text::escape;
 use cargo_bench::CargoBench;
 

@@ -14,7 +14,7 @@ use crate::cargo::{LinkOrders, Project, Revision};
 use crate::error::Result;
 use crate::report::changes::{Change, Changes, Threshold, Time, Verdict};
 use crate::results::comparison::{Basis, Comparison};
-use crate::stats;
+use crate::results::stats;
 use benchmarks::{Benchmark, Found};
 use sequential::{MOST_ROUNDS, Rule};
 

@@ -5,7 +5,7 @@
 
 use super::Sides;
 use crate::report::changes::Threshold;
-use crate::stats::Ratio;
+use crate::results::stats::Ratio;
 
 const EARLY_LOOKS: [usize; 7] = [6, 10, 16, 24, 36, 54, 100];
 pub(super) const MOST_ROUNDS: usize = 1000;

@@ -5,7 +5,7 @@ use crate::results::comparison::Comparison;
 use crate::results::counts::Counts;
 use crate::results::describe::MEMORY_RESOLUTION;
 use crate::results::model::{Group, Measurement};
-use crate::stats::Interval;
+use crate::results::stats::Interval;
 
 /// Counting again may move a count by this share.
 const COUNTS_REPEAT_WITHIN: f64 = 0.02;

@@ -7,7 +7,7 @@ use std::{fs, io};
 use super::files;
 use super::site::Site;
 use crate::error::{Error, Result};
-use crate::store::{DRAFT, write_atomically};
+use crate::results::store::{DRAFT, write_atomically};
 use crate::text::escape;
 
 /// Lists what was built, as JSON, for the next build to know its own files by.

@@ -12,8 +12,8 @@ use serde::de::IgnoredAny;
 
 use crate::diagnostic::Diagnostic;
 use crate::error::{Error, Result};
-use crate::location::Location;
 use crate::notebook::excerpt;
+use crate::results::location::Location;
 use crate::text::escape;
 use crate::text::lines::LineCounter;
 

@@ -6,10 +6,10 @@ use super::config;
 use super::private::PublicFolders;
 use super::sources::Sources;
 use crate::error::{Error, Kind, Result};
-use crate::location::Location;
 use crate::notebook::Figures;
 use crate::notebook::book_results::{BookResults, StoredSuite};
 use crate::notebook::claims::Judged;
+use crate::results::location::Location;
 use crate::text::say;
 
 /// Speaks mdBook's protocol: the book comes in as JSON and goes out the same way.

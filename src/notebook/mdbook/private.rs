@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::files;
 use crate::diagnostic::Diagnostic;
-use crate::location::Location;
+use crate::results::location::Location;
 use crate::sources::Repository;
 
 /// Hidden names that are meant for a web server.

@@ -11,12 +11,12 @@ use super::includes::Includes;
 use super::leftovers::PageSource;
 use super::{config, files, search};
 use crate::diagnostic::Diagnostic;
-use crate::location::Location;
 use crate::notebook::book_results::BookResults;
 use crate::notebook::directive::{self, Directive, Found, Kind};
 use crate::notebook::expand::{self, Findings};
 use crate::notebook::page::Chapter;
 use crate::notebook::{Figures, excerpt};
+use crate::results::location::Location;
 
 /// The folder with the chapters, and how to read them.
 pub(super) struct Sources<'a> {

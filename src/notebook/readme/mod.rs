@@ -10,7 +10,7 @@ use super::book_results::BookResults;
 use super::render::headline;
 use crate::diagnostic::Diagnostic;
 use crate::error::{Error, Kind, Result};
-use crate::store::Store;
+use crate::results::store::Store;
 use saved::{SavedText, with_entities};
 
 const NAMES: [&str; 2] = ["readme.md", "readme.markdown"];

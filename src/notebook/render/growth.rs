@@ -12,7 +12,7 @@ use crate::notebook::Resolved;
 use crate::notebook::scope::View;
 use crate::results::describe::short_input;
 use crate::results::model::Measurement;
-use crate::stats::growth;
+use crate::results::stats::growth;
 
 /// A grid with more cells than this for each slope becomes a list.
 const MOST_CELLS_A_SLOPE: usize = 4;

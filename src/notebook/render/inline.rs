@@ -10,7 +10,7 @@ use crate::notebook::scope::View;
 use crate::results::comparison::Comparison;
 use crate::results::describe::{no_ratio, peak_text, short_input};
 use crate::results::model::Measurement;
-use crate::stats::{Ratio, growth};
+use crate::results::stats::{Ratio, growth};
 use crate::text::{escape, units};
 
 pub(super) fn time(view: &View) -> Resolved<Markup> {

@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use super::html::{figure, table, unsearched};
 use crate::notebook::scope::Scope;
 use crate::results::model::Run;
-use crate::store::ResultsKind;
+use crate::results::store::ResultsKind;
 
 /// A table for each run behind the suite, in the local and in the reference results.
 pub(in crate::notebook) fn tables(scopes: &[Scope]) -> Markup {

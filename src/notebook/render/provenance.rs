@@ -8,7 +8,7 @@ use super::html::{capitalised, code, joined};
 use super::notes::listed;
 use crate::notebook::book_results::StoredSuite;
 use crate::results::model::{Outcome, Run};
-use crate::store::ResultsKind;
+use crate::results::store::ResultsKind;
 
 const PARTIAL: &str = "Your last run left some cases out, and no paragraph or chart mixes two machines; \
     a full run shows yours throughout.";

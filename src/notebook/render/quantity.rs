@@ -9,7 +9,7 @@ use crate::notebook::scope::View;
 use crate::results::comparison::Comparison;
 use crate::results::describe::MEMORY_RESOLUTION;
 use crate::results::model::{Input, Measurement, Throughput, Timing};
-use crate::stats::Interval;
+use crate::results::stats::Interval;
 use crate::text::{escape, units};
 
 pub(super) struct Quantity<'a> {

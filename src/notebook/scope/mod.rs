@@ -11,7 +11,7 @@ use super::book_results::{BookResults, StoredSuite};
 use super::directive::{Selection, quote};
 use crate::results::model::{Group, Input, Place, Suite};
 use crate::results::size;
-use crate::store::ResultsKind;
+use crate::results::store::ResultsKind;
 use crate::text::{count, escape::excerpt, suggest};
 
 const NO_RESULTS: &str = "there are no results yet; store some with `benchbook import PATH --name NAME`, \

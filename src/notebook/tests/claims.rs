@@ -4,7 +4,7 @@ use super::*;
 use crate::notebook::claims::Verdict::{self, Holds, Inconclusive, Refuted};
 use crate::results::describe::MEMORY_RESOLUTION;
 use crate::results::model::{Outcome, Timing};
-use crate::stats::Interval;
+use crate::results::stats::Interval;
 
 /// `memcpy` takes exactly 100 ns, and `once` from `low` to `high`.
 fn with_times(low: f64, high: f64) -> Suite {

@@ -17,8 +17,8 @@ use super::expand::{Findings, expand};
 use super::page::Chapter;
 use crate::results::file;
 use crate::results::model::Suite;
+use crate::results::store::ResultsKind;
 use crate::results::tests::VERSION_1;
-use crate::store::ResultsKind;
 
 const FIGURES: super::Figures = &[("dot", || Ok(maud::html! { svg { "a dot" } }))];
 

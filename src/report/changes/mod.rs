@@ -7,7 +7,7 @@ mod threshold;
 
 use crate::results::comparison::Comparison;
 use crate::results::model::Way;
-use crate::stats;
+use crate::results::stats;
 use crate::text::units;
 
 pub(crate) use gate::{Gate, Ruling};

@@ -1,7 +1,7 @@
 //! What an interval must show before a benchmark has a verdict.
 
 use super::Verdict;
-use crate::stats::Ratio;
+use crate::results::stats::Ratio;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Threshold {
@@ -55,7 +55,7 @@ fn factor(percent: f64) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::stats::Interval;
+    use crate::results::stats::Interval;
 
     #[test]
     fn nothing_passes_that_may_be_twice_the_threshold_slower() {

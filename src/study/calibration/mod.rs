@@ -17,7 +17,7 @@ use crate::measure::runners::Executable;
 use crate::measure::runners::worker::Worker;
 use crate::measure::{lock, machine, os};
 use crate::results::model::{CALIBRATION, Group, Implementation, Input, Run, Suite, Way};
-use crate::store::{ResultsKind, Store, Unlisted};
+use crate::results::store::{ResultsKind, Store, Unlisted};
 use trial::{Trial, Work};
 use workloads::ITEMS;
 

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use crate::measure::constants::{BATCH, BATCH_BYTES, LONGEST_MAKING, STRETCH};
 use crate::measure::os::{self, Usage};
 use crate::measure::runner::Sample;
-use crate::stats;
+use crate::results::stats;
 use crate::study::subject::Subject;
 
 pub(super) struct Timer<'a> {

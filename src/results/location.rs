@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
-use crate::store::{ResultsKind, Store};
+use crate::results::store::{ResultsKind, Store};
 
 pub(crate) struct Location {
     pub store: Store,
