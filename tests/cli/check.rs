@@ -150,3 +150,20 @@ fn a_local_check_says_what_it_judged_on_which_results() {
     let check = folder.run("check --local").exits(0);
     assert_eq!(check.out, "1 of 1 claim holds on the local results\n");
 }
+
+#[test]
+fn a_calibration_of_an_older_method_is_outdated() {
+    let folder = Folder::notebook("");
+    let store = |suite: &str, method: u32| {
+        let run = format!(r#"{{"tool": "t", "method": "m", "method_version": {method}}}"#);
+        let file = format!(
+            r#"{{"format": "benchbook-results", "version": 2, "suite": "{suite}", "runs": [{run}], "groups": []}}"#
+        );
+        folder.write(&format!("results/reference/{suite}.json"), file);
+    };
+    store("mine", 2);
+    store("calibration", 2);
+    folder.run("check").exits(0);
+    store("calibration", 1);
+    folder.run("check").exits(1).says(&["the calibration is outdated"]);
+}
