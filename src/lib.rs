@@ -65,9 +65,9 @@ mod text;
 mod puzzles;
 
 #[cfg(feature = "study")]
-mod cargo;
+mod bench_target;
 #[cfg(feature = "study")]
-mod diagnostic;
+mod cargo;
 #[cfg(feature = "study")]
 mod measure;
 #[cfg(feature = "study")]

@@ -10,9 +10,8 @@ use serde::{Deserialize, Serialize};
 
 use super::invocation::Invocation;
 use crate::error::{Error, Result};
-use crate::text::output;
 
-/// The hidden command that calls [`print_launch`].
+/// The hidden command that prints [`describe_launch`].
 const COMMAND: &str = "print-launch";
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -23,8 +22,8 @@ pub(super) struct Launch {
     pub runner: Vec<String>,
 }
 
-/// Prints how this process was started in place of `program`.
-pub(crate) fn print_launch(program: &Path) -> Result<()> {
+/// A line that says how this process was started in place of `program`.
+pub(crate) fn describe_launch(program: &Path) -> Result<String> {
     let names_us = |value: &OsString| value.to_string_lossy().ends_with(&format!(" {COMMAND}"));
     let launch = Launch {
         folder: env::current_dir().map_err(|cause| Error::file(Path::new("."), cause))?,
@@ -34,7 +33,7 @@ pub(crate) fn print_launch(program: &Path) -> Result<()> {
         runner: Vec::new(),
     };
     let line = serde_json::to_string(&(program, launch));
-    output::print(&(line.map_err(|cause| Error::file(program, cause))? + "\n"))
+    Ok(line.map_err(|cause| Error::file(program, cause))? + "\n")
 }
 
 /// The launches of all that `cargo` has built for these target triples. The error is the cause.

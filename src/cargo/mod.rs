@@ -31,7 +31,7 @@ pub(crate) use link_orders::LinkOrders;
 pub(crate) use {
     arguments::CargoArguments,
     build::{Build, build},
-    launch::print_launch,
+    launch::describe_launch,
     project::{Project, Revision},
     target::{BenchTarget, Harness},
 };

@@ -4,12 +4,12 @@ use clap::Args;
 
 use super::{build, bundle};
 use crate::error::{Error, Result};
+use crate::report::output;
 use crate::report::summary;
 use crate::results::location::Location;
 use crate::study::Studies;
 use crate::study::options::Options;
 use crate::study::session::Session;
-use crate::text::output;
 
 /// Verify and measure the puzzles, store the results in results/local, and build the book
 #[derive(Args)]

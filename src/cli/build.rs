@@ -9,8 +9,9 @@ use crate::notebook::book_results::{BookResults, StoredSuite};
 use crate::notebook::claims::{Judged, Tally};
 use crate::notebook::mdbook::{Draft, Site, Watched};
 use crate::puzzles::pictures;
+use crate::report::output;
 use crate::results::location::Location;
-use crate::text::{output, say};
+use crate::text::say;
 
 /// Build the book from stored results, and print the path of its front page
 #[derive(Args)]

@@ -3,17 +3,17 @@
 use clap::Args;
 
 use super::build;
-use crate::diagnostic::Diagnostic;
-use crate::error::{Error, Kind, Result};
+use crate::error::{Diagnostic, Error, Kind, Result};
 use crate::notebook::book_results::{BookResults, StoredSuite};
 use crate::notebook::claims::{Judged, Tally};
 use crate::notebook::mdbook::{Draft, Watched};
 use crate::notebook::readme;
 use crate::puzzles::pictures;
+use crate::report::output;
 use crate::results::location::Location;
 use crate::results::model::CALIBRATION;
 use crate::results::store::{ResultsKind, Store};
-use crate::text::{escape, output, say};
+use crate::text::{escape, say};
 
 /// Check that every directive resolves, every claim holds and no result is stale
 #[derive(Args)]

@@ -5,7 +5,8 @@ use clap::Args;
 use super::show::Format;
 use crate::error::Result;
 use crate::report::changes::{Changes, Gate};
-use crate::text::{escape, output, say};
+use crate::report::output;
+use crate::text::{escape, say};
 
 #[derive(Args)]
 pub(super) struct GateOptions {

@@ -5,8 +5,8 @@ use serde::Serialize;
 
 use crate::error::Result;
 use crate::puzzles;
+use crate::report::output;
 use crate::report::table::{Align, Table};
-use crate::text::output;
 
 /// List the implementations, and the largest input that each takes
 #[derive(Args)]

@@ -18,6 +18,6 @@ pub(super) struct PrintLaunch {
 
 impl PrintLaunch {
     pub(super) fn run(self) -> Result<()> {
-        crate::cargo::print_launch(&self.program)
+        crate::report::output::print(&crate::cargo::describe_launch(&self.program)?)
     }
 }

@@ -15,11 +15,12 @@ use crate::measure::rival::{self, Rival};
 use crate::measure::runners::Executable;
 use crate::measure::runners::worker::Worker;
 use crate::puzzles::catalog::Problem;
+use crate::report::output;
 use crate::report::table::{Align, Table};
 use crate::results::model::{Group, Implementation, Input, Outcome, Timing};
 use crate::results::ranking;
 use crate::study::worker;
-use crate::text::{output, say};
+use crate::text::say;
 
 const BUDGET: Duration = Duration::from_secs(4);
 const MOST_ROUNDS: usize = 15;

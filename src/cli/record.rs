@@ -9,10 +9,11 @@ use crate::error::Result;
 use crate::measure::lock;
 use crate::measure::record::record;
 use crate::report;
+use crate::report::output;
 use crate::results::location::Location;
 use crate::results::model::Suite;
 use crate::results::store::{ResultsKind, Unlisted};
-use crate::text::{output, say};
+use crate::text::say;
 
 /// Run your own criterion benchmarks in rounds, and store the results in results/local
 #[derive(Args)]

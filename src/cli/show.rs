@@ -9,9 +9,10 @@ use super::pattern::PatternArgs;
 use crate::error::{Error, Result};
 use crate::import::open::open;
 use crate::import::several::Files;
+use crate::report::output;
 use crate::report::{rows, suite};
 use crate::results::model::Suite;
-use crate::text::{escape, output, say, suggest};
+use crate::text::{escape, say, suggest};
 
 /// Show the comparison in a results file or folder, or in another tool's output
 #[derive(Args)]

@@ -10,11 +10,12 @@ use crate::error::{Error, Result};
 use crate::measure::commands::{Commands, NamedCommand};
 use crate::measure::lock;
 use crate::report;
+use crate::report::output;
 use crate::results::location::Location;
 use crate::results::model::Outcome;
 use crate::results::store::{ResultsKind, Unlisted};
 use crate::study::options;
-use crate::text::{escape, output, say, units};
+use crate::text::{escape, say, units};
 
 const USUAL_ROUNDS: RangeInclusive<usize> = 5..=100;
 

@@ -271,7 +271,7 @@ fn read<T: DeserializeOwned>(record: &Record, file: &str) -> Result<T> {
     if !path.is_file() {
         return Err(Error::file(&path, "it is missing"));
     }
-    let text = decode::read_file(&path, FILE_LIMIT)?;
+    let text = decode::read_file(&path, FILE_LIMIT).map_err(|cause| Error::file(&path, cause))?;
     if text.is_empty() {
         let cause = "it is empty, as criterion leaves it when the disk is full or the run is stopped; run the benchmark again";
         return Err(Error::file(&path, cause));

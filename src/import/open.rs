@@ -84,6 +84,7 @@ pub(crate) fn open_one(path: &Path) -> Result<Suite> {
 
 pub(crate) fn open_file(path: &Path) -> Result<Suite> {
     let text = decode::read_file(path, FILE_LIMIT).map_err(|cause| {
+        let cause = Error::file(path, cause);
         // A file that can be opened, and isn't text, is in no format that we know.
         let is_readable = fs::File::open(path).and_then(|file| file.metadata());
         match is_readable {

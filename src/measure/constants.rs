@@ -19,7 +19,9 @@ pub(crate) const STRETCH: Duration = Duration::from_micros(100);
 
 // The long run.
 
-/// At its shortest it holds four stretches of 50 ms, and at its longest three warm-ups of 0.5 s.
+/// A cost that comes at least this often is counted.
+pub(crate) const HORIZON: Duration = milliseconds(50);
+/// At its shortest it holds four horizons, and at its longest three warm-ups of 0.5 s.
 pub(crate) const LONG_RUN: RangeInclusive<Duration> = milliseconds(200)..=milliseconds(1500);
 /// The part of a budget that long runs share. The rest is for rounds.
 pub(crate) const LONG_RUNS_SHARE: f64 = 0.25;

@@ -6,11 +6,11 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::constants::{
-    ALWAYS_WARMED, COLD, DEAR, LONGEST_SAMPLED, MOST_BYTES_IN_TURNS, NEGLIGIBLE, RARE_CALLS,
-    SAMPLES, SLICE, TURN,
+    ALWAYS_WARMED, COLD, DEAR, HORIZON, LONGEST_SAMPLED, MOST_BYTES_IN_TURNS, NEGLIGIBLE,
+    RARE_CALLS, SAMPLES, SLICE, TURN,
 };
 use super::os;
-use super::runner::{LongRun, Sample};
+use super::sample::{LongRun, Sample};
 use crate::results::model::Way;
 use crate::results::stats;
 
@@ -56,7 +56,7 @@ impl Method {
         if !fits_one_core(&method.warm) || is_unstoppable {
             method.way = Way::Whole;
         }
-        if method.step() < ALWAYS_WARMED {
+        if method.is_always_warmed() {
             method.warm_up.calls = method.warm_up.calls.max(1);
         }
         method.least_calls = calls_between_rare_ones(warm, method.way) * RARE_CALLS;
@@ -79,8 +79,12 @@ impl Method {
             least_calls: 0,
             ..*self
         };
-        let usual_warm_up = self.step() * u32::from(self.step() < ALWAYS_WARMED);
+        let usual_warm_up = self.step() * u32::from(self.is_always_warmed());
         self.round_length() > (plain.timed_length() + usual_warm_up).mul_f64(COLD)
+    }
+
+    fn is_always_warmed(&self) -> bool {
+        self.time() < ALWAYS_WARMED.as_nanos() as f64
     }
 
     /// Rounds that repeat the long run: undisturbed, and timed after as many calls again.
@@ -95,8 +99,13 @@ impl Method {
 
     /// Makes the untimed start of a round, from as many samples as that takes.
     pub(crate) fn warm_up_with(&self, mut sample: impl FnMut() -> Sample) {
-        // By lot, so that a rare call falls anywhere among the timed ones.
-        let calls = self.warm_up.calls + fastrand::u64(..=self.least_calls / RARE_CALLS);
+        // By lot, so that a cost that comes every so many calls falls anywhere among the timed ones.
+        let within_horizon = match self.is_sampled() {
+            true => 0,
+            false => HORIZON.div_duration_f64(self.step().max(LONGEST_SAMPLED)) as u64,
+        };
+        let calls = self.warm_up.calls
+            + fastrand::u64(..=within_horizon.max(self.least_calls / RARE_CALLS));
         // Code may warm with its calls or with time. A slow first call alone is over when it returns.
         let length = self.warm_up.length() * u32::from(self.warm_up.calls > 1);
         let mut done = Sample::default();

@@ -20,6 +20,7 @@ pub(crate) mod record;
 pub(crate) mod rival;
 pub(crate) mod runner;
 pub(crate) mod runners;
+pub(crate) mod sample;
 mod schedule;
 mod signals;
 #[cfg(test)]

@@ -7,7 +7,8 @@ use std::process::{Child, Command, ExitStatus};
 use std::time::{Duration, Instant};
 
 use super::os::{self, Exit, Tether};
-use super::runner::{Fault, Sample};
+use super::runner::Fault;
+use super::sample::Sample;
 use super::signals;
 use crate::text::{escape, units};
 

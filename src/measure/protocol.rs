@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::answer::Answer;
 use super::method::Method;
-use super::runner::Sample;
+use super::sample::Sample;
 use crate::results::model::{Allocations, Throughput};
 
 /// `versus` speaks to another revision's build, so this goes up with any change to these types.

@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
-use super::constants::{DISAGREEMENT, FEWEST_ROUNDS, FEWEST_SETTLED_ROUNDS, PRECISION};
+use super::constants::{DISAGREEMENT, FEWEST_ROUNDS, FEWEST_SETTLED_ROUNDS, PRECISION, TURN};
 use super::method::{self, Method};
-use super::runner::{Fault, Runner, Sample};
+use super::runner::{Fault, Runner};
+use super::sample::Sample;
 use crate::results::model::{Centre, Measurement, Outcome, Timing, Way};
 use crate::results::stats::{self, Interval, Ratio};
 use crate::text::{escape, say};
@@ -32,6 +33,8 @@ impl<R: Runner + ?Sized> Rival<R> {
         if unchecked.is_some() && method.is_unusual() {
             method = method.confirmed_by(Method::of(&runner.long_run(length)?));
         }
+        // Behind a dear maker, a long run may have timed too little to compare anything with.
+        let unchecked = unchecked.filter(|_| method.warm.wall > TURN.as_nanos() as f64);
         Ok(Self {
             id,
             method,

@@ -6,7 +6,8 @@ use std::time::Duration;
 use super::constants::TURN;
 use super::method::Method;
 use super::rival::Rival;
-use super::runner::{Fault, LongRun, Round, Runner, Running, Sample};
+use super::runner::{Fault, Round, Runner, Running};
+use super::sample::{LongRun, Sample};
 use super::turns;
 use crate::results::model::Way;
 use crate::results::stats;
@@ -134,6 +135,17 @@ fn a_cost_that_comes_once_in_50_ms_is_counted_by_the_shortest_long_run() {
     let truth = |flush: f64| (30.0 + flush) * MILLISECOND / 3000.0;
     assert_near(measured(flushing::<3>, 0.2).0, truth(3.0));
     assert_near(measured(flushing::<20>, 0.2).0, truth(20.0));
+}
+
+#[test]
+fn a_modest_cost_in_every_fourth_of_some_long_calls_is_counted() {
+    let every_fourth = |now: Moment| {
+        (
+            if now.call % 4 == 3 { 20.0 } else { 10.0 } * MILLISECOND,
+            0.0,
+        )
+    };
+    assert_near(measured(every_fourth, 0.2).0, 12.5 * MILLISECOND);
 }
 
 #[test]

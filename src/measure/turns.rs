@@ -4,7 +4,8 @@ use std::time::{Duration, Instant};
 
 use super::os::Pinned;
 use super::rival::Rival;
-use super::runner::{Fault, Round, Runner, Running, Sample};
+use super::runner::{Fault, Round, Runner, Running};
+use super::sample::Sample;
 use crate::results::model::Way;
 
 /// A rival's part in a round.

@@ -3,8 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use crate::diagnostic::Diagnostic;
-use crate::error::Result;
+use crate::error::{Diagnostic, Result};
 use crate::results::model::{Measurement, Suite};
 use crate::results::store::{ResultsKind, Store};
 use crate::results::watch::is_plain_path;

@@ -9,7 +9,7 @@ use crate::text::{decode, escape, suggest};
 const FILE_LIMIT: u64 = 20_000_000;
 
 pub(super) fn read(path: &Path) -> crate::error::Result<String> {
-    decode::read_file(path, FILE_LIMIT)
+    decode::read_file(path, FILE_LIMIT).map_err(|cause| crate::error::Error::file(path, cause))
 }
 
 /// A file's text, from `folder`.

@@ -10,7 +10,7 @@ use super::placement::{set_apart, title_end};
 use super::render::verdicts::{self, Listed};
 use super::render::{Html, claim_list, provenance};
 use super::{Figures, assets};
-use crate::diagnostic::Diagnostic;
+use crate::error::Diagnostic;
 use crate::notebook::claims::Judged;
 use crate::text::escape;
 

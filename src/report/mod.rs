@@ -2,6 +2,7 @@
 
 #[cfg(feature = "notebook")]
 pub(crate) mod changes;
+pub(crate) mod output;
 #[cfg(feature = "notebook")]
 pub(crate) mod rows;
 #[cfg(feature = "notebook")]

@@ -5,6 +5,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use crate::error::Error;
 use crate::results::watch::is_plain_path;
 use crate::text::{decode, escape};
 
@@ -93,7 +94,7 @@ impl Repository {
         if !path.is_file() {
             return Err(format!("`{}` is not a file", escape::excerpt(stored)));
         }
-        decode::read_file(&path, TEXT_LIMIT).map_err(|cause| cause.to_string())
+        decode::read_file(&path, TEXT_LIMIT).map_err(|cause| Error::file(&path, cause).to_string())
     }
 }
 

@@ -1,6 +1,5 @@
 //! The public way to compare implementations, and the run that verifies, times and stores them.
 
-mod bench_target;
 mod builder;
 #[cfg(feature = "notebook")]
 pub(crate) mod calibration;

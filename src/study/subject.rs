@@ -35,6 +35,8 @@ pub(super) trait Erased {
 pub(super) trait Subject {
     /// Makes the inputs for so many calls, from consecutive seeds.
     fn prepare(&mut self, first_seed: u64, calls: usize);
+    /// Prepares one call, and then makes an untimed one on another input, to bring its code back into the caches.
+    fn prepare_warm(&mut self, seed: u64);
     /// Makes the calls that were prepared.
     fn run(&mut self);
     /// Calls a function that does nothing as often.
@@ -66,6 +68,7 @@ impl<I: 'static, O, K: PartialEq + Debug> Erased for Typed<I, O, K> {
             answer: None,
             key: None,
             inputs: Vec::new(),
+            spare: Vec::new(),
         })
     }
 }
@@ -82,6 +85,8 @@ struct Loaded<'a, I: 'static, O, K> {
     answer: Option<O>,
     key: Option<K>,
     inputs: Vec<I>,
+    /// The input of the untimed call, which is freed later so as not to empty the caches again.
+    spare: Vec<I>,
 }
 
 /// Spreads consecutive numbers over all 64 bits, so that no maker's inputs resemble each other. 0 stays 0.
@@ -96,6 +101,10 @@ impl<I, O, K: PartialEq + Debug> Loaded<'_, I, O, K> {
     fn key(&mut self) -> &K {
         let answer = self.answer.take();
         (self.key).get_or_insert_with(|| (self.study.key)(answer.expect("a call comes first")))
+    }
+
+    fn only_borrows(&self) -> bool {
+        self.plan.implementations[self.rival].only_borrows
     }
 
     fn make(&self, seed: u64) -> I {
@@ -127,18 +136,35 @@ impl<I, O, K: PartialEq + Debug> Loaded<'_, I, O, K> {
 impl<I, O, K: PartialEq + Debug> Subject for Loaded<'_, I, O, K> {
     fn prepare(&mut self, first_seed: u64, calls: usize) {
         (self.answer, self.key) = (None, None);
+        self.spare.clear();
+        let is_same =
+            self.is_replayed() || ((self.seed, self.calls), calls) == ((first_seed, 1), 1);
         (self.seed, self.calls) = (first_seed, calls);
-        let is_reused = self.is_replayed() && self.plan.implementations[self.rival].only_borrows;
-        if !is_reused {
-            self.inputs.clear();
+        if self.only_borrows() && is_same && !self.inputs.is_empty() {
+            return;
         }
-        for seed in (first_seed..).take(if is_reused {
-            1 - self.inputs.len()
+        self.inputs.clear();
+        let needed = if self.only_borrows() && is_same {
+            1
         } else {
             calls
-        }) {
+        };
+        for seed in (first_seed..).take(needed) {
             self.inputs.push(self.make(seed));
         }
+    }
+
+    fn prepare_warm(&mut self, seed: u64) {
+        (self.answer, self.key) = (None, None);
+        self.spare.clear();
+        let mut spare = match self.only_borrows() {
+            true if self.is_replayed() => return self.prepare(seed, 1),
+            true if !self.inputs.is_empty() => std::mem::take(&mut self.inputs),
+            _ => vec![self.make(!seed)],
+        };
+        self.prepare(seed, 1);
+        self.study.calls[self.rival].run(&mut spare, 1);
+        self.spare = spare;
     }
 
     fn run(&mut self) {

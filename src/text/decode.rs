@@ -5,20 +5,18 @@ use std::{fs::File, io::Read, path::Path};
 use encoding_rs::UTF_8;
 
 use super::units;
-use crate::error::{Error, Result};
 
-/// Reads a whole file, refusing one of more than `limit` bytes.
-pub(crate) fn read_file(path: &Path, limit: u64) -> Result<String> {
-    let file = File::open(path).map_err(|cause| Error::file(path, cause))?;
-    let text = match file.metadata() {
+/// Reads a whole file, refusing one of more than `limit` bytes. The error is the cause.
+pub(crate) fn read_file(path: &Path, limit: u64) -> Result<String, String> {
+    let file = File::open(path).map_err(|cause| cause.to_string())?;
+    match file.metadata() {
         Ok(metadata) if metadata.is_file() && metadata.len() > limit => Err(too_long(limit)),
         _ => read(file, limit),
-    };
-    text.map_err(|cause| Error::file(path, cause))
+    }
 }
 
 /// Reads a stream to its end, giving up after `limit` bytes. The error is the cause.
-pub(crate) fn read(source: impl Read, limit: u64) -> std::result::Result<String, String> {
+pub(crate) fn read(source: impl Read, limit: u64) -> Result<String, String> {
     let mut bytes = Vec::new();
     source
         .take(limit + 1)
@@ -37,7 +35,7 @@ fn too_long(limit: u64) -> String {
     )
 }
 
-fn decode(bytes: &[u8]) -> std::result::Result<String, String> {
+fn decode(bytes: &[u8]) -> Result<String, String> {
     refuse_unmarked_utf16(bytes)?;
     match UTF_8.decode(bytes) {
         (text, _, false) => Ok(text.trim_start_matches('\u{FEFF}').into()),
@@ -52,7 +50,7 @@ fn decode(bytes: &[u8]) -> std::result::Result<String, String> {
 }
 
 /// Read as UTF-8, such a text would be valid but match nothing.
-pub(crate) fn refuse_unmarked_utf16(bytes: &[u8]) -> std::result::Result<(), &'static str> {
+pub(crate) fn refuse_unmarked_utf16(bytes: &[u8]) -> Result<(), &'static str> {
     match bytes {
         [1..=0x7F, 0, ..] | [0, 1..=0x7F, ..] => {
             Err("it looks like UTF-16 without a byte-order mark; save it as UTF-8")

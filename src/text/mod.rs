@@ -4,8 +4,6 @@ pub(crate) mod count;
 pub(crate) mod decode;
 pub(crate) mod escape;
 pub(crate) mod lines;
-#[cfg(feature = "study")]
-pub(crate) mod output;
 pub(crate) mod suggest;
 pub(crate) mod units;
 

@@ -165,5 +165,8 @@ fn a_calibration_of_an_older_method_is_outdated() {
     store("calibration", 2);
     folder.run("check").exits(0);
     store("calibration", 1);
-    folder.run("check").exits(1).says(&["the calibration is outdated"]);
+    folder
+        .run("check")
+        .exits(1)
+        .says(&["the calibration is outdated"]);
 }

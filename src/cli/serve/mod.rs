@@ -10,8 +10,9 @@ use clap::Args;
 use super::build;
 use crate::error::Result;
 use crate::notebook::mdbook::{Site, Watched};
+use crate::report::output;
 use crate::results::location::Location;
-use crate::text::{output, say};
+use crate::text::say;
 use http::Preview;
 
 /// Build the book, serve it on 127.0.0.1, and show each change in the browser

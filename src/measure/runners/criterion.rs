@@ -11,7 +11,8 @@ use crate::import;
 use crate::measure::constants::{RARE_CALLS, SAMPLES, SLICE};
 use crate::measure::method::Method;
 use crate::measure::process::Trouble;
-use crate::measure::runner::{Fault, LongRun, Round, Runner, Running, Runs, Sample};
+use crate::measure::runner::{Fault, Round, Runner, Running, Runs};
+use crate::measure::sample::{LongRun, Sample};
 use crate::results::model::Way;
 use command_line::Selector;
 

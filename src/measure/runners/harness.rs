@@ -10,7 +10,8 @@ use super::Executable;
 use crate::import;
 use crate::measure::method::Method;
 use crate::measure::process::Process;
-use crate::measure::runner::{Fault, LongRun, Round, Runner, Running, Runs, Sample};
+use crate::measure::runner::{Fault, Round, Runner, Running, Runs};
+use crate::measure::sample::{LongRun, Sample};
 use crate::results::model::{Suite, Way};
 
 pub(crate) const MISSING: &str = "a later round gave it no time";

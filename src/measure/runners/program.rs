@@ -11,7 +11,8 @@ use crate::measure::constants::SLICE;
 use crate::measure::method::{self, Method};
 use crate::measure::os::{self, Exit};
 use crate::measure::process::Process;
-use crate::measure::runner::{Fault, LongRun, Round, Runner, Running, Runs, Sample};
+use crate::measure::runner::{Fault, Round, Runner, Running, Runs};
+use crate::measure::sample::{LongRun, Sample};
 use crate::results::model::Way;
 use crate::text::{escape, say};
 

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::model::{Event, Evidence, Finding, Judged, Judgement, Relation, Sentence, Verdict};
-use crate::diagnostic::Diagnostic;
+use crate::error::Diagnostic;
 use crate::results::describe::peak_text;
 use crate::text::{escape, units};
 

@@ -10,8 +10,7 @@ use mdbook_summary::{Summary, SummaryItem};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use crate::diagnostic::Diagnostic;
-use crate::error::{Error, Result};
+use crate::error::{Diagnostic, Error, Result};
 use crate::notebook::excerpt;
 use crate::results::location::Location;
 use crate::text::escape;

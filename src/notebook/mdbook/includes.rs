@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use mdbook_markdown::MarkdownOptions;
 
-use crate::diagnostic::Diagnostic;
+use crate::error::Diagnostic;
 use crate::notebook::directive::{Found, MarkdownSpans};
 use crate::notebook::{Resolved, directive, excerpt};
 use crate::text::escape;

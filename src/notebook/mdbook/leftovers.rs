@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use mdbook_markdown::MarkdownOptions;
 
-use crate::diagnostic::Diagnostic;
+use crate::error::Diagnostic;
 use crate::notebook::directive::{MarkdownSpans, Opening};
 use crate::text::lines::LineCounter;
 

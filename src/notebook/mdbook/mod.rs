@@ -22,8 +22,7 @@ use mdbook_preprocessor::{Preprocessor, PreprocessorContext};
 
 use super::Figures;
 use super::book_results::BookResults;
-use crate::diagnostic::Diagnostic;
-use crate::error::{Error, Kind, Result};
+use crate::error::{Diagnostic, Error, Kind, Result};
 use crate::notebook::claims::Judged;
 use crate::results::location::Location;
 use build_folder::BuildFolder;

@@ -6,7 +6,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::files;
-use crate::diagnostic::Diagnostic;
+use crate::error::Diagnostic;
 use crate::results::location::Location;
 use crate::sources::Repository;
 

@@ -10,7 +10,7 @@ use mdbook_preprocessor::config::Config;
 use super::includes::Includes;
 use super::leftovers::PageSource;
 use super::{config, files, search};
-use crate::diagnostic::Diagnostic;
+use crate::error::Diagnostic;
 use crate::notebook::book_results::BookResults;
 use crate::notebook::directive::{self, Directive, Found, Kind};
 use crate::notebook::expand::{self, Findings};

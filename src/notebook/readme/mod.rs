@@ -8,8 +8,7 @@ use std::path::{Path, PathBuf};
 
 use super::book_results::BookResults;
 use super::render::headline;
-use crate::diagnostic::Diagnostic;
-use crate::error::{Error, Kind, Result};
+use crate::error::{Diagnostic, Error, Kind, Result};
 use crate::results::store::Store;
 use saved::{SavedText, with_entities};
 

@@ -38,22 +38,6 @@ pub(super) fn tuned(game: &Game) -> u64 {
     }
 }
 
-/// How many different numbers beyond the logbook's table a game can say. An ordinary game says
-/// about a seventh as many, and never touches the rest of the log.
-///
-/// Past the starters, such a number is an age, so it comes after the turn that equals it. If it is
-/// new, the next three turns say 0, the age of 0, and the age of that. One number's ages add up to
-/// less than the turns, so 0 has at most √(2·turns) + 1 different ones, and no number has more
-/// than `SHARE` that lie beyond the table. With those few exceptions, then, only one turn in four
-/// can add a line to the log.
-pub(super) fn most_logged(game: &Game) -> usize {
-    let turns = game.turns();
-    let late_turns = turns.saturating_sub(logbook::table_len(game) - 1);
-    let ages_of_zero = (2 * turns).isqrt() + 1;
-    let exceptions = logbook::SHARE * (1 + ages_of_zero);
-    late_turns.min(game.starters.len() + late_turns.div_ceil(4) + exceptions)
-}
-
 /// A map has a power of two of nine-byte buckets, at most seven eighths of them full. It keeps
 /// the old table while it fills the new, and the allocator may keep all the ones before.
 pub(super) fn map(game: &Game) -> u64 {

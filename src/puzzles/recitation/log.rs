@@ -4,8 +4,8 @@
 
 use std::mem::replace;
 
-use super::footprint::most_logged;
 use super::game::Game;
+use super::log_bound::most_logged;
 use super::pages::prefetch;
 
 /// A number, its turn, and the line before it in its
@@ -27,8 +27,8 @@ fn chains(game: &Game) -> usize {
 }
 
 impl<'a> Log<'a> {
-    pub fn words(game: &Game) -> usize {
-        chains(game) + 3 * (most_logged(game) + 1)
+    pub fn words(game: &Game, table_len: usize) -> usize {
+        chains(game) + 3 * (most_logged(game, table_len) + 1)
     }
 
     #[inline(always)]

@@ -30,7 +30,8 @@ pub(super) fn table_len(game: &Game) -> usize {
 
 pub(super) fn words(game: &Game) -> usize {
     let bits = game.turns().div_ceil(32);
-    table_len(game) + bits + Log::words(game)
+    let table = table_len(game);
+    table + bits + Log::words(game, table)
 }
 
 pub(super) struct Logbook<'a> {

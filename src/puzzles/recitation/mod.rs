@@ -3,6 +3,7 @@
 mod footprint;
 mod game;
 mod log;
+mod log_bound;
 mod map;
 mod pages;
 mod starters;

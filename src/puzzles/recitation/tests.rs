@@ -91,7 +91,10 @@ fn starters_may_fill_the_log_and_its_chains() {
     let turn = logbook::SMALL + 5000;
     let rare: Vec<u32> = (logbook::SMALL..turn).collect();
     let game = checked(rare.clone(), turn.into()).unwrap();
-    assert_eq!(footprint::most_logged(&game), rare.len());
+    assert_eq!(
+        log_bound::most_logged(&game, logbook::table_len(&game)),
+        rare.len()
+    );
     assert_logbooks_agree(&rare, turn);
 
     let one_chain: Vec<u32> = (logbook::SMALL..300_000).step_by(4096).collect();

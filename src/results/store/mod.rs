@@ -230,7 +230,8 @@ fn named_after(path: &Path, suite: Suite) -> Suite {
 }
 
 fn read(path: &Path) -> Result<Suite> {
-    let text = decode::read_file(path, disk::FILE_LIMIT)?;
+    let text =
+        decode::read_file(path, disk::FILE_LIMIT).map_err(|cause| Error::file(path, cause))?;
     let Some(suite) = disk::own_suite(&text, path)? else {
         let state = match text.trim() {
             "" => "empty",

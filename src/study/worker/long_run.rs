@@ -8,7 +8,7 @@ use super::timer::Timer;
 use crate::measure::constants::{BATCH, TURN, VERIFIED_SEEDS, VERIFYING};
 use crate::measure::os::memory::{self, Baseline};
 use crate::measure::protocol::{Facts, Reply};
-use crate::measure::runner::Sample;
+use crate::measure::sample::Sample;
 
 pub(super) fn run(
     timer: &mut Timer,

@@ -11,7 +11,7 @@ use crate::measure::constants::{SAMPLES, TURN};
 use crate::measure::method::Method;
 use crate::measure::os::memory;
 use crate::measure::protocol::{Order, Reply, RoundTask};
-use crate::measure::runner::Sample;
+use crate::measure::sample::Sample;
 
 pub(super) fn play(
     timer: &mut Timer,
@@ -31,8 +31,9 @@ pub(super) fn play(
     } else {
         task.seed
     };
-    // A kept answer isn't freed, so a call that has much to free is made again for its answer.
-    let keeps_answer = is_single && !timer.subject.frees_answers();
+    // A long call is checked itself, unless keeping its answer would leave out the time to free it.
+    let keeps_answer =
+        is_single && !timer.subject.frees_answers() && method.time() > TURN.as_nanos() as f64;
     let sample = if keeps_answer {
         timer.subject.prepare(task.checked_seed, 1);
         channel.await_turn();

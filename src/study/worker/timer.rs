@@ -2,9 +2,9 @@
 
 use std::time::{Duration, Instant};
 
-use crate::measure::constants::{BATCH, BATCH_BYTES, LONGEST_MAKING, STRETCH};
+use crate::measure::constants::{BATCH, BATCH_BYTES, LONGEST_MAKING, STRETCH, TURN};
 use crate::measure::os::{self, Usage};
-use crate::measure::runner::Sample;
+use crate::measure::sample::Sample;
 use crate::results::stats;
 use crate::study::subject::Subject;
 
@@ -14,6 +14,8 @@ pub(super) struct Timer<'a> {
     pub seed: u64,
     /// How many inputs are made at once.
     batch: usize,
+    /// Whether making an input takes so much longer than a call that the call would start cold.
+    starts_cold: bool,
     /// The nanoseconds that reading the clock adds to a time.
     reading: f64,
 }
@@ -30,6 +32,7 @@ impl<'a> Timer<'a> {
             subject,
             seed: 0,
             batch: 1,
+            starts_cold: false,
             reading: stats::median(&[(); 99].map(|()| nanoseconds(|| ()))),
         }
     }
@@ -53,6 +56,7 @@ impl<'a> Timer<'a> {
         loop {
             let time = nanoseconds(|| self.subject.run());
             sample += Sample::by_the_clock(calls, time - self.reading);
+            self.starts_cold = calls == 1 && making > TURN && time < STRETCH.as_nanos() as f64;
             let fits = 2 * self.batch * self.subject.input_size().max(8) <= BATCH_BYTES;
             if time < BATCH.as_nanos() as f64 && making < LONGEST_MAKING && fits {
                 self.batch = self.batch.max(2 * calls as usize);
@@ -66,7 +70,10 @@ impl<'a> Timer<'a> {
 
     fn prepare(&mut self, most_calls: u64) -> (u64, Duration) {
         let (started, calls) = (Instant::now(), most_calls.min(self.batch as u64));
-        self.subject.prepare(self.seed, calls as usize);
+        match self.starts_cold && calls == 1 {
+            true => self.subject.prepare_warm(self.seed),
+            false => self.subject.prepare(self.seed, calls as usize),
+        }
         self.seed += calls;
         (calls, started.elapsed())
     }
@@ -89,7 +96,7 @@ impl<'a> Timer<'a> {
         /// A loop that does nothing may take a cycle more in one place than in another.
         const CYCLE: f64 = 0.5;
         let (started, mut votes) = (Instant::now(), Vec::new());
-        while votes.len() < 31 && (votes.len() < 3 || started.elapsed() < 100 * STRETCH) {
+        while votes.len() < 31 && (votes.is_empty() || started.elapsed() < 100 * STRETCH) {
             let (calls, _) = self.prepare(u64::MAX);
             self.subject.run_empty();
             let empty = nanoseconds(|| self.subject.run_empty());

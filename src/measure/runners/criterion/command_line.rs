@@ -6,8 +6,9 @@ use std::process::Stdio;
 use std::time::Duration;
 
 use crate::measure::process::{Process, Trouble};
-use crate::measure::runner::{Fault, Sample};
+use crate::measure::runner::Fault;
 use crate::measure::runners::Executable;
+use crate::measure::sample::Sample;
 
 /// Criterion lists a longer id cut to this many bytes, or to the character before, and then `...`.
 const LONGEST_TITLE: usize = 100;

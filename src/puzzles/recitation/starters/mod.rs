@@ -20,7 +20,9 @@ pub(super) fn read(path: &str) -> Result<Vec<u32>> {
             .map_err(|cause| Error::input(format!("standard input: {cause}")));
     }
     let path = Path::new(path);
-    parse(&decode::read_file(path, LONGEST_FILE)?).map_err(|cause| Error::file(path, cause))
+    decode::read_file(path, LONGEST_FILE)
+        .and_then(|text| parse(&text))
+        .map_err(|cause| Error::file(path, cause))
 }
 
 /// Reads numbers between commas, semicolons or white space, perhaps in one pair of brackets.

@@ -1,10 +1,13 @@
 //! The crate's one error type.
 
+#[cfg(feature = "study")]
+mod diagnostic;
+
 use std::fmt::{self, Display};
 use std::{io, path::Path};
 
 #[cfg(feature = "study")]
-use crate::diagnostic::Diagnostic;
+pub(crate) use diagnostic::Diagnostic;
 
 /// Why a call was refused. Its message names the cause and, where there is one, the way out.
 #[derive(Debug, thiserror::Error)]

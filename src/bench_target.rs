@@ -6,6 +6,7 @@ use std::process::{Command, ExitCode, Stdio};
 use std::{env, fs};
 
 use crate::error::{Error, Result, exit_code};
+use crate::report::output;
 use crate::report::summary;
 use crate::results::location::Location;
 use crate::results::model::Suite;
@@ -14,7 +15,7 @@ use crate::study::options::Options;
 use crate::study::plan::Plan;
 use crate::study::session::Session;
 use crate::study::{Studies, Study};
-use crate::text::{output, say};
+use crate::text::say;
 
 impl<I: 'static, O: 'static, K: PartialEq + Debug + 'static> Study<I, O, K> {
     /// Under `cargo bench`: verifies the answers, measures, stores the results in `results/local/`
