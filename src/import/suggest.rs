@@ -85,7 +85,7 @@ fn shared_start<'a>(loose: &[&'a Measurement]) -> &'a str {
     let ends = first.rmatch_indices([':', '/', '_', ' ', '-']);
     let mut starts = ends.map(|(at, _)| &first[..=at]).take(CUTS_AN_ID);
     let is_shared = |start: &&str| {
-        !(start.ends_with(':') && !start.ends_with("::"))
+        (!start.ends_with(':') || start.ends_with("::"))
             && loose.iter().all(|other| other.id.starts_with(start))
     };
     starts.find(is_shared).unwrap_or("")
