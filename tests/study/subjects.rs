@@ -196,7 +196,7 @@ fn used_up() -> Study<RefCell<Vec<u64>>, u64> {
 fn bottomless(list: &[u64]) -> u64 {
     match std::hint::black_box(true) {
         true => std::hint::black_box(bottomless(list)) + 1,
-        false => 0,
+        false => looped(list),
     }
 }
 

@@ -21,7 +21,7 @@ type Times = HashMap<String, Result<f64, String>>;
 
 pub(crate) struct Harness {
     run: Box<dyn FnMut() -> Result<Suite, Fault>>,
-    /// From the latest run, less those that have been taken.
+    /// From the run of the latest round.
     times: Times,
     round: usize,
 }
@@ -99,12 +99,11 @@ impl Runner for Reported {
     fn start(&mut self, round: Round, _: &Method) -> Result<Box<dyn Running + '_>, Fault> {
         Ok(Runs::new(1, move || {
             let state = &mut *self.harness.borrow_mut();
-            // A round that is played again needs a new run too.
-            if state.round != round.index || !state.times.contains_key(&self.id) {
+            if state.round != round.index {
                 (state.times, state.round) = (times(&(state.run)()?), round.index);
             }
             let missing = || Err(MISSING.into());
-            let time = state.times.remove(&self.id).unwrap_or_else(missing);
+            let time = state.times.get(&self.id).cloned().unwrap_or_else(missing);
             Ok(Sample::by_the_clock(1, time.map_err(Fault::Failed)?))
         }))
     }

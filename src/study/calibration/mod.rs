@@ -28,7 +28,8 @@ const BENCHMARKS: usize = 44;
 const SHORT_WORK: [&str; 3] = ["hashing", "formatting", "sorting"];
 
 /// Pairs that a harness easily gets wrong: a label, two functions with their names, and a size.
-const HARD_PAIRS: [(&str, [(&str, Work); 2], u64); 5] = {
+type HardPair = (&'static str, [(&'static str, Work); 2], u64);
+const HARD_PAIRS: [HardPair; 5] = {
     use workloads::*;
     [
         (
