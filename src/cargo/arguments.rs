@@ -2,6 +2,9 @@
 
 use std::path::PathBuf;
 
+use crate::error::{Error, Result};
+use crate::text::escape;
+
 /// The options of `cargo bench` whose value may be the next word.
 const WITH_VALUE: [&str; 19] = [
     "--bench",
@@ -36,6 +39,18 @@ pub(crate) struct CargoArguments {
 }
 
 impl CargoArguments {
+    /// For a command that gives the harnesses their options itself.
+    pub(crate) fn for_cargo_alone(words: &[String]) -> Result<Self> {
+        let arguments = Self::parse(words);
+        match arguments.for_harness.first() {
+            None => Ok(arguments),
+            Some(word) => Err(Error::input(format!(
+                "`{}` is no option of cargo's; a filter goes before `--`, and benchbook sets the benchmarks' own options",
+                escape::excerpt(word)
+            ))),
+        }
+    }
+
     pub(crate) fn parse(words: &[String]) -> Self {
         let mut parsed = Self::default();
         let mut words = words.iter().map(String::as_str);

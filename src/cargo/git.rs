@@ -33,7 +33,7 @@ pub(super) struct Repository {
 impl Repository {
     pub(super) fn around(folder: &Path) -> Result<Self> {
         let root = output(git(folder).args(["rev-parse", "--show-toplevel"]))
-            .map_err(|cause| Error::input(format!("versus needs a git repository: {cause}")))?;
+            .map_err(|cause| Error::input(format!("this needs a git repository: {cause}")))?;
         let root = Path::new(root.data.trim_end_matches('\n'));
         let root = root
             .canonicalize()
@@ -58,10 +58,9 @@ impl Repository {
     pub(super) fn commit(&self, revision: &str) -> Result<String> {
         let commit = self.find(revision).ok_or_else(|| {
             let shown = escape::excerpt(revision);
-            let is_shallow = self.ask(&["rev-parse", "--is-shallow-repository"]);
             let advice = if self.find(&format!("origin/{revision}")).is_some() {
                 format!("did you mean `origin/{shown}`?")
-            } else if is_shallow.is_ok_and(|answer| answer.trim() == "true") {
+            } else if self.is_shallow() {
                 "this is a shallow clone, so fetch it first: `git fetch --deepen 1` gets one more parent, \
                  and actions/checkout takes `fetch-depth: 2`"
                     .into()
@@ -190,7 +189,21 @@ impl Repository {
         write().map_err(|cause| Error::file(folder, cause))
     }
 
-    fn ask(&self, arguments: &[&str]) -> Result<String> {
+    pub(super) fn is_shallow(&self) -> bool {
+        let answer = self.ask(&["rev-parse", "--is-shallow-repository"]);
+        answer.is_ok_and(|answer| answer.trim() == "true")
+    }
+
+    /// Writes the files that `commit` has in `folder` into `tree`, a checkout of another commit.
+    pub(super) fn copy_folder(&self, commit: &str, folder: &Path, tree: &Path) -> Result<()> {
+        let mut git = git(tree);
+        git.args(["--literal-pathspecs", "restore", "--source", commit, "--"]);
+        output(git.arg(folder))
+            .map(drop)
+            .map_err(|cause| Error::file(folder, cause))
+    }
+
+    pub(super) fn ask(&self, arguments: &[&str]) -> Result<String> {
         let answer = output(git(&self.root).args(arguments));
         Ok(answer.map_err(|cause| Error::file(&self.root, cause))?.data)
     }

@@ -122,6 +122,36 @@ impl Linker {
         }
     }
 
+    /// Lets `copy`, a copy of the program, be linked again after `build_folder` has changed.
+    #[cfg(feature = "notebook")]
+    pub(super) fn keep_for(&self, copy: &Path, build_folder: &Path) -> io::Result<()> {
+        let mut words = self.words.clone();
+        for (index, word) in words.iter_mut().enumerate() {
+            let input = Path::new(word.strip_prefix("-Wl,--version-script=").unwrap_or(word));
+            if !input.starts_with(build_folder) || !input.is_file() || input == self.program {
+                continue;
+            }
+            let name = input.file_name().unwrap_or_default().to_string_lossy();
+            let kept = copy.with_extension(format!("{index}.{name}"));
+            // rustc replaces a library by a new file, but writes over an object.
+            match name.ends_with(".rlib") {
+                true => {
+                    fs::hard_link(input, &kept).or_else(|_| fs::copy(input, &kept).map(drop))?
+                }
+                false => drop(fs::copy(input, &kept)?),
+            }
+            *word = word.replace(&*input.to_string_lossy(), &kept.to_string_lossy());
+        }
+        let line = shlex::try_join(words.iter().map(String::as_str)).map_err(io::Error::other)?;
+        fs::write(
+            copy.with_extension("folder"),
+            &*self.folder.to_string_lossy(),
+        )?;
+        fs::write(copy.with_extension("link"), line)?;
+        // A note counts only if it is newer than its program.
+        fs::File::open(copy)?.set_modified(std::time::UNIX_EPOCH)
+    }
+
     /// Where [`Self::link`] writes: beside the program, which may look for files from there.
     pub(super) fn copy(&self) -> PathBuf {
         self.program.with_extension("shuffled")

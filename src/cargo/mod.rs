@@ -8,6 +8,8 @@ mod linker;
 pub(crate) mod metadata;
 
 #[cfg(feature = "notebook")]
+mod archive;
+#[cfg(feature = "notebook")]
 mod arguments;
 #[cfg(feature = "notebook")]
 mod build;
@@ -22,16 +24,22 @@ mod ignored;
 #[cfg(feature = "notebook")]
 mod launch;
 #[cfg(feature = "notebook")]
+mod lent_benches;
+#[cfg(feature = "notebook")]
 mod project;
+#[cfg(feature = "notebook")]
+mod range;
 #[cfg(feature = "notebook")]
 mod target;
 
 pub(crate) use link_orders::LinkOrders;
 #[cfg(feature = "notebook")]
 pub(crate) use {
+    archive::{Archived, ArchivedTarget},
     arguments::CargoArguments,
     build::{Build, build},
     launch::describe_launch,
     project::{Project, Revision},
+    range::Commit,
     target::{BenchTarget, Harness},
 };

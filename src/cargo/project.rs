@@ -1,17 +1,20 @@
 //! Builds any revision of the crate in the current folder, each with its own settings.
 //! The builds lie in `benchbook/` in cargo's target folder.
 
+use std::cell::OnceCell;
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, io};
 
+use super::archive::{self, Archived};
 use super::arguments::CargoArguments;
 use super::build::{self, Build};
 use super::git::{self, Repository};
 use super::invocation::{Invocation, output};
 use super::metadata::Metadata;
-use super::{checkout, ignored};
+use super::range::{self, Commit};
+use super::{checkout, ignored, lent_benches};
 use crate::error::{Error, Result};
 use crate::text::{escape, say};
 
@@ -28,6 +31,8 @@ pub(crate) struct Project {
     target_folder: PathBuf,
     /// This repository's part of a target folder that others may share.
     own: PathBuf,
+    /// A name for all that decides an archived build, apart from its commit.
+    settings: OnceCell<String>,
     _running: File,
 }
 
@@ -79,6 +84,7 @@ impl Project {
             lock_file,
             target_folder,
             own,
+            settings: OnceCell::new(),
             _running: running,
         })
     }
@@ -124,15 +130,21 @@ impl Project {
 
     fn build_commit(&self, name: &str, hash: &str) -> Result<Build> {
         say!("building {name} ({hash:.12})");
-        let root = &self.repository.root;
         let (folder, lock) = self
             .free_folder()
             .map_err(|cause| Error::file(&self.own, cause))?;
         let tree = self.check_out(hash, &folder)?;
+        let mut build = self.build_checkout(name, self.cargo_for(&tree, &folder)?, &folder)?;
+        build.lock = Some(lock);
+        Ok(build)
+    }
 
+    /// `cargo bench` for the checkout at `tree`, which builds in `folder`.
+    fn cargo_for(&self, tree: &Path, folder: &Path) -> Result<Invocation> {
+        let root = &self.repository.root;
         let mut cargo = build::invocation(&CargoArguments {
             manifest: Some(tree.join(&self.manifest)),
-            target_folder: Some(folder.clone()),
+            target_folder: Some(folder.into()),
             ..self.arguments.clone()
         })?;
         if let Ok(inner) = cargo.folder.strip_prefix(root) {
@@ -144,13 +156,18 @@ impl Project {
             .extend(git::HOOK_VARIABLES.map(|name| (name.into(), None)));
         cargo
             .variables
-            .push(("CARGO_BUILD_BUILD_DIR".into(), Some(folder.clone().into())));
+            .push(("CARGO_BUILD_BUILD_DIR".into(), Some(folder.into())));
         if let Some(toolchain) = overridden_toolchain() {
             cargo
                 .variables
                 .push(("RUSTUP_TOOLCHAIN".into(), Some(toolchain.into())));
         }
-        let mut build = Build::of(cargo, self.arguments.profile(), &folder.join("probe"))
+        Ok(cargo)
+    }
+
+    fn build_checkout(&self, name: &str, cargo: Invocation, folder: &Path) -> Result<Build> {
+        let root = &self.repository.root;
+        let build = Build::of(cargo, self.arguments.profile(), &folder.join("probe"))
             .map_err(|cause| Error::input(format!("`{name}` doesn't build: {cause}")))?;
 
         let is_borrowed =
@@ -162,8 +179,76 @@ impl Project {
             );
             return Err(Error::file(manifest, cause));
         }
-        build.lock = Some(lock);
         Ok(build)
+    }
+
+    /// The commits of a range such as `v1.0..main`, from the oldest on.
+    pub(crate) fn commits(&self, range: &str) -> Result<Vec<Commit>> {
+        range::commits(&self.repository, range)
+    }
+
+    pub(crate) fn hash(&self, revision: &str) -> Result<String> {
+        self.repository.commit(revision)
+    }
+
+    /// A commit's bench targets, which are built unless an earlier run kept them. `benches_from` is the
+    /// hash of a commit whose benchmarks it gets.
+    pub(crate) fn archived(&self, commit: &Commit, benches_from: Option<&str>) -> Result<Archived> {
+        let folder = self.archive_folder(commit, benches_from);
+        let kept = archive::read(&folder);
+        if kept.is_none() {
+            // Its checkout goes too. Cargo could take older files for those that it built last.
+            let _ = fs::remove_dir_all(&folder);
+        }
+        let tree = self.check_out(&commit.hash, &folder)?;
+        if let Some(lender) = benches_from {
+            lent_benches::lend(&self.repository, lender, &tree)?;
+        }
+        if let Some(kept) = kept {
+            return Ok(kept);
+        }
+        let (shared, unwritable) = (self.own.join("shared"), |cause| Error::file(&folder, cause));
+        let mut cargo = self.cargo_for(&tree, &shared)?;
+        cargo
+            .variables
+            .push(("CARGO_TERM_QUIET".into(), Some("true".into())));
+        let mut fetch = cargo.cargo();
+        fetch
+            .args(["fetch", "--manifest-path"])
+            .arg(tree.join(&self.manifest));
+        let archived = match self.build_checkout(&escape::terminal(&commit.name), cargo, &shared) {
+            Ok(build) => {
+                let workspace = tree.join(&self.lock_file).with_file_name("");
+                Ok(archive::keep(&build, &shared, &workspace, &folder).map_err(unwritable)?)
+            }
+            // It may build when its dependencies can be had, so that failure isn't kept.
+            Err(error) if output(&mut fetch).is_err() => return Ok(Err(error.to_string())),
+            Err(error) => Err(error.to_string()),
+        };
+        archive::write(&folder, &archived).map_err(unwritable)?;
+        Ok(archived)
+    }
+
+    pub(crate) fn is_archived(&self, commit: &Commit, benches_from: Option<&str>) -> bool {
+        archive::has(&self.archive_folder(commit, benches_from))
+    }
+
+    pub(crate) fn trim_archive(&self) {
+        archive::trim(&self.own.join("archive"));
+    }
+
+    fn archive_folder(&self, commit: &Commit, benches_from: Option<&str>) -> PathBuf {
+        let settings = self.settings.get_or_init(|| {
+            let compiler = output(Command::new("rustc").arg("--version")).map(|output| output.data);
+            // Revisions without a lock file of their own get the working tree's.
+            let lent = !self.repository.has("HEAD", &self.lock_file);
+            let lock = fs::read(self.repository.root.join(&self.lock_file))
+                .ok()
+                .filter(|_| lent);
+            archive::key((compiler, lock, &self.arguments.options, &self.manifest))
+        });
+        let key = archive::key((settings, &commit.hash, benches_from));
+        self.own.join("archive").join(key)
     }
 
     /// The first folder that no build in use lies in, with its lock.
@@ -221,7 +306,7 @@ fn manifest(arguments: &CargoArguments) -> Result<PathBuf> {
     let mut above = here.ancestors().map(|folder| folder.join("Cargo.toml"));
     let manifest = (arguments.manifest.clone()).or_else(|| above.find(|file| file.is_file()));
     let manifest = manifest.ok_or_else(|| {
-        Error::input("there is no Cargo.toml here or above; run versus in the crate to measure")
+        Error::input("there is no Cargo.toml here or above; run this in the crate to measure")
     })?;
     manifest
         .canonicalize()
@@ -241,7 +326,7 @@ fn claim(target_folder: &Path) -> io::Result<File> {
     fs::write(hidden.join(".gitignore"), "*\n")?;
     let lock = File::create(ours.join("running"))?;
     if let Err(TryLockError::WouldBlock) = lock.try_lock() {
-        say!("another benchbook versus is running here; waiting for it to finish");
+        say!("another benchbook is building revisions here; waiting for it to finish");
         lock.lock()?;
     }
     Ok(lock)

@@ -19,7 +19,7 @@ pub(crate) struct BenchTarget {
     pub(super) cargo: Arc<Invocation>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(crate) enum Harness {
     Study,
     Criterion,

@@ -9,6 +9,7 @@ mod chart;
 mod check;
 mod compare;
 mod gate;
+mod history;
 mod import;
 mod init;
 mod list;
@@ -55,6 +56,7 @@ enum Command {
     Show(show::Show),
     Compare(compare::Compare),
     Versus(versus::Versus),
+    History(history::History),
     Import(import::Import),
     Record(record::Record),
     Time(time::Time),
@@ -81,6 +83,7 @@ pub fn run_cli() -> ExitCode {
         Command::Show(command) => command.run(),
         Command::Compare(command) => command.run(),
         Command::Versus(command) => command.run(),
+        Command::History(command) => command.run(),
         Command::Import(command) => command.run(),
         Command::Record(command) => command.run(),
         Command::Time(command) => command.run(),

@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::gate::{self, GateOptions};
 use crate::cargo::{CargoArguments, Project, Revision};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::measure::versus;
 use crate::report::changes::Gate;
 use crate::study::options::{USUAL_TIME_LIMIT, seconds};
@@ -39,13 +39,7 @@ pub(super) struct Versus {
 
 impl Versus {
     pub(super) fn run(self) -> Result<()> {
-        let arguments = CargoArguments::parse(&self.cargo_arguments);
-        if let Some(word) = arguments.for_harness.first() {
-            return Err(Error::input(format!(
-                "`{}` is no option of cargo's; a filter goes before `--`, and versus sets the benchmarks' own options",
-                escape::excerpt(word)
-            )));
-        }
+        let arguments = CargoArguments::for_cargo_alone(&self.cargo_arguments)?;
         let project = Project::open(&arguments)?;
         let old = project.revision(&self.old)?;
         let (new, filter) = match (self.new, self.filter.or(self.named_filter)) {

@@ -8,6 +8,8 @@ pub(crate) mod constants;
 mod core;
 pub(crate) mod counts;
 pub(crate) mod engine;
+#[cfg(feature = "notebook")]
+pub(crate) mod history;
 pub(crate) mod lock;
 pub(crate) mod machine;
 pub(crate) mod method;

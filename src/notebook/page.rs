@@ -165,7 +165,7 @@ impl<'a> Page<'a> {
             Kind::Compare => (Needs::WholeGroup(&query.selection), alone),
             Kind::Table => (Needs::EveryName(&query.selection), alone),
             Kind::Counts => (Needs::EveryCount(&query.selection), alone),
-            Kind::Code | Kind::Asm | Kind::Machine => (Needs::Nothing, alone),
+            Kind::Code | Kind::Asm | Kind::Machine | Kind::Steps => (Needs::Nothing, alone),
         };
         let render = |scope: &Scope| render::query(query, scope, &self.results.root);
         let candidates = Candidates::new(self.scopes(suite)?, needs, render);

@@ -6,6 +6,8 @@ pub(crate) mod output;
 #[cfg(feature = "notebook")]
 pub(crate) mod rows;
 #[cfg(feature = "notebook")]
+pub(crate) mod steps;
+#[cfg(feature = "notebook")]
 pub(crate) mod suite;
 pub(crate) mod summary;
 pub(crate) mod table;

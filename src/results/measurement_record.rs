@@ -5,7 +5,9 @@ use std::ops::Not;
 use serde::{Deserialize, Serialize};
 
 use super::counts::Counts;
-use super::model::{Allocations, Centre, Measurement, Outcome, Place, Throughput, Timing, Way};
+use super::model::{
+    Allocations, Centre, InHistory, Measurement, Outcome, Place, Throughput, Timing, Way,
+};
 use crate::results::stats::Interval;
 use crate::text::{escape::excerpt, units};
 
@@ -29,6 +31,8 @@ pub(super) struct MeasurementRecord {
     like_empty_call: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     layout_margin: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    in_history: Option<InHistory>,
     #[serde(skip_serializing_if = "Option::is_none")]
     median_ns: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -99,6 +103,7 @@ impl MeasurementRecord {
             timed: self.timed,
             like_empty_call: self.like_empty_call,
             layout_margin: self.layout_margin,
+            in_history: self.in_history,
             peak_bytes: self.peak_bytes,
             allocations: self.allocations,
             counts: self.counts,
@@ -122,6 +127,7 @@ impl From<&Measurement> for MeasurementRecord {
             timed: measurement.timed,
             like_empty_call: measurement.like_empty_call,
             layout_margin: measurement.layout_margin,
+            in_history: measurement.in_history.clone(),
             left_out: matches!(measurement.outcome, Outcome::LeftOut(_)),
             peak_bytes: measurement.peak_bytes,
             allocations: measurement.allocations,

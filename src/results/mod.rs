@@ -7,6 +7,7 @@ pub(crate) mod describe;
 pub(crate) mod digest;
 pub(crate) mod disk;
 pub(crate) mod file;
+pub(crate) mod history;
 pub(crate) mod location;
 mod measurement_record;
 pub(crate) mod merge;

@@ -8,6 +8,7 @@ mod builds;
 mod chart;
 mod check;
 mod compare;
+mod history;
 mod import;
 #[cfg(unix)]
 mod measure;

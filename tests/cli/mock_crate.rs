@@ -4,7 +4,7 @@ use std::process::Command;
 
 use crate::support::Folder;
 
-const HARNESS: &str = include_str!("../fixtures/harness/mock.rs");
+pub const HARNESS: &str = include_str!("../fixtures/harness/mock.rs");
 
 /// Writes a package at `place` whose bench targets each have these benchmarks and times.
 pub fn write_package(folder: &Folder, place: &str, targets: &[(&str, &[(&str, f64)])]) {

@@ -1,6 +1,8 @@
 //! The kinds of program that hold benchmarks.
 
 #[cfg(feature = "notebook")]
+pub(crate) mod any;
+#[cfg(feature = "notebook")]
 pub(crate) mod criterion;
 #[cfg(feature = "notebook")]
 pub(crate) mod harness;

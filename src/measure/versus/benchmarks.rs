@@ -7,11 +7,8 @@ use super::{Sides, failed};
 use crate::cargo::{BenchTarget, Harness};
 use crate::error::Result;
 use crate::measure::runner::{Fault, Runner};
-use crate::measure::runners::{Executable, criterion, harness, worker};
+use crate::measure::runners::{Executable, any};
 use crate::report::changes::Change;
-
-/// A round gives a side three of criterion's short runs.
-const ROUND: Duration = Duration::from_millis(70);
 
 pub(super) struct Benchmark {
     /// As the report shows it.
@@ -114,7 +111,7 @@ fn list_both(
             continue;
         };
         for (id, runner) in
-            list(target.harness, executable, limit).map_err(|fault| (side, fault))?
+            any::list(target.harness, executable, limit).map_err(|fault| (side, fault))?
         {
             let place = *places.entry(id.clone()).or_insert(benchmarks.len());
             if place == benchmarks.len() {
@@ -125,45 +122,4 @@ fn list_both(
         }
     }
     Ok(benchmarks)
-}
-
-type Listed = Vec<(String, Box<dyn Runner>)>;
-
-fn list(
-    kind: Harness,
-    executable: &Executable,
-    limit: Duration,
-) -> std::result::Result<Listed, Fault> {
-    fn boxed(runners: impl IntoIterator<Item = (String, impl Runner + 'static)>) -> Listed {
-        let boxed = runners
-            .into_iter()
-            .map(|(id, runner)| (id, Box::new(runner) as _));
-        boxed.collect()
-    }
-    Ok(match kind {
-        Harness::Study => {
-            let listed = worker::list(executable, limit)?.into_iter();
-            boxed(listed.map(|each| {
-                (
-                    each.id.clone(),
-                    *worker::Worker::new(executable, each, limit),
-                )
-            }))
-        }
-        Harness::Criterion => {
-            let settings = criterion::Settings {
-                given: Vec::new(),
-                may_hurry: true,
-                round: ROUND,
-                limit: limit.saturating_mul(3),
-            };
-            boxed(criterion::list(executable, &[], &settings)?)
-        }
-        Harness::Divan | Harness::Libtest => {
-            let executable = executable.clone();
-            let run = move || harness::printed_report(&executable);
-            boxed(harness::Harness::share(&run()?, run))
-        }
-        Harness::Other => Vec::new(),
-    })
 }

@@ -42,6 +42,7 @@ pub(in crate::notebook) enum Kind {
     Differences,
     Table,
     Growth,
+    Steps,
     Counts,
     Asm,
     Chart { plot: Plot, title: Option<String> },
@@ -55,6 +56,7 @@ pub(in crate::notebook) enum Plot {
     /// Lines where the inputs are sizes, else bars.
     Time,
     Bars,
+    History,
     PerUnit {
         caches: bool,
     },

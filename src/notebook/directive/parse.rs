@@ -7,7 +7,7 @@ use super::tokens::{self, Token};
 use crate::notebook::Resolved;
 
 /// Each directive and its form. Any may end in `in SUITE` where it concerns one.
-pub(super) const FORMS: [(&str, &str); 23] = [
+pub(super) const FORMS: [(&str, &str); 24] = [
     ("suite", "SUITE"),
     ("time", "A [at INPUT]"),
     ("per-unit", "A [at INPUT]"),
@@ -23,11 +23,12 @@ pub(super) const FORMS: [(&str, &str); 23] = [
     ("claims", "[list]"),
     ("table", "[A, B, …] [at INPUT]"),
     ("growth", "[A, B, …]"),
+    ("steps", "[at BENCHMARK]"),
     ("counts", "[A, B, …] [at INPUT]"),
     ("asm", "A, B, … [at INPUT]"),
     (
         "chart",
-        "[bars | per-unit | throughput | memory | speedup over B] [of A, B, …] [at INPUT] [titled `WORDS`]",
+        "[bars | per-unit | throughput | memory | history | speedup over B] [of A, B, …] [at INPUT] [titled `WORDS`]",
     ),
     ("code", "A or PATH[:ANCHOR], … [at INPUT]"),
     ("compare", "[A, B] [at INPUT]"),
@@ -96,6 +97,7 @@ fn directive(name: &str, words: &mut Cursor) -> Resolved<Directive> {
         "differences" => (Kind::Differences, pair(words)?),
         "table" => (Kind::Table, optional(words, names)?),
         "growth" => (Kind::Growth, optional(words, names)?),
+        "steps" => (Kind::Steps, Vec::new()),
         "counts" => (Kind::Counts, optional(words, names)?),
         "asm" => (Kind::Asm, names(words)?),
         "code" => (Kind::Code, names(words)?),
@@ -118,6 +120,8 @@ fn chart(words: &mut Cursor) -> Resolved<Directive> {
         Plot::Time
     } else if words.take("bars") {
         Plot::Bars
+    } else if words.take("history") {
+        Plot::History
     } else if words.take("per-unit") {
         Plot::PerUnit { caches: false }
     } else if words.take("throughput") {

@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use super::drawing::{Drawing, MOST_CHARTS};
 use super::notes::{each_group, paragraphs};
 use super::quantity::Quantity;
-use super::{bars, lines};
+use super::{bars, history, lines};
 use crate::notebook::Resolved;
 use crate::notebook::directive::{Plot, Selection};
 use crate::notebook::scope::{Scope, View};
@@ -22,6 +22,12 @@ pub(in crate::notebook) fn draw(
     selection: &Selection,
     scope: &Scope,
 ) -> Resolved<Charts> {
+    if *plot == Plot::History {
+        return Ok(Charts {
+            drawings: vec![history::chart(&scope.view(selection)?, title)?],
+            notes: Vec::new(),
+        });
+    }
     let mut views = views(plot, selection, scope)?;
     let is_alone = views.len() == 1;
     let is_cut = views.len() > MOST_CHARTS;

@@ -8,6 +8,7 @@ mod counts;
 mod drawing;
 mod growth;
 pub(super) mod headline;
+mod history;
 mod html;
 mod inline;
 mod lines;
@@ -52,6 +53,7 @@ pub(super) fn query(query: &Query, scope: &Scope, root: &Path) -> Resolved<Html>
             Html::Block(html! { @for table in tables { (table) } (notes::paragraphs(&notes)) })
         }
         Kind::Growth => Html::Block(growth::slopes(&view()?)?),
+        Kind::Steps => Html::Block(history::steps(&view()?)?),
         Kind::Counts => Html::Block(counts::per_unit(&view()?, !selection.names.is_empty())?),
         Kind::Asm => Html::Block(counts::hot_instructions(&view()?)?),
         Kind::Chart { plot, title } => {

@@ -64,7 +64,7 @@ impl<'a> Quantity<'a> {
     /// The quantity's name in lower case, as in the middle of a sentence.
     pub(super) fn name(&self) -> String {
         match self.plot {
-            Plot::Time | Plot::Bars => "time".into(),
+            Plot::Time | Plot::Bars | Plot::History => "time".into(),
             Plot::PerUnit { .. } => format!("time per {}", self.view.work_unit()),
             Plot::Speedup { .. } => format!("speed-up over {}", self.view.name(0)),
             Plot::Memory => "peak memory".into(),
@@ -82,7 +82,7 @@ impl<'a> Quantity<'a> {
 
     pub(super) fn unit(&self) -> Unit {
         match self.plot {
-            Plot::Time | Plot::Bars | Plot::PerUnit { .. } => Unit::Nanoseconds,
+            Plot::Time | Plot::Bars | Plot::History | Plot::PerUnit { .. } => Unit::Nanoseconds,
             Plot::Speedup { .. } => Unit::Ratio,
             Plot::Throughput if self.flow != Flow::Bytes => Unit::Count,
             Plot::Memory | Plot::Throughput => Unit::Bytes,
@@ -111,7 +111,7 @@ impl<'a> Quantity<'a> {
     pub(super) fn read(&self, measurement: &Measurement) -> Option<Reading> {
         let timing = measurement.timing()?;
         let mut reading = match self.plot {
-            Plot::Time | Plot::Bars => Reading {
+            Plot::Time | Plot::Bars | Plot::History => Reading {
                 value: timing.time(),
                 interval: timing.interval(),
                 label: measurement.time_text(),

@@ -1,5 +1,6 @@
 //! A first chapter on someone's own results, whose claims are true of them.
 
+mod history;
 mod section;
 mod sentences;
 
@@ -14,6 +15,12 @@ const MOST_SECTIONS: usize = 30;
 /// Markdown with directives; no figure is typed into it.
 pub(crate) fn chapter(suite: &Suite) -> String {
     let name = quote(&suite.name).unwrap_or_default();
+    if let Some(group) = suite.groups.first().filter(|group| group.is_history()) {
+        let (title, body) = (escape::markdown(&suite.name), history::body(group));
+        return format!(
+            "{{{{#suite {name}}}}}\n# {title}\n\n{body}\n## How it was measured\n\n{{{{#machine}}}}\n"
+        );
+    }
     let path = |group: &Group| quote(&format!("{}/{}", suite.name, group.name));
     let (floor, mut groups): (Vec<&Group>, Vec<&Group>) =
         suite.groups.iter().partition(|group| group.is_floor());
