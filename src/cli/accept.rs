@@ -7,9 +7,10 @@ use crate::import::open::open_file;
 use crate::notebook::book_results::BookResults;
 use crate::notebook::readme;
 use crate::results::location::Location;
+use crate::results::machines;
 use crate::results::merge::Merged;
 use crate::results::model::{Outcome, Run, Suite};
-use crate::results::store::{ResultsKind, Store, Unlisted};
+use crate::results::store::{ResultsKind, Store, Unlisted, Whose};
 use crate::text::{escape, say, suggest};
 
 /// Make local results the reference, and write the README's headline again
@@ -24,12 +25,19 @@ pub(super) struct Accept {
     /// Accept local results even where the reference is newer
     #[arg(long)]
     older: bool,
+    /// Keep them in results/machines/NAME/, and leave the reference as it is
+    #[arg(long, value_name = "NAME")]
+    machine: Option<String>,
 }
 
 impl Accept {
     pub(super) fn run(self) -> Result<()> {
         let store = Location::here()?.store;
         let _lock = store.lock("accepting")?;
+        if let Some(name) = &self.machine {
+            machines::check_name(name, &store.machines()?)?;
+        }
+        let (kept, accept) = self.words();
         let local = store.load_all(ResultsKind::Local, open_file)?;
         let names = match &self.suites[..] {
             [] => Vec::from_iter(local.keys()),
@@ -46,12 +54,16 @@ impl Accept {
                     escape::excerpt(name)
                 ))
             })?;
-            if self.older || leave_out_older(&mut suite, &store)? {
+            if self.machine.is_some() {
+                let reference = store.load(ResultsKind::Reference, name)?;
+                machines::make_anonymous(&mut suite, reference.as_ref())?;
+            }
+            if self.older || leave_out_older(&mut suite, &store, self.whose())? {
                 accepted.push(self.completed(suite, &store)?);
                 continue;
             }
             let message = format!(
-                "the reference of `{name}` is newer than the local results, so it stays; measure again, or run `benchbook accept --older {name}`"
+                "{kept} of `{name}` is newer than the local results, so it stays; measure again, or run `{accept} --older {name}`"
             );
             if !self.suites.is_empty() {
                 return Err(Error::input(message));
@@ -63,11 +75,14 @@ impl Accept {
             for warning in suite.timing_runs().flat_map(Run::warnings) {
                 say!("warning: {}: {}", suite.name, escape::terminal(&warning));
             }
-            let path = store.replace_with(ResultsKind::Reference, merged)?;
+            let path = store.replace_with(self.whose(), merged)?;
             say!("wrote {}", path.display());
         }
 
-        let rewritten = readme::update(&store, &BookResults::reference(&store)?)?;
+        let rewritten = match self.machine {
+            Some(_) => Vec::new(),
+            None => readme::update(&store, &BookResults::reference(&store)?)?,
+        };
         for path in &rewritten {
             say!("wrote {}", path.display());
         }
@@ -79,7 +94,22 @@ impl Accept {
         Ok(())
     }
 
-    /// The suite with whatever its run left out taken from the reference.
+    fn whose(&self) -> Whose<'_> {
+        (self.machine.as_deref()).map_or(ResultsKind::Reference.into(), Whose::Machine)
+    }
+
+    /// What messages call the accepted results, and this command.
+    fn words(&self) -> (String, String) {
+        match &self.machine {
+            Some(name) => (
+                format!("{name}'s copy"),
+                format!("benchbook accept --machine {name}"),
+            ),
+            None => ("the reference".into(), "benchbook accept".into()),
+        }
+    }
+
+    /// The suite with whatever its run left out taken from the results that it replaces.
     fn completed(&self, suite: Suite, store: &Store) -> Result<Merged> {
         refuse_quick(&suite)?;
         let unlisted = if self.drop {
@@ -87,7 +117,8 @@ impl Accept {
         } else {
             Unlisted::Keep
         };
-        let merged = store.merge(ResultsKind::Reference, suite, unlisted)?;
+        let (kept, accept) = self.words();
+        let merged = store.merge(self.whose(), suite, unlisted)?;
         let (suite, name) = (&merged.suite, &merged.suite.name);
         let has_gaps = (suite.measurements()).any(|gap| matches!(gap.outcome, Outcome::LeftOut(_)));
         let why = match &merged.difference {
@@ -96,13 +127,13 @@ impl Accept {
                 escape::terminal(difference)
             ),
             _ if has_gaps => {
-                "are from a filtered run, and the reference doesn't have the rest".into()
+                format!("are from a filtered run, and {kept} doesn't have the rest")
             }
             _ => return Ok(merged),
         };
         let or_drop = match has_gaps {
             true => String::new(),
-            false => format!(", or set the rest aside with `benchbook accept --drop {name}`"),
+            false => format!(", or set the rest aside with `{accept} --drop {name}`"),
         };
         Err(Error::input(format!(
             "the local results of `{name}` {why}; measure the whole suite first, as with `cargo bench -- {name}`{or_drop}"
@@ -116,15 +147,15 @@ pub(super) fn refuse_quick(suite: &Suite) -> Result<()> {
         return Ok(());
     }
     Err(Error::input(format!(
-        "the results of `{0}` are from a quick run, which is too rough for the reference; measure the whole suite first, as with `cargo bench -- {0}`",
+        "the results of `{0}` are from a quick run, which is too rough to accept; measure the whole suite first, as with `cargo bench -- {0}`",
         suite.name
     )))
 }
 
 /// Marks as left out each local time that the reference has a newer one for, as after `git pull`.
 /// Returns false if the reference as a whole is the newer.
-fn leave_out_older(local: &mut Suite, store: &Store) -> Result<bool> {
-    let Some(reference) = store.load(ResultsKind::Reference, &local.name)? else {
+fn leave_out_older(local: &mut Suite, store: &Store, whose: Whose) -> Result<bool> {
+    let Some(reference) = store.load(whose, &local.name)? else {
         return Ok(true);
     };
     let [ours, theirs] = [&*local, &reference]
@@ -139,18 +170,16 @@ fn leave_out_older(local: &mut Suite, store: &Store) -> Result<bool> {
     });
     let (Some(ours), Some(theirs)) = (ours, theirs) else {
         // Some tools record no date, so the files' own times have to tell.
-        let written = |kind| {
+        let written = |whose: Whose| {
             store
-                .path(kind, &local.name)
+                .path(whose, &local.name)
                 .ok()?
                 .metadata()
                 .ok()?
                 .modified()
                 .ok()
         };
-        return Ok(
-            changed.is_empty() || written(ResultsKind::Local) >= written(ResultsKind::Reference)
-        );
+        return Ok(changed.is_empty() || written(ResultsKind::Local.into()) >= written(whose));
     };
     for ((group, index), old) in changed {
         let new = &mut local.groups[group].measurements[index];

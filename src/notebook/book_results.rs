@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::error::{Diagnostic, Result};
 use crate::results::model::{Measurement, Suite};
-use crate::results::store::{ResultsKind, Store};
+use crate::results::store::{ResultsKind, Store, Whose};
 use crate::results::watch::is_plain_path;
 use crate::sources::{Change, Changes, CurrentFiles, Repository};
 use crate::text::escape;
@@ -14,6 +14,8 @@ pub(crate) struct BookResults {
     pub root: PathBuf,
     /// By name; local before reference.
     suites: BTreeMap<String, Vec<StoredSuite>>,
+    /// The other machines' suites, by machine. They count as reference results, being committed.
+    pub(super) machines: BTreeMap<String, Vec<StoredSuite>>,
 }
 
 /// A suite as the local or the reference results have it.
@@ -42,7 +44,24 @@ impl BookResults {
                     .map(|suite| (kind, suite)),
             );
         }
-        Ok(Self::new(&store.root, suites))
+        let mut results = Self::new(&store.root, suites);
+        let repository = Repository::around(&store.root);
+        let mut files = CurrentFiles::new(&repository);
+        for name in store.machines()? {
+            let suites = store.load_all(Whose::Machine(&name), crate::import::open::open_file)?;
+            for suite in suites.into_values() {
+                results
+                    .machines
+                    .entry(name.clone())
+                    .or_default()
+                    .push(StoredSuite {
+                        changes: files.changes(&suite),
+                        suite,
+                        kind: ResultsKind::Reference,
+                    });
+            }
+        }
+        Ok(results)
     }
 
     pub(super) fn new(root: &Path, stored: Vec<(ResultsKind, Suite)>) -> Self {
@@ -60,6 +79,7 @@ impl BookResults {
         Self {
             root: root.into(),
             suites,
+            machines: BTreeMap::new(),
         }
     }
 
@@ -73,7 +93,9 @@ impl BookResults {
     /// The files and folders that listings and staleness depend on.
     pub(crate) fn watched_files(&self) -> BTreeSet<PathBuf> {
         let mut paths = Vec::new();
-        for StoredSuite { suite, .. } in self.suites.values().flatten() {
+        for StoredSuite { suite, .. } in
+            self.suites.values().chain(self.machines.values()).flatten()
+        {
             for implementation in suite.groups.iter().flat_map(|group| &group.implementations) {
                 paths.extend(implementation.source.iter().chain(&implementation.helpers));
             }

@@ -29,7 +29,7 @@ pub(crate) fn draw(results: &BookResults, suite: &str, words: &[String]) -> Reso
         place,
     ) = directive
     else {
-        unreachable!("a chart's words are read as a chart");
+        return Err("a chart of machines can only stand in a chapter".into());
     };
     let place = match place {
         Some(place) if place == suite || place.starts_with(&format!("{suite}/")) => place,

@@ -9,6 +9,7 @@ mod directive;
 mod excerpt;
 pub(crate) mod expand;
 pub(crate) mod mdbook;
+mod other_machines;
 mod page;
 mod placement;
 pub(crate) mod readme;

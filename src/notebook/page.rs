@@ -9,7 +9,7 @@ use super::render::provenance::Citation;
 use super::render::verdicts::{self, Listed};
 use super::render::{self, Html, headline, source};
 use super::scope::Scope;
-use super::{Figures, Resolved, resolve_claim};
+use super::{Figures, Resolved, other_machines, resolve_claim};
 use crate::notebook::claims::Judged;
 use crate::results::store::ResultsKind;
 use crate::text::{escape, suggest};
@@ -117,7 +117,11 @@ impl<'a> Page<'a> {
             match found.directive.as_ref().map_err(String::clone)? {
                 Directive::ClaimCount => Output::ClaimCount,
                 Directive::ClaimList => Output::ClaimList,
-                Directive::About(_, None) | Directive::Claim(_, None) if self.suite.is_err() => {
+                Directive::About(_, None)
+                | Directive::Claim(_, None)
+                | Directive::MachinesChart { suite: None, .. }
+                    if self.suite.is_err() =>
+                {
                     Output::NOTHING
                 }
                 Directive::Suite(name) => {
@@ -139,6 +143,22 @@ impl<'a> Page<'a> {
                 Directive::About(query, suite) => return self.query(query, suite.as_deref()),
                 Directive::Claim(claim, suite) => {
                     return self.claim(claim, suite.as_deref(), found.line);
+                }
+                Directive::Machines(suite) => {
+                    block(render::machines::list(self.results, suite.as_deref())?)
+                }
+                Directive::MachinesChart {
+                    selection,
+                    suite,
+                    title,
+                } => {
+                    let scopes = self.scopes(suite.as_deref())?;
+                    block(render::machines::chart(
+                        self.results,
+                        scopes,
+                        selection,
+                        title.as_deref(),
+                    )?)
                 }
                 Directive::Headline(entries) => block(self.headline(entries)?),
                 Directive::Figure(name) => block(self.figure(name)?),
@@ -176,9 +196,11 @@ impl<'a> Page<'a> {
         let resolve = |scope: &Scope<'a>| resolve_claim::resolve(claim, scope);
         let mut candidates = Candidates::new(self.scopes(suite)?, Needs::Nothing, resolve);
         let mut outcomes = candidates.0.iter().flat_map(|candidate| &candidate.outcome);
-        let Some(words) = outcomes.next().map(|resolved| resolved.words.clone()) else {
+        let Some(first) = outcomes.next() else {
             return candidates.take(None).map(|_| Draft::Final(Output::NOTHING));
         };
+        let words = first.words.clone();
+        let machines = other_machines::judge(claim, &first.view, self.results);
         let is_counted = claim.relation.is_counted();
         if is_counted {
             // A plain run counts nothing, so it has not failed to judge this.
@@ -195,6 +217,14 @@ impl<'a> Page<'a> {
                 .and_then(|candidate| candidate.outcome.as_ref().ok());
             resolved.map(verdicts::caveats).unwrap_or_default()
         };
+        let kinds = [ResultsKind::Local, ResultsKind::Reference];
+        let [local_marks, reference_marks] = kinds.map(marks);
+        let [local, reference] = kinds.map(|kind| candidates.on(kind).map(finding));
+        let mut unjudged = Markup::default();
+        if claim.on_every_machine {
+            other_machines::take_worst(&mut candidates, &machines);
+            unjudged = verdicts::unjudged(&machines);
+        }
         let anchor = format!("claim-{}", self.claims.len() + 1);
         self.claims.push(Listed {
             claim: Judged {
@@ -206,11 +236,17 @@ impl<'a> Page<'a> {
             },
             chapter: title(&self.chapter.text).map(String::from),
             anchor: anchor.clone(),
-            local_marks: marks(ResultsKind::Local),
-            reference_marks: marks(ResultsKind::Reference),
+            local,
+            reference,
+            local_marks,
+            reference_marks,
+            machines: machines
+                .iter()
+                .map(|on| (on.machine.into(), verdicts::machine_cell(on)))
+                .collect(),
         });
         let candidates =
-            candidates.map(|resolved| Html::Inline(verdicts::claim(&resolved, &anchor)));
+            candidates.map(|resolved| Html::Inline(verdicts::claim(&resolved, &anchor, &unjudged)));
         let same = if is_counted {
             SameResults::Counts
         } else {

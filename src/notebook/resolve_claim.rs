@@ -43,6 +43,7 @@ pub(super) fn resolve<'a>(claim: &Claim, scope: &Scope<'a>) -> Resolved<Resolved
             relation: claim.relation,
             rival: (view.chosen.len() > 1).then(|| view.name(1).into()),
             inputs: inputs_text,
+            on_every_machine: claim.on_every_machine,
         },
         pairs,
         view,

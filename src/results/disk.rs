@@ -28,20 +28,26 @@ pub(crate) fn own_suite(text: &str, path: &Path) -> Result<Option<Suite>> {
 }
 
 /// In name order, without hidden ones; none where the folder doesn't exist.
-pub(crate) fn json_files(folder: &Path) -> Result<Vec<PathBuf>> {
+pub(crate) fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
     if !folder.is_dir() {
         return Ok(Vec::new());
     }
     let entries =
         fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
     let mut files: Vec<PathBuf> = entries.map_err(|cause| Error::file(folder, cause))?;
+    files.retain(|file| !stem(file).starts_with('.'));
+    files.sort();
+    Ok(files)
+}
+
+/// Those of the [`entries`] that are JSON files.
+pub(crate) fn json_files(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut files = entries(folder)?;
     files.retain(|file| {
         file.extension()
             .is_some_and(|extension| extension == "json")
             && file.is_file()
-            && !stem(file).starts_with('.')
     });
-    files.sort();
     Ok(files)
 }
 

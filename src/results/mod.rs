@@ -9,6 +9,7 @@ pub(crate) mod disk;
 pub(crate) mod file;
 pub(crate) mod history;
 pub(crate) mod location;
+pub(crate) mod machines;
 mod measurement_record;
 pub(crate) mod merge;
 pub(crate) mod model;

@@ -43,7 +43,17 @@ impl fmt::Display for Sentence {
         if let Some(rival) = &self.rival {
             write!(out, " {rival}")?;
         }
-        out.write_str(&self.inputs)
+        write!(out, "{}{}", self.inputs, self.ending())
+    }
+}
+
+impl Sentence {
+    pub(crate) fn ending(&self) -> &'static str {
+        if self.on_every_machine {
+            " on every machine"
+        } else {
+            ""
+        }
     }
 }
 

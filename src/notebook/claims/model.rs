@@ -13,6 +13,7 @@ pub(crate) struct Sentence {
     pub rival: Option<String>,
     /// Such as ` at 30M turns`, or empty.
     pub inputs: String,
+    pub on_every_machine: bool,
 }
 
 /// How a claim's subject is said to stand to its rival.
@@ -76,7 +77,8 @@ pub(crate) struct Judgement {
 /// A judgement, or why these results allow none.
 pub(crate) type Finding = Result<Judgement, String>;
 
-/// One claim in the book, judged on the local and the reference results.
+/// One claim in the book, judged on the local and the reference results. For a claim on every
+/// machine, each finding is the worst of those results' and the other machines'.
 pub(crate) struct Judged {
     pub file: String,
     pub line: usize,

@@ -8,7 +8,7 @@ use crate::notebook::claims::{Event, Relation};
 pub(super) const FORM: &str = "A is [at least Nx] faster than B | A is [at least Nx] slower than B | \
     A is the fastest | A is within N% of B | A uses less memory than B | A allocates less often than B | \
     A runs fewer instructions than B | A misses the cache less often than B | \
-    A mispredicts fewer branches than B [at INPUT | from INPUT]";
+    A mispredicts fewer branches than B [at INPUT | from INPUT] [on every machine]";
 
 pub(super) fn claim(words: &mut Cursor) -> Resolved<Directive> {
     let mut names = vec![words.name()?];
@@ -16,13 +16,18 @@ pub(super) fn claim(words: &mut Cursor) -> Resolved<Directive> {
     if relation != Relation::Fastest {
         names.push(words.name()?);
     }
-    let [at, from, suite] = words.clauses(["at", "from", "in"])?;
+    let [at, from, mut suite] = words.clauses(["at", "from", "in"])?;
+    let on_every_machine = words.take("on") && words.phrase("every machine").map(|()| true)?;
+    if suite.is_none() {
+        [suite] = words.clauses(["in"])?;
+    }
     if at.is_some() && from.is_some() {
         return Err("a claim takes `at` or `from`, not both".into());
     }
     let claim = Claim {
         relation,
         is_onward: from.is_some(),
+        on_every_machine,
         selection: Selection {
             names,
             input: at.or(from),

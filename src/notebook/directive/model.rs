@@ -12,6 +12,14 @@ pub(in crate::notebook) enum Directive {
     Headline(Vec<HeadlineEntry>),
     ClaimCount,
     ClaimList,
+    /// The machines that measured a suite, or any suite.
+    Machines(Option<String>),
+    /// One speed-up on each machine.
+    MachinesChart {
+        selection: Selection,
+        suite: Option<String>,
+        title: Option<String>,
+    },
     Figure(String),
 }
 
@@ -74,6 +82,7 @@ pub(in crate::notebook) struct Claim {
     pub selection: Selection,
     /// Whether the claim is also about every input larger than the selected one.
     pub is_onward: bool,
+    pub on_every_machine: bool,
 }
 
 /// One suite's part in a headline.

@@ -7,7 +7,7 @@ use super::tokens::{self, Token};
 use crate::notebook::Resolved;
 
 /// Each directive and its form. Any may end in `in SUITE` where it concerns one.
-pub(super) const FORMS: [(&str, &str); 24] = [
+pub(super) const FORMS: [(&str, &str); 25] = [
     ("suite", "SUITE"),
     ("time", "A [at INPUT]"),
     ("per-unit", "A [at INPUT]"),
@@ -28,11 +28,12 @@ pub(super) const FORMS: [(&str, &str); 24] = [
     ("asm", "A, B, … [at INPUT]"),
     (
         "chart",
-        "[bars | per-unit | throughput | memory | history | speedup over B] [of A, B, …] [at INPUT] [titled `WORDS`]",
+        "[bars | per-unit | throughput | memory | history | speedup over B | machines A over B] [of A, B, …] [at INPUT] [titled `WORDS`]",
     ),
     ("code", "A or PATH[:ANCHOR], … [at INPUT]"),
     ("compare", "[A, B] [at INPUT]"),
     ("machine", ""),
+    ("machines", ""),
     ("headline", "SUITE [over B] [at INPUT] [titled `WORDS`], …"),
     ("figure", "NAME"),
 ];
@@ -76,6 +77,11 @@ fn directive(name: &str, words: &mut Cursor) -> Resolved<Directive> {
         "claims" if words.take("list") => return Ok(Directive::ClaimList),
         "claims" => return Ok(Directive::ClaimCount),
         "claim" => return claim::claim(words),
+        "machines" => {
+            return words
+                .clauses(["in"])
+                .map(|[suite]| Directive::Machines(suite));
+        }
         "chart" => return chart(words),
         "time" => (Kind::Time, vec![words.name()?]),
         "per-unit" => (Kind::PerUnit, vec![words.name()?]),
@@ -118,6 +124,8 @@ fn directive(name: &str, words: &mut Cursor) -> Resolved<Directive> {
 fn chart(words: &mut Cursor) -> Resolved<Directive> {
     let mut plot = if matches!(words.tokens, [_, Token::Comma, ..]) {
         Plot::Time
+    } else if words.take("machines") {
+        return machines_chart(words);
     } else if words.take("bars") {
         Plot::Bars
     } else if words.take("history") {
@@ -155,6 +163,18 @@ fn chart(words: &mut Cursor) -> Resolved<Directive> {
         selection: Selection { names, input },
     };
     Ok(Directive::About(query, suite))
+}
+
+fn machines_chart(words: &mut Cursor) -> Resolved<Directive> {
+    let subject = words.name()?;
+    words.phrase("over")?;
+    let names = vec![subject, words.name()?];
+    let [input, suite, title] = words.clauses(["at", "in", "titled"])?;
+    Ok(Directive::MachinesChart {
+        selection: Selection { names, input },
+        suite,
+        title,
+    })
 }
 
 fn headline_entry(words: &mut Cursor) -> Resolved<HeadlineEntry> {

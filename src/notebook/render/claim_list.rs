@@ -19,8 +19,11 @@ pub(in crate::notebook) fn table(claims: &[Listed], here: &str) -> Markup {
             reference.then_some("Reference machine"),
         ];
         let page = link(here, file);
-        let rows = (chapter.iter()).map(|listed| verdicts::row(listed, &page, local, reference));
-        let table = html_table(headings(titles.into_iter().flatten()), rows);
+        let rows = chapter.iter().map(|listed| {
+            html! { (verdicts::row(listed, &page, local, reference)) @for (_, cell) in &listed.machines { (cell) } }
+        });
+        let machines = chapter[0].machines.iter().map(|(name, _)| &**name);
+        let table = html_table(headings(titles.into_iter().flatten().chain(machines)), rows);
         figure("bb-table bb-verdicts", table, "")
     };
     html! {

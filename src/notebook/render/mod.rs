@@ -13,6 +13,7 @@ mod html;
 mod inline;
 mod lines;
 pub(super) mod machine;
+pub(super) mod machines;
 mod notes;
 pub(super) mod provenance;
 mod quantity;

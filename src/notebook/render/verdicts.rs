@@ -9,6 +9,7 @@ use super::counts;
 use super::html::{explained, figure, headings, mark, marks, stale_mark, table};
 use crate::chart::{Bar, Unit};
 use crate::notebook::claims::{Evidence, Finding, Judged, Judgement, Sentence, Tally, Verdict};
+use crate::notebook::other_machines::{OnMachine, Unjudged};
 use crate::notebook::resolve_claim::ResolvedClaim;
 use crate::results::comparison::{Basis, Comparison};
 
@@ -19,13 +20,22 @@ pub(in crate::notebook) struct Listed {
     pub chapter: Option<String>,
     /// The claim's `id` in that chapter.
     pub anchor: String,
+    /// What these results alone give, also for a claim on every machine.
+    pub local: Option<Finding>,
+    pub reference: Option<Finding>,
+    /// Each other machine's name, and its cell in a table.
+    pub machines: Vec<(String, Markup)>,
     /// The [`caveats`] of each verdict.
     pub local_marks: Markup,
     pub reference_marks: Markup,
 }
 
 /// The claim's own words, with its verdict as an aside. What was measured shows unless it holds.
-pub(in crate::notebook) fn claim(resolved: &ResolvedClaim, anchor: &str) -> Markup {
+pub(in crate::notebook) fn claim(
+    resolved: &ResolvedClaim,
+    anchor: &str,
+    unjudged: &Markup,
+) -> Markup {
     let judgement = &resolved.judgement;
     html! {
         span.bb-claim id=(anchor) {
@@ -33,10 +43,29 @@ pub(in crate::notebook) fn claim(resolved: &ResolvedClaim, anchor: &str) -> Mark
             @if judgement.verdict != Verdict::Holds {
                 "; " span.bb-interval { "measured: " (judgement.measured()) }
             }
-            (caveats(resolved))
+            (caveats(resolved)) (unjudged)
             // The mark on counts says by itself whose they are.
             @if !resolved.words.relation.is_counted() { (marks(&resolved.view, [])) }
             ")"
+        }
+    }
+}
+
+/// A mark for each machine that gave no verdict.
+pub(in crate::notebook) fn unjudged(machines: &[OnMachine]) -> Markup {
+    html! {
+        @for on in machines {
+            @if let Err(why) = &on.outcome { (mark(&format!("{} on {}", why.word(), on.machine), why.explanation())) }
+        }
+    }
+}
+
+pub(in crate::notebook) fn machine_cell(on: &OnMachine) -> Markup {
+    match &on.outcome {
+        Ok(resolved) => cell(Some(&Ok(resolved.judgement.clone())), &caveats(resolved)),
+        Err(Unjudged::Unmeasured(why)) => cell(Some(&Err(why.clone())), &Markup::default()),
+        Err(stale) => {
+            html! { td.bb-words.bb-missing { "not judged" (mark(stale.word(), stale.explanation())) } }
         }
     }
 }
@@ -106,8 +135,8 @@ pub(super) fn row(listed: &Listed, page: &str, local: bool, reference: bool) -> 
     let claim = &listed.claim;
     html! {
         td.bb-words { a href={ (page) "#" (listed.anchor) } { (sentence(&claim.words)) } }
-        @if local { (cell(claim.local.as_ref(), &listed.local_marks)) }
-        @if reference { (cell(claim.reference.as_ref(), &listed.reference_marks)) }
+        @if local { (cell(listed.local.as_ref(), &listed.local_marks)) }
+        @if reference { (cell(listed.reference.as_ref(), &listed.reference_marks)) }
     }
 }
 
@@ -134,9 +163,14 @@ fn speedups(claims: &[&Listed]) -> Option<Markup> {
         _ => None,
     };
     let (mut bars, mut drawn) = (Vec::new(), HashSet::new());
-    for Listed { claim, .. } in claims {
-        let Some(((local, case), (reference, same_case))) =
-            speedup(&claim.local).zip(speedup(&claim.reference))
+    for Listed {
+        claim,
+        local,
+        reference,
+        ..
+    } in claims
+    {
+        let Some(((local, case), (reference, same_case))) = speedup(local).zip(speedup(reference))
         else {
             continue;
         };
@@ -176,7 +210,7 @@ fn sentence(words: &Sentence) -> Markup {
     html! {
         code { (words.subject) } " " (words.relation.words())
         @if let Some(rival) = &words.rival { " " code { (rival) } }
-        (words.inputs)
+        (words.inputs) (words.ending())
     }
 }
 

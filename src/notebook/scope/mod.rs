@@ -51,6 +51,32 @@ impl<'a> Scope<'a> {
         Ok(stored_suites.iter().map(scope).collect())
     }
 
+    /// The same suite and group on each other machine, or why it has none.
+    pub(super) fn on_machines(&self, results: &'a BookResults) -> Vec<(&'a str, Resolved<Self>)> {
+        let name = &self.stored.suite.name;
+        let among = |suites: &'a [StoredSuite]| {
+            let stored = suites.iter().find(|stored| stored.suite.name == *name);
+            Ok(Self {
+                stored: stored
+                    .ok_or_else(|| format!("it has no results of `{}`", excerpt(name)))?,
+                is_fallback: false,
+                group: self.group.clone(),
+            })
+        };
+        (results.machines.iter())
+            .map(|(machine, suites)| (&**machine, among(suites)))
+            .collect()
+    }
+
+    /// The scope that holds only the group of `view`.
+    pub(super) fn of(view: &View<'a>) -> Self {
+        Self {
+            stored: view.stored,
+            is_fallback: view.is_fallback,
+            group: Some(view.group.name.clone()),
+        }
+    }
+
     /// Every group that has all the names and the input.
     pub(super) fn views(&self, selection: &Selection) -> Resolved<Vec<View<'a>>> {
         let is_meant = |group: &&Group| match &self.group {

@@ -14,6 +14,7 @@ use crate::text::{decode, escape, say, units};
 
 /// How the name of a file starts while it is being written.
 pub(crate) const DRAFT: &str = ".benchbook-draft-";
+const MACHINES: &str = "machines";
 const LONGEST_NAME: usize = 100;
 const IGNORE_ALL: &str =
     "# This machine's own results. `benchbook accept` copies them to ../reference.\n*\n";
@@ -24,6 +25,20 @@ pub(crate) enum ResultsKind {
     Reference,
     /// The reader's own.
     Local,
+}
+
+/// Which folder of `results/` is meant.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Whose<'a> {
+    Own(ResultsKind),
+    /// Another machine's results, committed beside the reference.
+    Machine(&'a str),
+}
+
+impl From<ResultsKind> for Whose<'_> {
+    fn from(kind: ResultsKind) -> Self {
+        Self::Own(kind)
+    }
 }
 
 pub(crate) struct Store {
@@ -41,11 +56,20 @@ impl Store {
         self.root.join("results")
     }
 
-    pub(crate) fn folder(&self, kind: ResultsKind) -> PathBuf {
-        self.results_folder().join(match kind {
-            ResultsKind::Reference => "reference",
-            ResultsKind::Local => "local",
-        })
+    pub(crate) fn folder<'a>(&self, whose: impl Into<Whose<'a>>) -> PathBuf {
+        let results = self.results_folder();
+        match whose.into() {
+            Whose::Own(ResultsKind::Reference) => results.join("reference"),
+            Whose::Own(ResultsKind::Local) => results.join("local"),
+            Whose::Machine(name) => results.join(MACHINES).join(name),
+        }
+    }
+
+    /// The names of the other machines, in order.
+    pub(crate) fn machines(&self) -> Result<Vec<String>> {
+        let entries = disk::entries(&self.results_folder().join(MACHINES))?;
+        let folders = entries.iter().filter(|entry| entry.is_dir());
+        Ok(folders.map(|folder| disk::stem(folder)).collect())
     }
 
     /// The suites of either kind.
@@ -55,28 +79,32 @@ impl Store {
         Ok(files.iter().map(|file| disk::stem(file)).collect())
     }
 
-    pub(crate) fn load(&self, kind: ResultsKind, name: &str) -> Result<Option<Suite>> {
-        let path = self.path(kind, name)?;
+    pub(crate) fn load<'a>(
+        &self,
+        whose: impl Into<Whose<'a>>,
+        name: &str,
+    ) -> Result<Option<Suite>> {
+        let path = self.path(whose, name)?;
         path.exists().then(|| read(&path)).transpose()
     }
 
-    /// Every suite of a kind. `open` reads one file, which may be another tool's that was copied here.
-    pub(crate) fn load_all(
+    /// Every suite in a folder. `open` reads one file, which may be another tool's that was copied here.
+    pub(crate) fn load_all<'a>(
         &self,
-        kind: ResultsKind,
+        whose: impl Into<Whose<'a>>,
         open: fn(&Path) -> Result<Suite>,
     ) -> Result<BTreeMap<String, Suite>> {
-        let files = disk::json_files(&self.folder(kind))?;
+        let files = disk::json_files(&self.folder(whose))?;
         let named = files
             .iter()
             .map(|path| Ok((disk::stem(path), named_after(path, open(path)?))));
         named.collect()
     }
 
-    fn save(&self, kind: ResultsKind, suite: &Suite) -> Result<PathBuf> {
-        let path = self.path(kind, &suite.name)?;
+    fn save<'a>(&self, whose: impl Into<Whose<'a>> + Copy, suite: &Suite) -> Result<PathBuf> {
+        let path = self.path(whose, &suite.name)?;
         // A reference may be kept elsewhere. Any other link is replaced, and its target left alone.
-        let is_linked_reference = kind == ResultsKind::Reference
+        let is_linked_reference = whose.into() == Whose::Own(ResultsKind::Reference)
             && path.is_symlink()
             && decode::read_file(&path, disk::FILE_LIMIT).is_ok_and(|text| file::is_ours(&text));
         let contents = file::print(suite);
@@ -96,13 +124,13 @@ impl Store {
     }
 
     /// Completes new results from the stored ones of that name, and writes nothing.
-    pub(crate) fn merge(
+    pub(crate) fn merge<'a>(
         &self,
-        kind: ResultsKind,
+        whose: impl Into<Whose<'a>>,
         suite: Suite,
         unlisted: Unlisted,
     ) -> Result<Merged> {
-        Ok(match self.load(kind, &suite.name)? {
+        Ok(match self.load(whose, &suite.name)? {
             Some(earlier) => suite.merged_with(&earlier, unlisted),
             None => Merged {
                 suite,
@@ -113,7 +141,11 @@ impl Store {
 
     /// The only way to write a results file. If the new results displace any earlier measurement,
     /// the earlier file is first copied to `results/local/set-aside/`.
-    pub(crate) fn replace_with(&self, kind: ResultsKind, merged: &Merged) -> Result<PathBuf> {
+    pub(crate) fn replace_with<'a>(
+        &self,
+        whose: impl Into<Whose<'a>> + Copy,
+        merged: &Merged,
+    ) -> Result<PathBuf> {
         let name = &merged.suite.name;
         let some_of = |ids: &[String]| {
             let more = if ids.len() > 1 { ", …" } else { "" };
@@ -124,7 +156,7 @@ impl Store {
             )
         };
         if !merged.displaced.is_empty() {
-            let copy = self.set_aside(&self.path(kind, name)?)?;
+            let copy = self.set_aside(&self.path(whose, name)?)?;
             let why = match &merged.difference {
                 Some(difference) => format!(
                     "can't be merged with these: {}",
@@ -144,7 +176,7 @@ impl Store {
                 "{name}: kept {kept} that only the earlier results have; to set those aside, add --drop"
             );
         }
-        self.save(kind, &merged.suite)
+        self.save(whose, &merged.suite)
     }
 
     /// Copies a file byte for byte, unless it has such a copy already.
@@ -215,9 +247,9 @@ impl Store {
         lock().map_err(|cause| Error::file(&folder, format!("cannot write here: {cause}")))
     }
 
-    pub(crate) fn path(&self, kind: ResultsKind, name: &str) -> Result<PathBuf> {
+    pub(crate) fn path<'a>(&self, whose: impl Into<Whose<'a>>, name: &str) -> Result<PathBuf> {
         check_name(name)?;
-        Ok(self.folder(kind).join(format!("{name}.json")))
+        Ok(self.folder(whose).join(format!("{name}.json")))
     }
 }
 

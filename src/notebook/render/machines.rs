@@ -1,0 +1,125 @@
+//! `{{#machines}}` and `{{#chart machines}}`: every machine that the book has results from.
+
+use maud::{Markup, html};
+
+use super::bars;
+use super::html::{figure, headings, joined, mark, table};
+use crate::chart::{Bar, Unit};
+use crate::notebook::Resolved;
+use crate::notebook::book_results::{BookResults, StoredSuite};
+use crate::notebook::candidates::{Candidates, Needs};
+use crate::notebook::directive::Selection;
+use crate::notebook::other_machines::{Unjudged, pinned};
+use crate::notebook::scope::Scope;
+use crate::results::comparison::Comparison;
+use crate::results::describe::no_ratio;
+use crate::results::store::ResultsKind;
+
+/// A row for each machine, and another where its suites differ in hardware, system or compiler.
+pub(in crate::notebook) fn list(results: &BookResults, suite: Option<&str>) -> Resolved<Markup> {
+    let only = suite
+        .map(|suite| Scope::all(results, Some(suite)))
+        .transpose()?;
+    let own = (results.shown()).flat_map(|shown| results.stored_suites(&shown.suite.name));
+    let mut all = Vec::from_iter(own.map(|stored| (own_name(stored), stored)));
+    all.sort_by_key(|(_, stored)| stored.kind);
+    for (name, suites) in &results.machines {
+        all.extend(suites.iter().map(|stored| (&**name, stored)));
+    }
+    if let Some(scopes) = only {
+        all.retain(|(_, stored)| stored.suite.name == scopes[0].stored.suite.name);
+    }
+    let mut rows: Vec<(_, Vec<Markup>)> = Vec::new();
+    for (name, stored) in all {
+        let run = stored.suite.timing_runs().max_by_key(|run| &run.date);
+        let machine = run.and_then(|run| run.machine.clone()).unwrap_or_default();
+        let key = (name, [machine.summary(), machine.os, machine.rustc]);
+        let measured = html! {
+            code { (stored.suite.name) }
+            @if let Some(day) = run.and_then(|run| run.day()) { " (" (day) ")" }
+            @if !stored.stale_names().is_empty() { (mark("stale", Unjudged::Stale.explanation())) }
+        };
+        match rows.iter_mut().find(|(known, _)| *known == key) {
+            Some((_, suites)) => suites.push(measured),
+            None => rows.push((key, vec![measured])),
+        }
+    }
+    let rows = rows.into_iter().map(|((name, facts), suites)| {
+        html! {
+            th scope="row" { (name) }
+            @for fact in facts { td.bb-words { (fact.as_deref().unwrap_or("not recorded")) } }
+            td.bb-words { (joined(suites, ", ")) }
+        }
+    });
+    let head = headings(["Machine", "Processor", "System", "Compiler", "Suites"]);
+    Ok(figure("bb-table", table(head, rows), ""))
+}
+
+/// A bar for each machine. `own` are the local and the reference results.
+pub(in crate::notebook) fn chart<'a>(
+    results: &'a BookResults,
+    own: Vec<Scope<'a>>,
+    selection: &Selection,
+    title: Option<&str>,
+) -> Resolved<Markup> {
+    // A slip in a name is an error, so the book's own results must have the ratio.
+    let find = |scope: &Scope<'a>| speedup(scope, selection).and_then(|_| scope.view(selection));
+    let (view, _) = Candidates::new(own.clone(), Needs::Nothing, find).take(None)?;
+    let at = view.at(&view.only_input()?.label);
+    let selection = pinned(selection, &view);
+    let own = (own.into_iter().rev()).map(|scope| (own_name(scope.stored), Ok(scope)));
+    let machines = own.chain(Scope::of(&view).on_machines(results));
+    let bars = machines.map(|(name, scope)| {
+        let found = scope.and_then(|scope| speedup(&scope, &selection));
+        let found = found.unwrap_or_else(|why| Err(Unjudged::Unmeasured(why)));
+        let (label, detail) = match &found {
+            Ok(comparison) => (
+                comparison.ratio_text(),
+                format!(
+                    "{}; {}",
+                    comparison.describe(),
+                    comparison.basis.explanation()
+                ),
+            ),
+            Err(why) => (why.word().into(), why.explanation().into()),
+        };
+        let ratio = found.ok().map(|comparison| comparison.ratio);
+        Bar {
+            name: name.into(),
+            style: view.chosen[0],
+            value: ratio.map(|ratio| ratio.value),
+            interval: ratio.and_then(|ratio| ratio.interval),
+            label,
+            tip: format!("{name}: {detail}"),
+        }
+    });
+    let caption = format!(
+        "{}: speed-up of {} over {}{at} on each machine, with 95% intervals. Each divides two times of one machine.",
+        title.unwrap_or(view.title()),
+        view.name(0),
+        view.name(1),
+    );
+    let chart = bars::described(&caption, "Speed-up", Unit::Ratio, bars.collect());
+    Ok(figure("", chart.inline(), caption))
+}
+
+/// The outer error says that these results lack the ratio, and the inner that it is stale.
+fn speedup(scope: &Scope, selection: &Selection) -> Resolved<Result<Comparison, Unjudged>> {
+    let view = scope.view(selection)?;
+    let input = view.only_input()?;
+    let pair = [view.timed(0, input)?, view.timed(1, input)?];
+    let comparison = Comparison::of(pair[1], pair[0]).ok_or_else(|| no_ratio(pair))?;
+    let is_stale = pair.iter().any(|case| view.stored.is_stale(case));
+    Ok(if is_stale {
+        Err(Unjudged::Stale)
+    } else {
+        Ok(comparison)
+    })
+}
+
+fn own_name(stored: &StoredSuite) -> &'static str {
+    match stored.kind {
+        ResultsKind::Local => "Your machine",
+        ResultsKind::Reference => "Reference machine",
+    }
+}
