@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::results::location::Location;
 use crate::study::calibration;
 
-/// Repeat the method chapter's control experiments on this machine (about six minutes), and build the book
+/// Repeat the method chapter's control experiments on this machine (about five minutes), and build the book
 #[derive(Args)]
 pub(super) struct Calibrate {
     /// Only try each experiment once, which proves nothing

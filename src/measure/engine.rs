@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::time::{Duration, Instant};
 
-use super::constants::{LONG_RUN, LONG_RUNS_SHARE};
+use super::constants::{LONG_ROUNDS_NOISE, LONG_RUN, LONG_RUNS_SHARE, WARM_UP_RUN};
 use super::progress::{Progress, time_left};
 use super::rival::Rival;
 use super::runner::{Fault, Runner};
@@ -11,6 +11,7 @@ use super::schedule::{self, Tier};
 use super::signals::{self, Watch};
 use super::{core, turns};
 use crate::error::{Error, Kind, Result};
+use crate::results::model::Way;
 use crate::text::say;
 
 /// One run. While it lasts, a signal ends the benchmarks' processes before it ends ours.
@@ -76,7 +77,11 @@ impl Engine {
         self.progress.show(self.entered as f64 / benchmarks, &id);
         self.entered += 1;
         let share = self.budget.mul_f64(LONG_RUNS_SHARE / benchmarks);
-        Rival::new(id, runner, share.clamp(*LONG_RUN.start(), *LONG_RUN.end()))
+        let length = match share < WARM_UP_RUN {
+            true => *LONG_RUN.start(),
+            false => share.min(*LONG_RUN.end()),
+        };
+        Rival::new(id, runner, length)
     }
 
     /// Times each group of rivals in rounds.
@@ -144,6 +149,12 @@ fn update<R: ?Sized>(tier: &mut Tier, group: &[Rival<R>], rounds: &Rounds<R>) ->
     tier.members.retain(|&rival| group[rival].failure.is_none());
     let members = || tier.members.iter().map(|&rival| &group[rival]);
     tier.cost = members().map(Rival::cost).sum::<Duration>().as_secs_f64();
+    let variance =
+        |rival: &Rival<R>| match rival.method.way == Way::InTurns && rival.method.is_sampled() {
+            true => 1.0,
+            false => LONG_ROUNDS_NOISE.powi(2),
+        };
+    tier.variance = members().map(variance).sum();
     tier.done = members().map(|rival| rival.rounds.len()).min().unwrap_or(0);
     !tier.members.is_empty() && (tier.done < *rounds.count.start() || !(rounds.is_settled)(group))
 }

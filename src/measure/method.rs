@@ -6,8 +6,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::constants::{
-    ALWAYS_WARMED, COLD, DEAR, HORIZON, LONGEST_SAMPLED, MOST_BYTES_IN_TURNS, NEGLIGIBLE,
-    RARE_CALLS, SAMPLES, SLICE, TURN,
+    ALWAYS_WARMED, CACHED_BYTES, COLD, DEAR, HORIZON, LONGEST_SAMPLED, MOST_WAITING_BYTES,
+    NEGLIGIBLE, RARE_CALLS, SAMPLES, SINGLE_CALLS, SLICE, TURN,
 };
 use super::os;
 use super::sample::{LongRun, Sample};
@@ -28,21 +28,19 @@ pub(crate) struct Method {
     pub warm: Sample,
 }
 
-/// How a benchmark with so much data may share a core.
-pub(crate) fn way_for_data(bytes: u64) -> Way {
-    match bytes > MOST_BYTES_IN_TURNS {
-        true => Way::Apart,
-        false => Way::InTurns,
-    }
-}
-
 /// The one test of whether calls can take turns: their time on one core must be all of their time.
 pub(super) fn fits_one_core(sample: &Sample) -> bool {
     sample.elsewhere <= NEGLIGIBLE * sample.wall
 }
 
 impl Method {
-    pub(super) fn of(LongRun { samples, way }: &LongRun) -> Self {
+    pub(super) fn of(
+        LongRun {
+            samples,
+            way,
+            bytes,
+        }: &LongRun,
+    ) -> Self {
         let (cold, warm) = samples.split_at(cold_samples(samples));
         // A first call may do what no other does, so nothing is read from it.
         let warm = &warm[usize::from(cold.is_empty() && warm.len() > 1)..];
@@ -52,7 +50,11 @@ impl Method {
             least_calls: 0,
             warm: warm.iter().sum(),
         };
-        let is_unstoppable = method.step() > SLICE && !os::system().can_stop();
+        let is_large = (*CACHED_BYTES.end()..=MOST_WAITING_BYTES).contains(bytes);
+        if bytes > CACHED_BYTES.start() && !(is_large && method.slice().is_some()) {
+            method.way = method.way.max(Way::Apart);
+        }
+        let is_unstoppable = method.step() > SINGLE_CALLS && !os::system().can_stop();
         if !fits_one_core(&method.warm) || is_unstoppable {
             method.way = Way::Whole;
         }
@@ -131,7 +133,7 @@ impl Method {
 
     /// How many calls a round times, where criterion doesn't choose.
     pub(crate) fn calls(&self) -> u64 {
-        let fitting = SLICE.div_duration_f64(self.step().max(LONGEST_SAMPLED));
+        let fitting = SINGLE_CALLS.div_duration_f64(self.step().max(LONGEST_SAMPLED));
         self.least_calls.max(fitting as u64).max(1)
     }
 

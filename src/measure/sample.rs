@@ -10,6 +10,8 @@ pub(crate) struct LongRun {
     pub samples: Vec<Sample>,
     /// The most that it can share, for all that the samples say.
     pub way: Way,
+    /// The memory that a call uses with its input, where that is known.
+    pub bytes: u64,
 }
 
 /// Some calls, and the nanoseconds that they took together.

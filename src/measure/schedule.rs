@@ -1,12 +1,12 @@
 //! Shares a run's time among its rivals.
 //!
 //! A busy neighbour slows unlike code unequally, for seconds at a time, so every rival's rounds are
-//! spread over the whole run. Only costs decide how many it gets.
+//! spread over the whole run. Only its cost and its way of timing decide how many it gets.
 
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use super::constants::{SLICE, UNLIKE_COST};
+use super::constants::{SINGLE_CALLS, UNLIKE_COST};
 
 /// Rivals of one group that are in the same rounds, so that their times can be paired.
 pub(super) struct Tier {
@@ -15,13 +15,15 @@ pub(super) struct Tier {
     /// The seconds of one round, and how many it has had.
     pub cost: f64,
     pub done: usize,
+    /// How noisy a round is expected to be, summed over its members.
+    pub variance: f64,
     /// It is due when this reaches 1.
     credit: f64,
 }
 
 /// Divides a group at its widest gaps in cost, so that a dear rival doesn't starve the cheap ones.
 pub(super) fn tiers(group: usize, costs: &[Duration]) -> Vec<Tier> {
-    let cost = |rival: usize| costs[rival].max(SLICE);
+    let cost = |rival: usize| costs[rival].max(SINGLE_CALLS);
     let mut by_cost = Vec::from_iter(0..costs.len());
     by_cost.sort_by_key(|&rival| cost(rival));
     let (mut undivided, mut tiers) = (vec![by_cost], Vec::new());
@@ -39,6 +41,7 @@ pub(super) fn tiers(group: usize, costs: &[Duration]) -> Vec<Tier> {
                 members,
                 cost: 0.0,
                 done: 0,
+                variance: 1.0,
                 credit: 1.0,
             }),
         }
@@ -61,7 +64,7 @@ pub(super) fn plan(
     overhead: Duration,
 ) -> Option<Plan> {
     // Rounds in proportion to this make the sum of all the times' variances least (Neyman's allocation).
-    let worth = |tier: &Tier| (tier.members.len() as f64 / tier.cost.max(1e-6)).sqrt();
+    let worth = |tier: &Tier| (tier.variance / tier.cost.max(1e-6)).sqrt();
     let left_at = |effort: f64| {
         let wanted = |tier| ((effort * worth(tier)) as usize).clamp(*rounds.start(), *rounds.end());
         Vec::from_iter(

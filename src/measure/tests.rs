@@ -67,7 +67,11 @@ impl Runner for Fake {
             samples.push(self.sample(u64::MAX));
         }
         let way = Way::InTurns;
-        Ok(LongRun { samples, way })
+        Ok(LongRun {
+            samples,
+            way,
+            bytes: 0,
+        })
     }
 
     fn start(&mut self, _: Round, method: &Method) -> Result<Box<dyn Running + '_>, Fault> {
@@ -228,6 +232,30 @@ fn rounds_that_disagree_with_the_long_run_become_like_it() {
     let (time, method) = measured(cold_in_short_rounds, 0.2);
     assert_near(time, 10.0 * MICROSECOND);
     assert!(method.way >= Way::Apart);
+}
+
+#[test]
+fn data_that_the_last_cache_holds_runs_apart_and_only_long_calls_on_more_take_turns() {
+    let way = |milliseconds: f64, mebibytes: u64| {
+        let samples = vec![Sample::by_the_clock(1, milliseconds * MILLISECOND); 2];
+        let (way, bytes) = (Way::InTurns, mebibytes << 20);
+        Method::of(&LongRun {
+            samples,
+            way,
+            bytes,
+        })
+        .way
+    };
+    assert_eq!(
+        [way(1.0, 0), way(1.0, 4), way(1.0, 64)],
+        [Way::InTurns, Way::Apart, Way::Apart]
+    );
+    if cfg!(target_os = "linux") {
+        assert_eq!(
+            [way(500.0, 4), way(500.0, 64), way(500.0, 999)],
+            [Way::Apart, Way::InTurns, Way::Apart]
+        );
+    }
 }
 
 #[test]

@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::Executable;
 use crate::error::Error;
 use crate::import;
-use crate::measure::constants::{RARE_CALLS, SAMPLES, SLICE};
+use crate::measure::constants::{RARE_CALLS, SAMPLES, SINGLE_CALLS};
 use crate::measure::method::Method;
 use crate::measure::process::Trouble;
 use crate::measure::runner::{Fault, Round, Runner, Running, Runs};
@@ -142,7 +142,7 @@ impl Criterion {
         };
         let ours = match self.flags {
             // The level is how far its last two samples may differ. If they may not, it uses all its time.
-            Flags::Quick if warm_up > SLICE => vec![
+            Flags::Quick if warm_up > SINGLE_CALLS => vec![
                 "--quick".into(),
                 "--significance-level=1e-9".into(),
                 format!("--measurement-time={}", seconds(warm_up + measuring)),
@@ -196,7 +196,7 @@ impl Criterion {
             let quick = self.run(SHORT, SAMPLES, limit)?;
             // `--quick` counts a closure's set-up towards its 100 ms, and then times a few cold calls.
             let timed = quick.samples.iter().sum::<Sample>().length();
-            if quick.life.length().saturating_sub(startup) < (10 * timed).max(2 * SLICE) {
+            if quick.life.length().saturating_sub(startup) < (10 * timed).max(2 * SINGLE_CALLS) {
                 return Ok(quick);
             }
             self.flags = Flags::Times;
@@ -239,13 +239,14 @@ impl Runner for Criterion {
             ended => ended?,
         };
         // Every start has waits and children of its own, such as `gnuplot --version`.
-        let at_startup = 2.0 * self.startup.elsewhere + SLICE.as_nanos() as f64 / 4.0;
+        let at_startup = 2.0 * self.startup.elsewhere + SINGLE_CALLS.as_nanos() as f64 / 4.0;
         let share = (long.life.elsewhere - at_startup).max(0.0) / long.life.wall;
         let with_share = |sample: Sample| Sample {
             elsewhere: sample.wall * share,
             ..sample
         };
         Ok(LongRun {
+            bytes: 0,
             samples: Vec::from_iter([first].into_iter().chain(long.samples).map(with_share)),
             way: if self.runs_a_round() > 1 {
                 Way::InTurns

@@ -93,6 +93,7 @@ impl Runner for Reported {
         Ok(LongRun {
             samples: vec![Sample::by_the_clock(1, time)],
             way: Way::Whole,
+            bytes: 0,
         })
     }
 

@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use crate::error::Error;
 use crate::measure::answer::{Answer, AnswerWriter};
-use crate::measure::constants::SLICE;
-use crate::measure::method::{self, Method};
+use crate::measure::constants::SINGLE_CALLS;
+use crate::measure::method::Method;
 use crate::measure::os::{self, Exit};
 use crate::measure::process::Process;
 use crate::measure::runner::{Fault, Round, Runner, Running, Runs};
@@ -116,10 +116,14 @@ impl Runner for Program {
         let mut way = Way::Whole;
         if self.in_turns {
             samples.push(self.run_whole(false)?);
-            let data = self.peak_bytes.unwrap_or(0).saturating_sub(BARE_BYTES);
-            way = method::way_for_data(data);
+            way = Way::InTurns;
         }
-        Ok(LongRun { samples, way })
+        let bytes = self.peak_bytes.unwrap_or(0).saturating_sub(BARE_BYTES);
+        Ok(LongRun {
+            samples,
+            way,
+            bytes,
+        })
     }
 
     fn start(&mut self, _: Round, method: &Method) -> Result<Box<dyn Running + '_>, Fault> {
@@ -131,7 +135,7 @@ impl Runner for Program {
                 turns: method.step().div_duration_f64(slice),
             }));
         }
-        let runs = ((2 * SLICE).div_duration_f64(method.step()) as u32).clamp(1, MOST_RUNS);
+        let runs = ((2 * SINGLE_CALLS).div_duration_f64(method.step()) as u32).clamp(1, MOST_RUNS);
         Ok(Runs::new(runs, || self.run_whole(false)))
     }
 }

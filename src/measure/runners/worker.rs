@@ -14,7 +14,7 @@ use crate::error::Error;
 use crate::measure::answer::Answer;
 use crate::measure::constants::{MOST_WAITING_BYTES, TURN};
 use crate::measure::counts::Counter;
-use crate::measure::method::{self, Method};
+use crate::measure::method::Method;
 use crate::measure::protocol::{Facts, JOB_VARIABLE, Job, Listed, Order, Reply, RoundTask, Task};
 use crate::measure::runner::{Fault, Round, Runner, Running};
 use crate::measure::sample::{LongRun, Sample};
@@ -107,10 +107,15 @@ impl Runner for Worker {
             other => return Err(connection.unexpected(&other)),
         };
         let way = match self.executable.is_direct {
-            true => method::way_for_data(self.facts.used_bytes),
+            true => Way::InTurns,
             false => Way::Apart,
         };
-        Ok(LongRun { samples, way })
+        let bytes = self.facts.used_bytes;
+        Ok(LongRun {
+            samples,
+            way,
+            bytes,
+        })
     }
 
     fn start(&mut self, round: Round, method: &Method) -> Result<Box<dyn Running + '_>, Fault> {
@@ -167,6 +172,11 @@ impl Running for Turns<'_> {
         self.is_stopped = reply.is_none();
         let sample = match reply {
             None | Some(Reply::Waiting) => return Ok(None),
+            // To the worker, being stopped looks like waiting.
+            Some(Reply::Timed(sample)) if self.slice.is_some() => Sample {
+                elsewhere: 0.0,
+                ..sample
+            },
             Some(Reply::Timed(sample)) => sample,
             Some(other) => return Err(self.connection.unexpected(&other)),
         };

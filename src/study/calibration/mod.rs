@@ -73,7 +73,7 @@ pub(crate) fn measure(store: &Store, quick: bool) -> Result<()> {
     store.load(ResultsKind::Local, CALIBRATION)?;
     let (budget, most_rounds) = match quick {
         true => session::QUICK,
-        false => (Duration::from_secs(360), session::FULL.1),
+        false => (Duration::from_secs(300), session::FULL.1),
     };
     let run = Run {
         quick,
@@ -88,7 +88,7 @@ pub(crate) fn measure(store: &Store, quick: bool) -> Result<()> {
     };
     pairs.add_hard_ones()?;
     pairs.add_planted_slowdowns(quick)?;
-    pairs.add_cache_hungry_one()?;
+    pairs.add_cache_hungry_ones()?;
     let rounds = Rounds {
         count: FEWEST_ROUNDS..=most_rounds,
         relink: &mut || Ok(()),
@@ -197,9 +197,9 @@ impl Pairs {
             ("planted-10", short, 10, 6, as_it_is),
             ("planted-3-apart", short, 3, 30, apart),
             ("planted-3-any-core", short, 3, 30, any_core),
-            ("long-identical", long, 0, 6, as_it_is),
-            ("long-planted-3", long, 3, 6, as_it_is),
-            ("long-planted-3-apart", long, 3, 6, apart),
+            ("long-identical", long, 0, 4, as_it_is),
+            ("long-planted-3", long, 3, 4, as_it_is),
+            ("long-planted-3-apart", long, 3, 4, apart),
         ] {
             for (trial, function) in
                 (1..=if quick { 1 } else { count }).zip(functions.iter().cycle())
@@ -214,15 +214,22 @@ impl Pairs {
         Ok(())
     }
 
-    /// A reader of 4 MiB as it is timed, and then in turns with a rival that empties the caches.
-    fn add_cache_hungry_one(&mut self) -> Result<()> {
-        let names = ["reading", "reading", "sweeping"];
-        let rivals = names.map(|name| self.rival("new", name, ITEMS));
-        let mut rivals = rivals.into_iter().collect::<Result<Vec<_>>>()?;
-        for rival in &mut rivals[1..] {
-            rival.method.way = Way::InTurns;
+    /// A reader of a table that runs apart, and then in turns with a rival that empties the caches.
+    fn add_cache_hungry_ones(&mut self) -> Result<()> {
+        for (label, reader, sweeper) in [
+            ("4 MiB", "reading", "sweeping"),
+            ("64 MiB", "long_reading", "long_sweeping"),
+        ] {
+            let rivals = [reader, reader, sweeper].map(|name| self.rival("new", name, ITEMS));
+            let mut rivals = rivals.into_iter().collect::<Result<Vec<_>>>()?;
+            for (rival, way) in rivals
+                .iter_mut()
+                .zip([Way::Apart, Way::InTurns, Way::InTurns])
+            {
+                rival.method.way = way;
+            }
+            self.add("data", label, rivals);
         }
-        self.add("data", "4 MiB", rivals);
         Ok(())
     }
 }

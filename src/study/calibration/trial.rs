@@ -54,6 +54,7 @@ impl Runner for Trial {
             Self::PlainLoop(work, pool) => Ok(LongRun {
                 samples: vec![plain_loop(*work, pool, length)],
                 way: Way::Whole,
+                bytes: 0,
             }),
         }
     }
