@@ -47,11 +47,10 @@ pub(crate) const SAMPLES: u32 = 10;
 /// A longer call is timed singly, as often as fits in [`SINGLE_CALLS`], which [`SAMPLES`] would exceed.
 pub(crate) const LONGEST_SAMPLED: Duration = milliseconds(2);
 pub(crate) const SINGLE_CALLS: Duration = milliseconds(20);
-/// A long call is stopped after this, for a rival's turn. A shorter slice is mostly the refilling of caches.
-pub(crate) const SLICE: Duration = milliseconds(50);
-/// So much data lives in the last level of cache, which is slow to win back, so its rival runs apart.
-/// Of more, the cache holds only a part, and the neighbours' use of it matters far more than turns do.
-pub(crate) const CACHED_BYTES: RangeInclusive<u64> = 1 << 20..=16 << 20;
+/// A long call is stopped after this, for a rival's turn. Refilling 1 MiB of cache is little beside it.
+pub(crate) const SLICE: Duration = milliseconds(20);
+/// A rival with more data runs apart, since the last level of cache is slow to win back.
+pub(crate) const MOST_BYTES_IN_TURNS: u64 = 1 << 20;
 /// A rival with more ends before the next one starts, so that a round needs no more memory than a call.
 pub(crate) const MOST_WAITING_BYTES: u64 = 256 << 20;
 /// A shorter call always follows an untimed one, which pays for the heap's first page faults.
@@ -71,7 +70,7 @@ pub(crate) const FEWEST_SETTLED_ROUNDS: usize = 10;
 pub(crate) const PRECISION: f64 = 0.015;
 /// Rivals whose rounds cost more than this factor apart needn't have equally many.
 pub(crate) const UNLIKE_COST: f64 = 4.0;
-/// A round that isn't in short turns is about this many times as noisy, and so is worth repeating more.
-pub(crate) const LONG_ROUNDS_NOISE: f64 = 2.5;
+/// A round without turns is about this many times as noisy, and so is worth repeating more.
+pub(crate) const NOISE_WITHOUT_TURNS: f64 = 2.0;
 /// Where rounds have one link order, a claim needs this lead. Most loops move less with their address.
 pub(crate) const LAYOUT_MARGIN: f64 = 0.1;

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::time::{Duration, Instant};
 
-use super::constants::{LONG_ROUNDS_NOISE, LONG_RUN, LONG_RUNS_SHARE, WARM_UP_RUN};
+use super::constants::{LONG_RUN, LONG_RUNS_SHARE, NOISE_WITHOUT_TURNS, WARM_UP_RUN};
 use super::progress::{Progress, time_left};
 use super::rival::Rival;
 use super::runner::{Fault, Runner};
@@ -149,11 +149,10 @@ fn update<R: ?Sized>(tier: &mut Tier, group: &[Rival<R>], rounds: &Rounds<R>) ->
     tier.members.retain(|&rival| group[rival].failure.is_none());
     let members = || tier.members.iter().map(|&rival| &group[rival]);
     tier.cost = members().map(Rival::cost).sum::<Duration>().as_secs_f64();
-    let variance =
-        |rival: &Rival<R>| match rival.method.way == Way::InTurns && rival.method.is_sampled() {
-            true => 1.0,
-            false => LONG_ROUNDS_NOISE.powi(2),
-        };
+    let variance = |rival: &Rival<R>| match rival.method.way == Way::InTurns {
+        true => 1.0,
+        false => NOISE_WITHOUT_TURNS.powi(2),
+    };
     tier.variance = members().map(variance).sum();
     tier.done = members().map(|rival| rival.rounds.len()).min().unwrap_or(0);
     !tier.members.is_empty() && (tier.done < *rounds.count.start() || !(rounds.is_settled)(group))

@@ -6,8 +6,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::constants::{
-    ALWAYS_WARMED, CACHED_BYTES, COLD, DEAR, HORIZON, LONGEST_SAMPLED, MOST_WAITING_BYTES,
-    NEGLIGIBLE, RARE_CALLS, SAMPLES, SINGLE_CALLS, SLICE, TURN,
+    ALWAYS_WARMED, COLD, DEAR, HORIZON, LONGEST_SAMPLED, MOST_BYTES_IN_TURNS, NEGLIGIBLE,
+    RARE_CALLS, SAMPLES, SINGLE_CALLS, SLICE, TURN,
 };
 use super::os;
 use super::sample::{LongRun, Sample};
@@ -50,8 +50,7 @@ impl Method {
             least_calls: 0,
             warm: warm.iter().sum(),
         };
-        let is_large = (*CACHED_BYTES.end()..=MOST_WAITING_BYTES).contains(bytes);
-        if bytes > CACHED_BYTES.start() && !(is_large && method.slice().is_some()) {
+        if *bytes > MOST_BYTES_IN_TURNS {
             method.way = method.way.max(Way::Apart);
         }
         let is_unstoppable = method.step() > SINGLE_CALLS && !os::system().can_stop();

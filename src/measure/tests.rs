@@ -235,10 +235,9 @@ fn rounds_that_disagree_with_the_long_run_become_like_it() {
 }
 
 #[test]
-fn data_that_the_last_cache_holds_runs_apart_and_only_long_calls_on_more_take_turns() {
-    let way = |milliseconds: f64, mebibytes: u64| {
-        let samples = vec![Sample::by_the_clock(1, milliseconds * MILLISECOND); 2];
-        let (way, bytes) = (Way::InTurns, mebibytes << 20);
+fn a_call_with_much_data_runs_apart() {
+    let way = |bytes: u64| {
+        let (samples, way) = (vec![Sample::by_the_clock(1, MILLISECOND); 2], Way::InTurns);
         Method::of(&LongRun {
             samples,
             way,
@@ -246,16 +245,7 @@ fn data_that_the_last_cache_holds_runs_apart_and_only_long_calls_on_more_take_tu
         })
         .way
     };
-    assert_eq!(
-        [way(1.0, 0), way(1.0, 4), way(1.0, 64)],
-        [Way::InTurns, Way::Apart, Way::Apart]
-    );
-    if cfg!(target_os = "linux") {
-        assert_eq!(
-            [way(500.0, 4), way(500.0, 64), way(500.0, 999)],
-            [Way::Apart, Way::InTurns, Way::Apart]
-        );
-    }
+    assert_eq!([way(1 << 19), way(1 << 21)], [Way::InTurns, Way::Apart]);
 }
 
 #[test]

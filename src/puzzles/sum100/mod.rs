@@ -34,7 +34,7 @@ implementations! { Riddle;
     recursive: "rotates each gap recursively, and evaluates every expression as a string",
         limit(17, THREEFOLD), sweep_to(15), memory(|_| LITTLE);
     odometer: "ticks through the gaps as a base-3 counter, with no strings",
-        limit(18, THREEFOLD), sweep_to(18), memory(|_| LITTLE);
+        limit(18, THREEFOLD), sweep_to(15), memory(|_| LITTLE);
     pruned: "searches depth-first, cutting branches that can't reach the target",
         limit(20, "each further digit can take three times as long"), sweep_to(18), memory(|_| LITTLE);
     meet_in_middle: "tallies the sums of each half and joins them",

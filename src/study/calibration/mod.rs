@@ -88,7 +88,7 @@ pub(crate) fn measure(store: &Store, quick: bool) -> Result<()> {
     };
     pairs.add_hard_ones()?;
     pairs.add_planted_slowdowns(quick)?;
-    pairs.add_cache_hungry_ones()?;
+    pairs.add_cache_hungry_one()?;
     let rounds = Rounds {
         count: FEWEST_ROUNDS..=most_rounds,
         relink: &mut || Ok(()),
@@ -214,22 +214,15 @@ impl Pairs {
         Ok(())
     }
 
-    /// A reader of a table that runs apart, and then in turns with a rival that empties the caches.
-    fn add_cache_hungry_ones(&mut self) -> Result<()> {
-        for (label, reader, sweeper) in [
-            ("4 MiB", "reading", "sweeping"),
-            ("64 MiB", "long_reading", "long_sweeping"),
-        ] {
-            let rivals = [reader, reader, sweeper].map(|name| self.rival("new", name, ITEMS));
-            let mut rivals = rivals.into_iter().collect::<Result<Vec<_>>>()?;
-            for (rival, way) in rivals
-                .iter_mut()
-                .zip([Way::Apart, Way::InTurns, Way::InTurns])
-            {
-                rival.method.way = way;
-            }
-            self.add("data", label, rivals);
+    /// A reader of 4 MiB as it is timed, and then in turns with a rival that empties the caches.
+    fn add_cache_hungry_one(&mut self) -> Result<()> {
+        let names = ["reading", "reading", "sweeping"];
+        let rivals = names.map(|name| self.rival("new", name, ITEMS));
+        let mut rivals = rivals.into_iter().collect::<Result<Vec<_>>>()?;
+        for rival in &mut rivals[1..] {
+            rival.method.way = Way::InTurns;
         }
+        self.add("data", "4 MiB", rivals);
         Ok(())
     }
 }

@@ -41,9 +41,7 @@ pub(super) fn studies() -> Studies {
         .add(implementation!(returning).map_answer(|list| list.len() as u64))
         .add(implementation!(freeing))
         .add(implementation!(reading))
-        .add(implementation!(sweeping))
-        .add(implementation!(long_reading))
-        .add(implementation!(long_sweeping));
+        .add(implementation!(sweeping));
     Studies::new().add(study)
 }
 
@@ -77,7 +75,7 @@ fn repeatedly(times: u64, items: &[u64]) -> u64 {
 
 /// Long enough to be stopped and continued.
 fn long_hashing(items: &[u64]) -> u64 {
-    repeatedly(20_000, items)
+    repeatedly(8_000, items)
 }
 
 pub(super) fn branchy(items: &[u64]) -> u64 {
@@ -145,23 +143,8 @@ fn reading(items: &[u64]) -> u64 {
     (items.iter()).fold(0, |last, item| TABLE[(last ^ item) as usize % TABLE.len()])
 }
 
-/// 64 MiB, of which no cache holds more than a part.
-static LARGE: LazyLock<Vec<u64>> = LazyLock::new(|| vec![1; 1 << 23]);
-
 /// Pushes a rival's data out of the caches.
 fn sweeping(_: &[u64]) -> u64 {
+    static LARGE: LazyLock<Vec<u64>> = LazyLock::new(|| vec![1; 1 << 22]);
     LARGE.iter().step_by(8).fold(0, |all, word| all ^ word)
-}
-
-/// Reads the start of the large table most often, so that every cache holds a part.
-fn long_reading(items: &[u64]) -> u64 {
-    let mut random = fastrand::Rng::with_seed(items[0]);
-    (0..10_000_000).fold(0, |last, _| {
-        let place = random.u64(..) ^ last;
-        LARGE[(place >> (41 + place % 12)) as usize]
-    })
-}
-
-fn long_sweeping(items: &[u64]) -> u64 {
-    (0..100).fold(0, |_, _| black_box(sweeping(black_box(items))))
 }
