@@ -205,7 +205,8 @@ impl Project {
             lent_benches::lend(&self.repository, lender, &tree)?;
         }
         if let Some(kept) = kept {
-            return Ok(kept);
+            let name = escape::terminal(&commit.name);
+            return Ok(kept.map_err(|_| format!("`{name}` didn't build in an earlier run")));
         }
         let (shared, unwritable) = (self.own.join("shared"), |cause| Error::file(&folder, cause));
         let mut cargo = self.cargo_for(&tree, &shared)?;

@@ -26,7 +26,7 @@ pub(super) struct Versus {
     named_filter: Option<String>,
     #[command(flatten)]
     options: GateOptions,
-    /// How long it may measure; by default 10 for each benchmark, and at least 60
+    /// How long it may measure; by default 15 for each benchmark, and at least 90
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     budget: Option<Duration>,
     /// The longest that one call in a study may take

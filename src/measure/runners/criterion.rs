@@ -2,6 +2,7 @@
 
 pub(crate) mod command_line;
 
+use std::cmp::min_by;
 use std::path::Path;
 use std::time::Duration;
 
@@ -222,10 +223,15 @@ impl Runner for Criterion {
             Some(_) => self.run(SHORT, SAMPLES, self.limit())?,
         };
         self.short_run = Some(short.life.length());
-        let first = Sample {
-            untimed: (length / 2).as_nanos() as f64,
-            ..short.samples.iter().sum()
-        };
+        // Disturbances only add time, while code that is still cold is slow in every short run.
+        let mut first: Sample = short.samples.iter().sum();
+        for _ in 0..(OVERRUN.div_duration_f64(short.life.length()) as u32).min(2) {
+            let again = self.run(SHORT, SAMPLES, self.limit())?.samples.iter().sum();
+            first = min_by(first, again, |a, b| {
+                a.time(Way::Whole).total_cmp(&b.time(Way::Whole))
+            });
+        }
+        first.untimed = (length / 2).as_nanos() as f64;
         let one_sample = short.life.length().saturating_sub(self.startup.length()) / SAMPLES;
         let samples =
             ((length / 2).div_duration_f64(one_sample) as u32).clamp(SAMPLES, MOST_SAMPLES);
@@ -233,11 +239,13 @@ impl Runner for Criterion {
             Flags::Quick => 8 * length + 4 * short.life.length(),
             _ => self.limit(),
         };
-        let long = match self.run([length / 2; 2], samples, patience) {
+        let mut long = match self.run([length / 2; 2], samples, patience) {
             // Its group asks for more time than a long run has.
             Err(Trouble::Overran(_)) if self.flags == Flags::Quick => short,
             ended => ended?,
         };
+        // These come after the warm-up, so a trend among them is only the machine.
+        fastrand::shuffle(&mut long.samples);
         // Every start has waits and children of its own, such as `gnuplot --version`.
         let at_startup = 2.0 * self.startup.elsewhere + SINGLE_CALLS.as_nanos() as f64 / 4.0;
         let share = (long.life.elsewhere - at_startup).max(0.0) / long.life.wall;

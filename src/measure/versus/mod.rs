@@ -19,8 +19,8 @@ use benchmarks::{Benchmark, Found};
 use sequential::{MOST_ROUNDS, Rule};
 
 /// The usual budget is this, or so much for each benchmark if that is more.
-const LEAST_BUDGET: Duration = Duration::from_secs(60);
-const BUDGET_A_BENCHMARK: Duration = Duration::from_secs(10);
+const LEAST_BUDGET: Duration = Duration::from_secs(90);
+const BUDGET_A_BENCHMARK: Duration = Duration::from_secs(15);
 
 /// The old side's, and then the new side's.
 type Sides<T> = [T; 2];
