@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Measures how often `benchbook versus` is right. docs/regressions.md has the rates.
+# Measures how often `benchbook versus` is right. docs/regressions.md describes the trial.
 set -euo pipefail
 
 usage="usage: run.sh BENCHBOOK RUNS harmless|slower idle|busy [FOLDER]
