@@ -228,6 +228,13 @@ fn a_fault_names_its_case_and_leaves_earlier_results_whole() {
         &["sums/rising/asleep/10 was still", "--time-limit"],
     );
     exits(
+        package
+            .quick("long")
+            .args(["sleeping", "--time-limit", "0.039"]),
+        1,
+        &["long/sleeping", "raise --time-limit"],
+    );
+    exits(
         &mut package.quick("overflow"),
         1,
         &["sums/rising/bottomless/10 failed while running: it overflowed its stack"],

@@ -20,7 +20,7 @@ use crate::measure::runner::{Fault, Round, Runner, Running};
 use crate::measure::sample::{LongRun, Sample};
 use crate::results::counts::Counts;
 use crate::results::model::Way;
-use crate::text::escape;
+use crate::text::{escape, units};
 use connection::Connection;
 
 #[derive(Clone)]
@@ -106,6 +106,15 @@ impl Runner for Worker {
             Reply::LongRun(samples, facts) => (samples, facts),
             other => return Err(connection.unexpected(&other)),
         };
+        // Waiting for a reply allows for the whole long run, and so ends only a call that hangs.
+        let limit = self.limit.as_nanos() as f64;
+        if samples.iter().any(|sample| sample.time(Way::Whole) > limit) {
+            return Err(Fault::Failed(format!(
+                "a call of {} took over {}; if it needs longer, raise --time-limit",
+                escape::terminal(&self.id),
+                units::time(limit)
+            )));
+        }
         let way = match self.executable.is_direct {
             true => Way::InTurns,
             false => Way::Apart,
