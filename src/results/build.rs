@@ -29,12 +29,22 @@ pub(crate) struct Build {
     /// cargo's hash of the profile as compiled, which covers variables and `--config` too.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub profile_hash: Option<String>,
+    /// Where a study asked for this build beside its usual one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rival: Option<RivalBuild>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct RivalBuild {
+    pub name: String,
+    /// The flags and cargo arguments that it adds to the usual build's.
+    pub adds: String,
 }
 
 impl Build {
     /// One way in which another build of the same package differs.
     pub(crate) fn difference_from(&self, other: &Self) -> Option<String> {
-        if self.package != other.package {
+        if (&self.package, &self.rival) != (&other.package, &other.rival) {
             return None;
         }
         for (label, ours, theirs) in [

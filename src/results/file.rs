@@ -5,7 +5,8 @@ use std::collections::HashSet;
 use serde::{Deserialize, Serialize};
 
 use super::measurement_record::{MeasurementRecord, rounded};
-use super::model::{Group, Implementation, Input, Run, Suite};
+use super::metric::Metric;
+use super::model::{Group, Implementation, Input, Parameter, Run, Suite};
 use super::watch::is_plain_path;
 use crate::text::escape::excerpt;
 
@@ -34,6 +35,9 @@ struct GroupRecord {
     work_unit: Option<String>,
     #[serde(default)]
     unrelated: bool,
+    parameter: Option<Parameter>,
+    #[serde(default)]
+    metrics: Vec<Metric>,
     implementations: Vec<Implementation>,
     inputs: Vec<Input>,
     measurements: Vec<MeasurementRecord>,
@@ -105,12 +109,18 @@ pub(crate) fn parse(text: &str) -> Result<Suite, String> {
 pub(crate) fn print(suite: &Suite) -> String {
     let groups = suite.groups.iter().map(|group| {
         let records: Vec<MeasurementRecord> = group.measurements.iter().map(MeasurementRecord::from).collect();
+        let optional = [
+            group.unrelated.then(|| ("unrelated", json(true))),
+            (group.parameter.as_ref()).map(|parameter| ("parameter", json(parameter))),
+            (!group.metrics.is_empty()).then(|| ("metrics", json(&group.metrics))),
+        ];
+        let field = |(name, value)| format!("\n      \"{name}\": {value},");
         format!(
             "{{\n      \"name\": {},\n      \"axis\": {},\n      \"work_unit\": {},{}\n      \"implementations\": {},\n      \"inputs\": {},\n      \"measurements\": {}\n    }}",
             json(&group.name),
             json(&group.axis),
             json(&group.work_unit),
-            if group.unrelated { "\n      \"unrelated\": true," } else { "" },
+            String::from_iter(optional.into_iter().flatten().map(field)),
             array(group.implementations.iter().map(json), 6),
             array(group.inputs.iter().map(json), 6),
             array(records.iter().map(json), 6),
@@ -181,13 +191,20 @@ impl GroupRecord {
             if !cells.insert((&record.name, &record.input)) {
                 return Err(format!("`{}` is measured twice", id()));
             }
+            let is_listed = |name: &String| self.metrics.iter().any(|metric| metric.name == *name);
+            if (record.metrics.iter()).any(|(name, own)| own.values.is_empty() || !is_listed(name)) {
+                return Err(format!(
+                    "`{}` has a metric that is empty, or that its group doesn't list",
+                    id()
+                ));
+            }
         }
         // These files get printed in the book, so a results file must not choose any it likes.
         // Where a path really leads is checked whenever it is read.
-        let mut paths = self
-            .implementations
-            .iter()
-            .flat_map(|rival| rival.source.iter().chain(&rival.helpers));
+        let mut paths = self.implementations.iter().flat_map(|rival| {
+            let set_up = rival.set_up.iter().map(|set_up| &set_up.source);
+            rival.source.iter().chain(&rival.helpers).chain(set_up)
+        });
         if let Some(path) = paths.find(|path| !is_plain_path(path)) {
             return Err(format!(
                 "the source `{}` is hidden or lies outside the notebook's repository",
@@ -199,6 +216,8 @@ impl GroupRecord {
             axis: self.axis,
             work_unit: self.work_unit,
             unrelated: self.unrelated,
+            parameter: self.parameter,
+            metrics: self.metrics,
             implementations: self.implementations,
             inputs: self.inputs,
             measurements: self

@@ -1,10 +1,12 @@
 //! A measurement as a results file holds it.
 
+use std::collections::BTreeMap;
 use std::ops::Not;
 
 use serde::{Deserialize, Serialize};
 
 use super::counts::Counts;
+use super::metric::Reading;
 use super::model::{
     Allocations, Centre, InHistory, Measurement, Outcome, Place, Throughput, Timing, Way,
 };
@@ -51,6 +53,8 @@ pub(super) struct MeasurementRecord {
     elements: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     allocations: Option<Allocations>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub metrics: BTreeMap<String, Reading>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub counts: Option<Counts>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -106,6 +110,7 @@ impl MeasurementRecord {
             in_history: self.in_history,
             peak_bytes: self.peak_bytes,
             allocations: self.allocations,
+            metrics: self.metrics,
             counts: self.counts,
             alias: self.alias,
             throughput: self
@@ -131,6 +136,7 @@ impl From<&Measurement> for MeasurementRecord {
             left_out: matches!(measurement.outcome, Outcome::LeftOut(_)),
             peak_bytes: measurement.peak_bytes,
             allocations: measurement.allocations,
+            metrics: measurement.metrics.clone(),
             counts: measurement.counts.clone(),
             alias: measurement.alias.clone(),
             ..Self::default()

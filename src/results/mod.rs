@@ -12,6 +12,7 @@ pub(crate) mod location;
 pub(crate) mod machines;
 mod measurement_record;
 pub(crate) mod merge;
+pub(crate) mod metric;
 pub(crate) mod model;
 pub(crate) mod ranking;
 pub(crate) mod size;

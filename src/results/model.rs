@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::build::Build;
 use super::counts::Counts;
+use super::metric::{Metric, Reading};
 use super::watch::Watch;
 use crate::results::stats::Interval;
 
@@ -41,11 +42,33 @@ pub(crate) struct Group {
     pub work_unit: Option<String>,
     /// The implementations aren't rivals, so they are compared only where a directive names two.
     pub unrelated: bool,
+    /// The second parameter's value, where the inputs have one. Each value is a group of its own.
+    pub parameter: Option<Parameter>,
+    /// What the measurements' readings mean, in the order to show them.
+    pub metrics: Vec<Metric>,
     pub implementations: Vec<Implementation>,
     /// In the order to show them.
     pub inputs: Vec<Input>,
     /// At most one for each implementation and input, both of which are listed above.
     pub measurements: Vec<Measurement>,
+}
+
+/// What a group's inputs have in common besides their kind, such as a hit rate of 50.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Parameter {
+    /// The groups of one kind differ only in the value. It is empty where it would be the suite's name.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub kind: String,
+    pub name: String,
+    pub value: String,
+}
+
+impl Parameter {
+    /// `random/hit %=50`, or `hit %=50` without a kind.
+    pub(crate) fn group_name(&self) -> String {
+        let slash = if self.kind.is_empty() { "" } else { "/" };
+        format!("{}{slash}{}={}", self.kind, self.name, self.value)
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -62,6 +85,25 @@ pub(crate) struct Implementation {
     /// The other files whose code it runs.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub helpers: Vec<String>,
+    /// The types for which a generic function was compiled.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub types: Option<String>,
+    /// The function that runs before its calls, off the clock.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub set_up: Option<SetUp>,
+    /// Where it is another implementation compiled otherwise, the [`Build::rival`] that it is from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub build: Option<String>,
+}
+
+/// Where a set-up's code is, as for an [`Implementation`].
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct SetUp {
+    pub source: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub item: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub types: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -99,6 +141,8 @@ pub(crate) struct Measurement {
     pub peak_bytes: Option<u64>,
     pub throughput: Option<Throughput>,
     pub allocations: Option<Allocations>,
+    /// By [`Metric::name`].
+    pub metrics: BTreeMap<String, Reading>,
     pub counts: Option<Counts>,
     pub in_history: Option<InHistory>,
     /// A second name that files of version 1 may hold. A directive that uses it is told the first.
@@ -351,6 +395,7 @@ impl Measurement {
             peak_bytes: None,
             throughput: None,
             allocations: None,
+            metrics: BTreeMap::new(),
             counts: None,
             in_history: None,
             alias: None,

@@ -39,6 +39,7 @@ impl Code {
                 source: traced.source,
                 item: traced.item,
                 helpers: traced.helpers,
+                ..Implementation::default()
             });
         }
         let program = std::env::current_exe().unwrap_or_default();
