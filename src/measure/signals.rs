@@ -32,26 +32,60 @@ static FLAGS: LazyLock<Flags> = LazyLock::new(|| {
     flags
 });
 
-/// While it lives, the first signal only makes [`check`] fail, so that the run can end its processes.
-pub(super) struct Watch;
+/// How many [`Delay`]s there are.
+static DELAYS: AtomicUsize = AtomicUsize::new(0);
 
-impl Watch {
+/// While any lives, the first signal only makes [`check`] fail, so that the run can clean up.
+pub(super) struct Delay(());
+
+impl Delay {
     pub(super) fn begin() -> Self {
-        FLAGS.is_unwatched.store(false, Relaxed);
-        os::system().adopt_orphans(true);
-        Self
+        if DELAYS.fetch_add(1, Relaxed) == 0 {
+            FLAGS.is_unwatched.store(false, Relaxed);
+        }
+        Self(())
+    }
+
+    /// Lets `work` finish although a signal has come. A second signal still ends us at once.
+    #[cfg(feature = "notebook")]
+    pub(super) fn finish<T>(&self, work: impl FnOnce() -> T) -> T {
+        let earlier = FLAGS.received.swap(0, Relaxed);
+        let outcome = work();
+        FLAGS.received.fetch_max(earlier, Relaxed);
+        outcome
     }
 }
 
-impl Drop for Watch {
+impl Drop for Delay {
     fn drop(&mut self) {
-        os::system().adopt_orphans(false);
+        if DELAYS.fetch_sub(1, Relaxed) > 1 {
+            return;
+        }
         FLAGS.is_unwatched.store(true, Relaxed);
         // Only Ctrl-C asks for the results so far.
         let signal = FLAGS.received.swap(0, Relaxed) as i32;
         if ![0, SIGINT].contains(&signal) {
             let _ = low_level::emulate_default_handler(signal);
         }
+    }
+}
+
+/// A [`Delay`] during which the processes that a benchmark leaves behind are ended too.
+pub(super) struct Watch {
+    _delay: Delay,
+}
+
+impl Watch {
+    pub(super) fn begin() -> Self {
+        let _delay = Delay::begin();
+        os::system().adopt_orphans(true);
+        Self { _delay }
+    }
+}
+
+impl Drop for Watch {
+    fn drop(&mut self) {
+        os::system().adopt_orphans(false);
     }
 }
 

@@ -119,6 +119,7 @@ fn account(child: &Child) -> Option<Account> {
         |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
     (code == 0).then(|| Account {
         time: duration(usage.ru_utime) + duration(usage.ru_stime),
+        system_time: duration(usage.ru_stime),
         main_thread_time: times.next().unwrap_or_default(),
         queued: times.next().unwrap_or_default(),
         peak_bytes: usage.ru_maxrss as u64 * 1024,

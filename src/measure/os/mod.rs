@@ -1,6 +1,8 @@
 //! What the engine asks of the operating system. Only Linux gives all of it; elsewhere calls are
 //! timed by the wall clock, on whichever core the system picks.
 
+#[cfg(feature = "notebook")]
+pub(crate) mod command_line;
 #[cfg(target_os = "linux")]
 mod linux;
 pub(crate) mod memory;
@@ -71,6 +73,9 @@ pub(crate) struct Exit {
 pub(crate) struct Account {
     /// Of all its threads, and the children that it waited for.
     pub time: Duration,
+    /// The part of `time` that was spent in the kernel.
+    #[cfg_attr(not(feature = "notebook"), expect(dead_code))]
+    pub system_time: Duration,
     pub main_thread_time: Duration,
     /// How long its main thread was ready to run while another had the core.
     pub queued: Duration,
