@@ -71,6 +71,8 @@ mod cargo;
 #[cfg(feature = "study")]
 mod measure;
 #[cfg(feature = "study")]
+mod os;
+#[cfg(feature = "study")]
 mod report;
 #[cfg(feature = "study")]
 mod results;

@@ -5,9 +5,10 @@ use std::fs;
 use std::path::Path;
 
 /// A module may import only those before it.
-const ORDER: [&str; 14] = [
+const ORDER: [&str; 15] = [
     "text",
     "error",
+    "os",
     "results",
     "cargo",
     "sources",

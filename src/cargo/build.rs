@@ -69,7 +69,7 @@ pub(super) fn invocation(arguments: &CargoArguments) -> Result<Invocation> {
     ] {
         options.extend(path.iter().flat_map(|path| [name.into(), path.into()]));
     }
-    let folder = env::current_dir().and_then(|here| here.canonicalize());
+    let folder = env::current_dir().and_then(dunce::canonicalize);
     Ok(Invocation {
         cargo: vec!["cargo".into()],
         options,

@@ -54,7 +54,7 @@ fn cache_folder(root: &Path) -> io::Result<PathBuf> {
             std::os::unix::fs::PermissionsExt::from_mode(0o700),
         )
         .ok()?;
-        folder.canonicalize().ok()
+        dunce::canonicalize(folder).ok()
     };
     let named = env::var_os("XDG_CACHE_HOME").map(PathBuf::from);
     let usual = env::home_dir().map(|home| home.join(".cache"));

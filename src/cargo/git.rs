@@ -35,9 +35,7 @@ impl Repository {
         let root = output(git(folder).args(["rev-parse", "--show-toplevel"]))
             .map_err(|cause| Error::input(format!("this needs a git repository: {cause}")))?;
         let root = Path::new(root.data.trim_end_matches('\n'));
-        let root = root
-            .canonicalize()
-            .map_err(|cause| Error::file(root, cause))?;
+        let root = dunce::canonicalize(root).map_err(|cause| Error::file(root, cause))?;
         Ok(Self { root })
     }
 

@@ -30,7 +30,7 @@ pub(super) struct Output {
 impl Invocation {
     /// The `cargo bench` that started this process, as Linux shows it.
     pub(super) fn of_this_process() -> Option<Self> {
-        let cargo = Path::new(&env::var_os("CARGO")?).canonicalize().ok()?;
+        let cargo = dunce::canonicalize(env::var_os("CARGO")?).ok()?;
         let parent = |process: &PathBuf| {
             let status = fs::read_to_string(process.join("status")).ok()?;
             let id = status.lines().find_map(|line| line.strip_prefix("PPid:"))?;

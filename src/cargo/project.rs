@@ -73,7 +73,7 @@ impl Project {
         let target_folder = (arguments.target_folder.clone()).unwrap_or(workspace.target_directory);
         let unwritable = |cause| Error::file(&target_folder, format!("cannot write here: {cause}"));
         let running = claim(&target_folder).map_err(unwritable)?;
-        let target_folder = target_folder.canonicalize().map_err(unwritable)?;
+        let target_folder = dunce::canonicalize(&target_folder).map_err(unwritable)?;
         let ours = target_folder.join("benchbook");
         let own = ours.join(checkout::name_for(&repository.root.join(&lock_file)));
         fs::create_dir_all(&own).map_err(|cause| Error::file(&ours, cause))?;
@@ -171,7 +171,7 @@ impl Project {
             .map_err(|cause| Error::input(format!("`{name}` doesn't build: {cause}")))?;
 
         let is_borrowed =
-            |path: &&PathBuf| path.canonicalize().is_ok_and(|path| path.starts_with(root));
+            |path: &&PathBuf| dunce::canonicalize(path).is_ok_and(|path| path.starts_with(root));
         if let Some(manifest) = build.local_manifests.iter().find(is_borrowed) {
             let cause = format!(
                 "`{name}` would be built from the working tree's copy of this package; \
@@ -309,9 +309,7 @@ fn manifest(arguments: &CargoArguments) -> Result<PathBuf> {
     let manifest = manifest.ok_or_else(|| {
         Error::input("there is no Cargo.toml here or above; run this in the crate to measure")
     })?;
-    manifest
-        .canonicalize()
-        .map_err(|cause| Error::file(&manifest, cause))
+    dunce::canonicalize(&manifest).map_err(|cause| Error::file(&manifest, cause))
 }
 
 /// Makes our folder in the target folder, and waits until no other run is using it.

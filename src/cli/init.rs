@@ -115,7 +115,7 @@ impl Init {
 
 /// The folder in which the source paths of the results at `path` start.
 fn root_of(path: &Path) -> PathBuf {
-    let path = path.canonicalize().unwrap_or_else(|_| path.into());
+    let path = dunce::canonicalize(path).unwrap_or_else(|_| path.into());
     let results = path
         .ancestors()
         .take(3)

@@ -282,7 +282,7 @@ fn read<T: DeserializeOwned>(record: &Record, file: &str) -> Result<T> {
 
 /// The folders from criterion's own down to the benchmark's: all the id that early versions leave.
 fn folder_names(record: &Record, root: &Path) -> Vec<String> {
-    let absolute = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.into());
+    let absolute = |path: &Path| dunce::canonicalize(path).unwrap_or_else(|_| path.into());
     let (folder, root) = (absolute(&record.folder), absolute(root));
     let benchmark = folder.parent().unwrap_or(&folder);
     let above = || benchmark.ancestors().skip(1);

@@ -13,7 +13,6 @@ pub(crate) mod history;
 pub(crate) mod lock;
 pub(crate) mod machine;
 pub(crate) mod method;
-pub(crate) mod os;
 pub(crate) mod process;
 pub(crate) mod progress;
 pub(crate) mod protocol;
@@ -30,3 +29,5 @@ mod tests;
 mod turns;
 #[cfg(feature = "notebook")]
 pub(crate) mod versus;
+
+pub(crate) use crate::os;

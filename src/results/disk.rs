@@ -56,7 +56,7 @@ pub(crate) fn stem(path: &Path) -> String {
     let named = if path.file_stem().is_some() {
         Some(path.to_owned())
     } else {
-        path.canonicalize().ok()
+        dunce::canonicalize(path).ok()
     };
     named
         .as_deref()

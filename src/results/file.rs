@@ -192,7 +192,8 @@ impl GroupRecord {
                 return Err(format!("`{}` is measured twice", id()));
             }
             let is_listed = |name: &String| self.metrics.iter().any(|metric| metric.name == *name);
-            if (record.metrics.iter()).any(|(name, own)| own.values.is_empty() || !is_listed(name)) {
+            if (record.metrics.iter()).any(|(name, own)| own.values.is_empty() || !is_listed(name))
+            {
                 return Err(format!(
                     "`{}` has a metric that is empty, or that its group doesn't list",
                     id()

@@ -30,7 +30,7 @@ pub(super) fn named_by(string: &str, folders: &[&Path], repository: &Repository)
             .filter(|path: &PathBuf| path.is_absolute()),
     );
     found
-        .filter_map(|path| path.canonicalize().ok())
+        .filter_map(|path| dunce::canonicalize(path).ok())
         .filter(|path| path.is_file() || is_data_folder(path))
         .filter(|path| !is_output(path, repository))
         .collect()

@@ -97,7 +97,7 @@ impl Package {
     }
 
     pub(super) fn is_in(&self, folder: &Path) -> bool {
-        self.folder().canonicalize().ok() == folder.canonicalize().ok()
+        dunce::canonicalize(self.folder()).ok() == dunce::canonicalize(folder).ok()
     }
 }
 

@@ -42,7 +42,7 @@ impl Repository {
 
     /// A file's or folder's path as results store it. None if it's missing, hidden or outside.
     pub(super) fn stored_path(&self, path: &Path) -> Option<String> {
-        let path = path.canonicalize().ok()?;
+        let path = dunce::canonicalize(path).ok()?;
         let shared = self
             .root
             .ancestors()
@@ -83,7 +83,7 @@ impl Repository {
 
     /// A file of cargo's in the repository. It may be hidden, so its text is never published.
     pub(super) fn read_settings(&self, path: &Path) -> Option<String> {
-        let path = path.canonicalize().ok()?;
+        let path = dunce::canonicalize(path).ok()?;
         let is_readable = path.starts_with(&self.top) && path.is_file();
         is_readable.then(|| decode::read_file(&path, TEXT_LIMIT).ok())?
     }
@@ -107,7 +107,7 @@ fn is_cargo_workspace(folder: &Path) -> bool {
 fn without_links(folder: &Path) -> PathBuf {
     let folder = std::path::absolute(folder).unwrap_or_else(|_| folder.into());
     let canonical = folder.ancestors().find_map(|above| {
-        let mut path = above.canonicalize().ok()?;
+        let mut path = dunce::canonicalize(above).ok()?;
         path.extend(folder.strip_prefix(above).ok()?);
         Some(path)
     });

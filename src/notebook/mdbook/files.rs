@@ -40,7 +40,7 @@ pub(super) fn resolved(path: &Path) -> PathBuf {
             resolved.pop();
         } else {
             resolved.push(part);
-            resolved = resolved.canonicalize().unwrap_or(resolved);
+            resolved = dunce::canonicalize(&resolved).unwrap_or(resolved);
         }
     }
     resolved

@@ -127,12 +127,14 @@ impl Sources<'_> {
                 .chain(&expanded.listed_files)
                 .cloned(),
         );
-        let used: HashSet<PathBuf> = used.filter_map(|path| path.canonicalize().ok()).collect();
+        let used: HashSet<PathBuf> = used
+            .filter_map(|path| dunce::canonicalize(path).ok())
+            .collect();
         let first_claim = |inner: PathBuf| {
             let path = self.folder.join(&inner);
             if inner.extension()? != "md"
                 || inner == Path::new("SUMMARY.md")
-                || used.contains(&path.canonicalize().ok()?)
+                || used.contains(&dunce::canonicalize(&path).ok()?)
             {
                 return None;
             }

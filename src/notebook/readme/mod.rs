@@ -28,7 +28,7 @@ pub(crate) fn update(store: &Store, results: &BookResults) -> Result<Vec<PathBuf
         let path = store.root.join(name);
         // What a README links to has shown its markers. A chart's link could lead to anything.
         let is_chart = |path: &Path| path.extension().is_some_and(|extension| extension == "svg");
-        if !is_chart(&path) || path.canonicalize().is_ok_and(|target| is_chart(&target)) {
+        if !is_chart(&path) || dunce::canonicalize(&path).is_ok_and(|target| is_chart(&target)) {
             store.write_through(&path, &wanted)?;
         } else {
             store.write(&path, &wanted)?;
@@ -102,7 +102,7 @@ fn readmes(root: &Path) -> Result<Vec<String>> {
         .filter(|name| NAMES.contains(&&*name.to_lowercase()) && root.join(name).is_file())
         .collect();
     names.sort();
-    names.dedup_by_key(|name| root.join(name).canonicalize().ok());
+    names.dedup_by_key(|name| dunce::canonicalize(root.join(name)).ok());
     Ok(names)
 }
 

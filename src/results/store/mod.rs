@@ -203,7 +203,10 @@ impl Store {
 
     /// Like [`Self::write`], but a link stays, and the file that it leads to is replaced.
     pub(crate) fn write_through(&self, path: &Path, contents: &[u8]) -> Result<()> {
-        self.write(path.canonicalize().as_deref().unwrap_or(path), contents)
+        self.write(
+            dunce::canonicalize(path).as_deref().unwrap_or(path),
+            contents,
+        )
     }
 
     /// Makes `results/local/`, with a `.gitignore` that covers all of it.

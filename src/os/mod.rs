@@ -6,7 +6,7 @@ pub(crate) mod command_line;
 #[cfg(target_os = "linux")]
 mod linux;
 pub(crate) mod memory;
-pub(super) mod names;
+pub(crate) mod names;
 #[cfg(target_os = "linux")]
 mod orphans;
 mod portable;
@@ -95,7 +95,7 @@ pub(crate) fn system() -> &'static dyn System {
 }
 
 /// The signal of a closed terminal, unless `nohup` has had it ignored.
-pub(super) fn hang_up_signal() -> Option<i32> {
+pub(crate) fn hang_up_signal() -> Option<i32> {
     #[cfg(unix)]
     // SAFETY: all zeros is a valid `sigaction`, which the call fills in. It changes nothing.
     unsafe {
