@@ -115,11 +115,14 @@ pub(crate) fn without_rivals(titles: &[String], suites: &mut [Suite]) -> Result<
 /// A group, implementation or input that keeps its name keeps what is known about it.
 fn replace_groups(suite: &mut Suite, rows: Vec<Row>) {
     let before = std::mem::replace(&mut suite.groups, rows::assemble(rows));
+    let metrics = Vec::from_iter(before.iter().flat_map(|group| &group.metrics));
     let before: HashMap<_, _> = before.iter().map(|group| (&group.name, group)).collect();
     for group in &mut suite.groups {
+        group.adopt_metrics(metrics.iter().copied());
         let Some(old) = before.get(&group.name) else {
             continue;
         };
+        group.parameter.clone_from(&old.parameter);
         group.work_unit = old.work_unit.clone().filter(|_| group.axis == old.axis);
         let known: HashMap<_, _> = old.implementations.iter().map(|i| (&i.name, i)).collect();
         for implementation in &mut group.implementations {

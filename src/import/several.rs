@@ -7,6 +7,7 @@ use super::open::open_one;
 use super::rows::{self, Row};
 use crate::error::{Error, Result};
 use crate::results::disk::stem;
+use crate::results::metric::Metric;
 use crate::results::model::{Group, Run, Suite};
 use crate::text::escape::excerpt;
 
@@ -61,6 +62,19 @@ fn as_rivals(paths: &[PathBuf], suites: Vec<Suite>) -> Result<Suite> {
         patterns: suites[0].patterns.clone(),
         ..Suite::default()
     };
+    let mut metrics: Vec<Metric> = Vec::new();
+    for metric in (suites.iter().flat_map(|suite| &suite.groups)).flat_map(|group| &group.metrics) {
+        match metrics.iter().find(|known| known.name == metric.name) {
+            None => metrics.push(metric.clone()),
+            Some(known) if known.unit == metric.unit => {}
+            Some(_) => {
+                return Err(Error::input(format!(
+                    "these files give the metric `{}` in different units, so they can't be rivals",
+                    excerpt(&metric.name)
+                )));
+            }
+        }
+    }
     let mut all = Vec::new();
     for (suite, name) in suites.into_iter().zip(names) {
         for mut row in rows::of(&suite.groups, joined.runs.len()) {
@@ -78,6 +92,9 @@ fn as_rivals(paths: &[PathBuf], suites: Vec<Suite>) -> Result<Suite> {
         }));
     }
     joined.groups = rows::assemble(all);
+    for group in &mut joined.groups {
+        group.adopt_metrics(&metrics);
+    }
     if !joined.groups.iter().any(Group::has_rivals) {
         let first_id = |run: usize| {
             joined

@@ -35,19 +35,19 @@ impl Unjudged {
     }
 }
 
-/// The claim on each other machine, in the group and on the input that it means in `view`.
+/// The claim on each other machine, in the groups and on the input that it means in `own`.
 pub(super) fn judge<'a>(
     claim: &Claim,
-    view: &View<'a>,
+    own: &ResolvedClaim<'a>,
     results: &'a BookResults,
 ) -> Vec<OnMachine<'a>> {
     if results.machines.is_empty() {
         return Vec::new();
     }
-    let claim = Claim {
-        selection: pinned(&claim.selection, view),
-        ..*claim
-    };
+    let mut claim = claim.clone();
+    if !claim.is_overall {
+        claim.selection = pinned(&claim.selection, &own.view);
+    }
     let on = |(machine, scope): (&'a str, super::Resolved<Scope<'a>>)| {
         let outcome = match scope.and_then(|scope| resolve_claim::resolve(&claim, &scope)) {
             Ok(resolved) if is_stale(&resolved) => Err(Unjudged::Stale),
@@ -55,18 +55,14 @@ pub(super) fn judge<'a>(
         };
         OnMachine { machine, outcome }
     };
-    Scope::of(view)
-        .on_machines(results)
-        .into_iter()
-        .map(on)
-        .collect()
+    own.scope.on_machines(results).into_iter().map(on).collect()
 }
 
 /// The selection with its input named, since another machine's only input may be a different one.
 pub(super) fn pinned(selection: &Selection, view: &View) -> Selection {
     Selection {
-        names: selection.names.clone(),
         input: view.only_input().ok().map(|input| input.label.clone()),
+        ..selection.clone()
     }
 }
 

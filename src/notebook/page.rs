@@ -179,13 +179,18 @@ impl<'a> Page<'a> {
             | Kind::Memory
             | Kind::Throughput
             | Kind::Allocations
+            | Kind::Metric(_)
             | Kind::Speedup => (Needs::Nothing, SameResults::Times),
-            Kind::Crossover | Kind::Differences => (every_time, SameResults::Times),
-            Kind::Chart { .. } | Kind::Growth => (every_time, alone),
+            Kind::Crossover | Kind::Differences | Kind::OverallSpeedup => {
+                (every_time, SameResults::Times)
+            }
+            Kind::Chart { .. } | Kind::Growth | Kind::Ranking => (every_time, alone),
             Kind::Compare => (Needs::WholeGroup(&query.selection), alone),
             Kind::Table => (Needs::EveryName(&query.selection), alone),
             Kind::Counts => (Needs::EveryCount(&query.selection), alone),
-            Kind::Code | Kind::Asm | Kind::Machine | Kind::Steps => (Needs::Nothing, alone),
+            Kind::Code | Kind::Asm | Kind::Machine | Kind::Versions | Kind::Steps => {
+                (Needs::Nothing, alone)
+            }
         };
         let render = |scope: &Scope| render::query(query, scope, &self.results.root);
         let candidates = Candidates::new(self.scopes(suite)?, needs, render);
@@ -200,7 +205,7 @@ impl<'a> Page<'a> {
             return candidates.take(None).map(|_| Draft::Final(Output::NOTHING));
         };
         let words = first.words.clone();
-        let machines = other_machines::judge(claim, &first.view, self.results);
+        let machines = other_machines::judge(claim, first, self.results);
         let is_counted = claim.relation.is_counted();
         if is_counted {
             // A plain run counts nothing, so it has not failed to judge this.

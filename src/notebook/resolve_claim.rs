@@ -7,19 +7,31 @@ use super::directive::Claim;
 use super::scope::{self, Scope, View};
 use crate::notebook::claims::{self, Judgement, Pair, Relation, Sentence};
 use crate::results::model::{Input, Measurement, Outcome};
+use crate::text::units;
 
 /// A claim with its verdict on one set of results.
 pub(super) struct ResolvedClaim<'a> {
     pub view: View<'a>,
+    /// The groups that it is about: the view's alone, unless it is overall.
+    pub scope: Scope<'a>,
     pub words: Sentence,
     pub pairs: Vec<Pair<'a>>,
     pub judgement: Judgement,
 }
 
 pub(super) fn resolve<'a>(claim: &Claim, scope: &Scope<'a>) -> Resolved<ResolvedClaim<'a>> {
-    let view = scope.view(&claim.selection)?;
+    let view = match claim.is_overall {
+        true => scope.views(&claim.selection)?.swap_remove(0),
+        false => scope.view(&claim.selection)?,
+    };
     if view.chosen.get(1) == Some(&view.chosen[0]) {
         return Err("this claim compares an implementation with itself".into());
+    }
+    if claim.is_overall {
+        return overall(claim, scope, view);
+    }
+    if let Relation::Metric { name, .. } = &claim.relation {
+        view.group.metric(name)?;
     }
     let input = view.only_input()?;
     for n in 0..view.chosen.len() {
@@ -35,19 +47,65 @@ pub(super) fn resolve<'a>(claim: &Claim, scope: &Scope<'a>) -> Resolved<Resolved
     } else {
         (HashSet::from([&*input.label]), view.at(&input.label))
     };
-    let pairs = pairs(claim.relation, &view, &inputs)?;
+    let pairs = pairs(&claim.relation, &view, &inputs)?;
     Ok(ResolvedClaim {
-        judgement: claims::judge(claim.relation, view.group, &pairs)?,
-        words: Sentence {
-            subject: view.name(0).into(),
-            relation: claim.relation,
-            rival: (view.chosen.len() > 1).then(|| view.name(1).into()),
-            inputs: inputs_text,
-            on_every_machine: claim.on_every_machine,
-        },
+        judgement: claims::judge(&claim.relation, view.group, &pairs)?,
+        words: sentence(claim, &view, inputs_text + &view.setting()),
+        scope: Scope::of(&view),
         pairs,
         view,
     })
+}
+
+fn overall<'a>(claim: &Claim, scope: &Scope<'a>, view: View<'a>) -> Resolved<ResolvedClaim<'a>> {
+    let names = match claim.relation {
+        Relation::Fastest => Vec::new(),
+        _ => vec![view.name(0), view.name(1)],
+    };
+    let board = scope.scoreboard_of(&names, &claim.selection)?;
+    // The claim might be false just where the run left something out.
+    board.left_out.map(scope::timed).transpose()?;
+    let subject = view.entrant(&board, 0)?;
+    let mut rivals = Vec::from_iter(board.rivals.iter().filter(|it| it.name != subject.name));
+    let mut words = format!(
+        " overall{}{}",
+        scope.part(),
+        view.narrowing(&claim.selection)
+    );
+    let complete = rivals.iter().filter(|it| board.is_complete(it)).count();
+    // As in a ranking, a rival that lacks inputs has no place.
+    if (1..rivals.len()).contains(&complete) {
+        rivals.retain(|rival| board.is_complete(rival));
+        words += ", among those that take every input";
+    }
+    let (judgement, pairs) = claims::judge_overall(&claim.relation, &board, subject, &rivals)?;
+    if pairs.len() < rivals.len() * board.input_count() {
+        words += &match rivals[..] {
+            [_] => format!(
+                ", on the {} of {} that both take",
+                pairs.len(),
+                units::plural(board.input_count(), "input")
+            ),
+            _ => ", on the inputs that it shares with each".into(),
+        };
+    }
+    Ok(ResolvedClaim {
+        words: sentence(claim, &view, words),
+        scope: scope.clone(),
+        judgement,
+        pairs,
+        view,
+    })
+}
+
+fn sentence(claim: &Claim, view: &View, inputs: String) -> Sentence {
+    Sentence {
+        subject: view.name(0).into(),
+        relation: claim.relation.clone(),
+        rival: (view.chosen.len() > 1).then(|| view.name(1).into()),
+        inputs,
+        on_every_machine: claim.on_every_machine,
+    }
 }
 
 /// The labels of `first` and of every larger input.
@@ -64,7 +122,7 @@ fn onward<'a>(view: &View<'a>, first: &Input) -> Resolved<HashSet<&'a str>> {
 /// The subject against each rival, on each of the `inputs` that both take. One that failed or was
 /// left out is an error, since the claim might be false just there.
 fn pairs<'a>(
-    relation: Relation,
+    relation: &Relation,
     view: &View<'a>,
     inputs: &HashSet<&str>,
 ) -> Resolved<Vec<Pair<'a>>> {
@@ -78,7 +136,7 @@ fn pairs<'a>(
     let takes_part = |case: &&Measurement| match case.outcome {
         _ if relation.is_counted() => case.counts.is_some(),
         Outcome::Skipped(_) => false,
-        Outcome::Failed(_) => relation != Relation::Fastest || case.name == view.name(0),
+        Outcome::Failed(_) => *relation != Relation::Fastest || case.name == view.name(0),
         Outcome::Timed(_) | Outcome::LeftOut(_) => true,
     };
     let mut cases = compared.measurements();

@@ -3,6 +3,7 @@
 #[cfg(feature = "notebook")]
 pub(crate) mod changes;
 pub(crate) mod output;
+mod overall;
 #[cfg(feature = "notebook")]
 pub(crate) mod rows;
 #[cfg(feature = "notebook")]

@@ -1,5 +1,7 @@
 //! A suite's comparisons for programs to read: one row a measurement, as JSON or CSV.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use serde::Serialize;
 
 use crate::results::model::{Suite, Timing};
@@ -21,6 +23,19 @@ struct ShownRow {
     reason: Option<String>,
     instructions: Option<u64>,
     allocations: Option<u64>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    metrics: BTreeMap<String, ShownReading>,
+}
+
+/// The fields of a [`ShownRow`] before its metrics.
+const CSV_FIELDS: &str = "id suite name input status time_ns ratio ratio_low ratio_high peak_bytes reason instructions allocations";
+
+#[derive(Default, Serialize)]
+struct ShownReading {
+    value: Option<f64>,
+    low: Option<f64>,
+    high: Option<f64>,
+    unit: String,
 }
 
 pub(crate) fn json(suites: &[Suite], baseline: Option<&str>) -> String {
@@ -30,10 +45,26 @@ pub(crate) fn json(suites: &[Suite], baseline: Option<&str>) -> String {
 }
 
 pub(crate) fn csv(suites: &[Suite], baseline: Option<&str>) -> String {
-    let mut writer = csv::Writer::from_writer(Vec::new());
-    for row in rows(suites, baseline, inert) {
+    let rows = rows(suites, baseline, inert);
+    let metrics: BTreeSet<String> = rows
+        .iter()
+        .flat_map(|row| row.metrics.keys().cloned())
+        .collect();
+    let of_metric =
+        |name| ["value", "low", "high", "unit"].map(|part| format!("metrics.{name}.{part}"));
+    let heading =
+        (CSV_FIELDS.split(' ').map(String::from)).chain(metrics.iter().flat_map(of_metric));
+    let mut writer = csv::WriterBuilder::new()
+        .has_headers(false)
+        .from_writer(Vec::new());
+    writer.write_record(heading).expect("memory is writable");
+    for mut row in rows {
+        let readings = metrics
+            .iter()
+            .map(|name| row.metrics.remove(name).unwrap_or_default());
+        let readings = Vec::from_iter(readings);
         writer
-            .serialize(row)
+            .serialize((row, readings))
             .expect("rows are flat and memory is writable");
     }
     String::from_utf8_lossy(&writer.into_inner().expect("memory is writable")).into_owned()
@@ -74,6 +105,16 @@ fn rows(suites: &[Suite], baseline: Option<&str>, text: fn(&str) -> String) -> V
                         .map(|_| (1.0, 1.0)),
                 ),
             };
+            let metrics = group.metrics.iter().filter_map(|metric| {
+                let mean = measurement.metrics.get(&metric.name)?.mean();
+                let reading = ShownReading {
+                    value: Some(mean.value),
+                    low: Some(mean.value - mean.margin),
+                    high: Some(mean.value + mean.margin),
+                    unit: text(&metric.unit),
+                };
+                Some((text(&metric.name), reading))
+            });
             rows.push(ShownRow {
                 id: text(&measurement.id),
                 suite: text(suite.title_of(group)),
@@ -95,6 +136,7 @@ fn rows(suites: &[Suite], baseline: Option<&str>, text: fn(&str) -> String) -> V
                     .as_ref()
                     .map(|counts| counts.instructions),
                 allocations: measurement.allocations.map(|made| made.count),
+                metrics: metrics.collect(),
             });
         }
     }

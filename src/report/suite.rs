@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::overall;
 use super::table::{Align, Table};
 use crate::results::model::{Group, Outcome, Suite};
 use crate::results::ranking::{self, Ranked};
@@ -54,6 +55,8 @@ fn sections(
             sections.extend(note.map(|note| escape(&note) + "\n"));
             comparisons.extend(ranking::comparisons(&ranking));
         }
+        sections
+            .extend(overall::ranking(suite).map(|(title, table)| section(&escape(&title), &table)));
     }
     sections.extend(left_out.into_iter().map(|(reason, count)| {
         let count = units::plural(count, "benchmark");
@@ -74,7 +77,7 @@ fn table(group: &Group, ranking: &[Ranked], baseline: Option<&str>) -> Table {
             format!("against {}", baseline.unwrap_or("the fastest")),
         ),
     };
-    let columns = [
+    let mut columns = vec![
         (group.axis.as_deref().unwrap_or("input"), Align::Left),
         (subject, Align::Left),
         ("time", Align::Right),
@@ -82,11 +85,12 @@ fn table(group: &Group, ranking: &[Ranked], baseline: Option<&str>) -> Table {
         ("memory", Align::Right),
         ("allocations", Align::Right),
         ("instructions", Align::Right),
-        (&standing, Align::Left),
     ];
+    columns.extend((group.metrics.iter()).map(|metric| (&*metric.name, Align::Right)));
+    columns.push((&standing, Align::Left));
     let rows = ranking.iter().map(|ranked| {
         let measurement = ranked.measurement;
-        [
+        let mut row = vec![
             measurement.input.clone(),
             measurement.name.clone(),
             measurement.time_text(),
@@ -95,12 +99,16 @@ fn table(group: &Group, ranking: &[Ranked], baseline: Option<&str>) -> Table {
             (measurement.allocations).map_or_else(String::new, |made| units::grouped(made.count)),
             (measurement.counts.as_ref())
                 .map_or_else(String::new, |counts| units::grouped(counts.instructions)),
-            if ranked.leads() && baseline.is_some() {
-                "baseline".into()
-            } else {
-                ranked.describe()
-            },
-        ]
+        ];
+        let metrics = group.metrics.iter();
+        row.extend(metrics.map(|metric| metric.figure_of(measurement).unwrap_or_default()));
+        row.push(if ranked.leads() && baseline.is_some() {
+            "baseline".into()
+        } else {
+            ranked.describe()
+        });
+        row
     });
-    Table::new(columns, rows)
+    let columns = columns.iter().map(|&(title, align)| (title.into(), align));
+    Table::of_rows(columns.collect(), rows.collect()).without_empty_columns()
 }

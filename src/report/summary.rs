@@ -2,8 +2,10 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use super::overall;
 use super::table::{Align, Table};
 use crate::results::describe::short_input;
+use crate::results::metric::Metric;
 use crate::results::model::{Group, Outcome, Suite};
 use crate::results::ranking::{self, Ranked, Standing};
 use crate::text::{escape, units};
@@ -26,6 +28,10 @@ pub(crate) fn aligned(suites: &[Suite]) -> String {
             };
             sections.extend(tables(&title, group));
         }
+        sections
+            .extend(overall::ranking(suite).map(|(title, table)| {
+                format!("{}\n{}", escape::terminal(&title), table.aligned())
+            }));
         for measurement in suite.measurements() {
             if let Outcome::LeftOut(reason) = &measurement.outcome {
                 *left_out.entry(reason).or_default() += 1;
@@ -54,17 +60,21 @@ fn tables(title: &str, group: &Group) -> Vec<String> {
         .axis
         .as_ref()
         .map_or(title.into(), |axis| format!("{title}, {axis}"));
-    let table = |inputs: &[&[Ranked]]| {
+    // Without a metric, the table is of times.
+    let table = |inputs: &[&[Ranked]], metric: Option<&Metric>| {
         let headings = inputs
             .iter()
             .map(|rivals| match &*rivals[0].measurement.input {
-                "" => "time".into(),
+                "" => metric.map_or("time", |metric| &metric.name).into(),
                 label => short_input(label),
             });
         let columns = headings.map(|heading| (heading, Align::Right));
         let cells: Vec<HashMap<&str, String>> = inputs
             .iter()
-            .map(|rivals| cells(rivals, by_input.len() <= MOST_WITH_RATIOS))
+            .map(|rivals| match metric {
+                Some(metric) => readings(rivals, metric),
+                None => cells(rivals, by_input.len() <= MOST_WITH_RATIOS),
+            })
             .collect();
         let names = group
             .implementations
@@ -78,10 +88,15 @@ fn tables(title: &str, group: &Group) -> Vec<String> {
                     .map(|column| column.get(name).cloned().unwrap_or_default());
                 std::iter::once(name.into()).chain(times).collect()
             });
-        let columns = std::iter::once((title.clone(), Align::Left)).chain(columns);
+        let title = metric.map_or(title.clone(), |metric| format!("{title}: {}", metric.name));
+        let columns = std::iter::once((title, Align::Left)).chain(columns);
         Table::of_rows(columns.collect(), rows.collect()).aligned()
     };
-    let mut tables = Vec::from_iter(by_input.chunks(MOST_COLUMNS).map(table));
+    let mut tables = Vec::from_iter(
+        by_input
+            .chunks(MOST_COLUMNS)
+            .map(|inputs| table(inputs, None)),
+    );
     let shown = || ranking.iter().map(|ranked| ranked.measurement);
     let is_empty_call = shown().any(|m| m.like_empty_call);
     let notes =
@@ -89,7 +104,21 @@ fn tables(title: &str, group: &Group) -> Vec<String> {
     if let Some(last) = tables.last_mut() {
         last.extend(notes.map(|note| escape::terminal(&note) + "\n"));
     }
+    for metric in &group.metrics {
+        let is_read = |inputs: &&[&[Ranked]]| {
+            inputs
+                .iter()
+                .any(|rivals| !readings(rivals, metric).is_empty())
+        };
+        let parts = by_input.chunks(MOST_COLUMNS).filter(is_read);
+        tables.extend(parts.map(|inputs| table(inputs, Some(metric))));
+    }
     tables
+}
+
+fn readings<'a>(rivals: &[Ranked<'a>], metric: &Metric) -> HashMap<&'a str, String> {
+    let cases = rivals.iter().map(|ranked| ranked.measurement);
+    (cases.filter_map(|case| Some((&*case.name, metric.figure_of(case)?)))).collect()
 }
 
 fn cells<'a>(rivals: &[Ranked<'a>], with_ratios: bool) -> HashMap<&'a str, String> {

@@ -24,17 +24,18 @@ impl Table {
         columns: [(&str, Align); N],
         rows: impl IntoIterator<Item = [String; N]>,
     ) -> Self {
-        let rows: Vec<[String; N]> = rows.into_iter().collect();
-        let used: Vec<usize> = (0..N)
-            .filter(|&i| rows.iter().any(|row| !row[i].is_empty()))
+        let columns = columns.map(|(title, align)| (title.into(), align));
+        Self::of_rows(columns.into(), rows.into_iter().map(Vec::from).collect())
+            .without_empty_columns()
+    }
+
+    pub(crate) fn without_empty_columns(self) -> Self {
+        let used: Vec<usize> = (0..self.columns.len())
+            .filter(|&i| self.rows.iter().any(|row| !row[i].is_empty()))
             .collect();
         Self {
-            columns: used
-                .iter()
-                .map(|&i| (columns[i].0.into(), columns[i].1))
-                .collect(),
-            rows: rows
-                .iter()
+            columns: used.iter().map(|&i| self.columns[i].clone()).collect(),
+            rows: (self.rows.iter())
                 .map(|row| used.iter().map(|&i| row[i].clone()).collect())
                 .collect(),
         }

@@ -57,6 +57,9 @@ impl Suite {
             merged.is_incomplete |= unlisted == Unlisted::Keep && of_times[old.run].is_some();
         }
         let runs = self.adopt_runs(earlier);
+        let earlier = &earlier.without_metrics_redefined_in(&self);
+        let metrics = self.groups.iter().chain(&earlier.groups);
+        let metrics = Vec::from_iter(metrics.flat_map(|group| group.metrics.clone()));
         if unlisted == Unlisted::SetAside || merged.is_incomplete {
             merged.kept.clear();
         } else if !merged.kept.is_empty() {
@@ -94,6 +97,9 @@ impl Suite {
             if is_displaced || merged.is_incomplete {
                 merged.difference = merged.difference.take().or_else(|| difference.cloned());
             }
+        }
+        for group in &mut self.groups {
+            group.adopt_metrics(&metrics);
         }
         self.fill_answers_from(earlier);
         self.drop_unused_runs();
@@ -200,6 +206,25 @@ impl Suite {
         }
     }
 
+    /// A copy without the readings of metrics that have another unit in the `newer` results.
+    fn without_metrics_redefined_in(&self, newer: &Suite) -> Suite {
+        let metrics = newer.groups.iter().flat_map(|group| &group.metrics);
+        let metrics: HashMap<_, _> = metrics.map(|new| (&new.name, new)).collect();
+        let mut copy = self.clone();
+        for group in &mut copy.groups {
+            for old in &mut group.metrics {
+                let Some(&new) = metrics.get(&old.name) else {
+                    continue;
+                };
+                for case in (group.measurements.iter_mut()).filter(|_| old.unit != new.unit) {
+                    case.metrics.remove(&old.name);
+                }
+                old.clone_from(new);
+            }
+        }
+        copy
+    }
+
     fn fill_answers_from(&mut self, earlier: &Suite) {
         let mut answers = HashMap::new();
         for group in &earlier.groups {
@@ -250,6 +275,7 @@ impl Group {
     fn add(&mut self, mut added: Vec<Measurement>, newer: &Group, ids: &mut HashSet<String>) {
         self.axis = newer.axis.clone().or(self.axis.take());
         self.work_unit = newer.work_unit.clone().or(self.work_unit.take());
+        self.parameter = newer.parameter.clone().or(self.parameter.take());
         let cell = |old: &Measurement| (old.name.clone(), old.input.clone());
         let mut cells: HashSet<_> = self.measurements.iter().map(cell).collect();
         for new in &mut added {

@@ -58,13 +58,22 @@ impl Sentence {
 }
 
 impl Relation {
-    pub(crate) fn words(self) -> String {
+    pub(crate) fn words(&self) -> String {
         let by = |factor: Option<f64>| {
             factor.map_or(String::new(), |factor| {
                 format!("at least {}× ", number(factor))
             })
         };
-        match self {
+        match *self {
+            Self::Metric {
+                ref name,
+                comparative,
+                has_article,
+                ..
+            } => {
+                let article = if has_article { "a " } else { "" };
+                format!("has {article}{comparative} {name} than")
+            }
             Self::Faster(factor) => format!("is {}faster than", by(factor)),
             Self::Slower(factor) => format!("is {}slower than", by(factor)),
             Self::Fastest => "is the fastest".into(),
@@ -107,6 +116,16 @@ impl Judgement {
             }
             Evidence::SpeedUp(Some(comparison)) => format!("speed-up {}", comparison.figures()),
             Evidence::TimeRatio(Some(comparison)) => format!("time ratio {}", comparison.figures()),
+            Evidence::Readings {
+                ref metric,
+                means,
+                difference,
+            } => format!(
+                "{} {}, a difference of {}",
+                metric.name,
+                means.map(|mean| metric.text(mean)).join(" against "),
+                metric.with_interval(difference)
+            ),
             Evidence::PeakBytes(peaks) => peaks.map(peak_text).join(" against "),
             Evidence::Allocations(made) => {
                 format!(

@@ -5,6 +5,8 @@ mod judge;
 mod model;
 mod tally;
 
-pub(crate) use judge::{Pair, judge};
-pub(crate) use model::{Event, Evidence, Finding, Judged, Judgement, Relation, Sentence, Verdict};
+pub(crate) use judge::{Pair, judge, judge_overall};
+pub(crate) use model::{
+    COMPARATIVES, Event, Evidence, Finding, Judged, Judgement, Relation, Sentence, Verdict,
+};
 pub(crate) use tally::Tally;

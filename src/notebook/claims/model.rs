@@ -3,6 +3,18 @@
 use std::collections::BTreeSet;
 
 use crate::results::comparison::{Basis, Comparison};
+use crate::results::metric::Metric;
+use crate::results::stats::Mean;
+
+/// The words that compare two readings, and whether each says that the first is the lower.
+pub(crate) const COMPARATIVES: [(&str, bool); 6] = [
+    ("smaller", true),
+    ("lower", true),
+    ("less", true),
+    ("larger", false),
+    ("higher", false),
+    ("more", false),
+];
 
 /// A claim's sentence, with the names apart so that a page can set them as code.
 #[derive(Clone, Debug)]
@@ -17,7 +29,7 @@ pub(crate) struct Sentence {
 }
 
 /// How a claim's subject is said to stand to its rival.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Relation {
     /// By at least a factor, where one is given.
     Faster(Option<f64>),
@@ -28,6 +40,13 @@ pub(crate) enum Relation {
     LessMemory,
     FewerAllocations,
     Fewer(Event),
+    /// In the author's words, as in `has a smaller size than`.
+    Metric {
+        name: String,
+        comparative: &'static str,
+        has_article: bool,
+        is_lower: bool,
+    },
 }
 
 /// What the simulated processor counts.
@@ -52,7 +71,7 @@ pub(crate) enum Verdict {
 }
 
 /// What was measured of a subject and its rival. Pairs are in that order.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Evidence {
     /// The rival's time over the subject's; none where one is zero.
     SpeedUp(Option<Comparison>),
@@ -61,6 +80,12 @@ pub(crate) enum Evidence {
     PeakBytes([u64; 2]),
     Allocations([u64; 2]),
     Counts(Event, [u64; 2]),
+    Readings {
+        metric: Metric,
+        means: [f64; 2],
+        /// The subject's less the rival's.
+        difference: Mean,
+    },
 }
 
 #[derive(Clone, Debug)]
@@ -90,15 +115,22 @@ pub(crate) struct Judged {
 
 impl Relation {
     /// Whether the relation is judged on simulated counts.
-    pub(crate) fn is_counted(self) -> bool {
+    pub(crate) fn is_counted(&self) -> bool {
         matches!(self, Self::Fewer(_))
+    }
+
+    pub(crate) fn is_about_time(&self) -> bool {
+        matches!(
+            self,
+            Self::Faster(_) | Self::Slower(_) | Self::Fastest | Self::WithinPercent(_)
+        )
     }
 }
 
 impl Evidence {
     /// The ratio of times, where the evidence is one.
-    pub(crate) fn comparison(self) -> Option<Comparison> {
-        match self {
+    pub(crate) fn comparison(&self) -> Option<Comparison> {
+        match *self {
             Self::SpeedUp(comparison) | Self::TimeRatio(comparison) => comparison,
             _ => None,
         }

@@ -1,5 +1,6 @@
 //! Steps through a directive's tokens.
 
+use super::model::{Selection, Setting};
 use super::tokens::Token;
 use crate::notebook::Resolved;
 use crate::text::{count, escape};
@@ -7,6 +8,8 @@ use crate::text::{count, escape};
 pub(super) struct Cursor<'a> {
     /// The tokens that are still to be read.
     pub tokens: &'a [Token<'a>],
+    /// A `where` that was read among the clauses, until something takes it.
+    pub setting: Option<Setting>,
 }
 
 impl Cursor<'_> {
@@ -16,10 +19,42 @@ impl Cursor<'_> {
         keywords: [&str; N],
     ) -> Resolved<[Option<String>; N]> {
         let mut found = [const { None }; N];
-        while let Some(next) = (0..N).find(|&n| found[n].is_none() && self.take(keywords[n])) {
-            found[next] = Some(self.name()?);
+        loop {
+            if self.setting.is_none() && self.is_at_setting() {
+                self.phrase("where")?;
+                let name = self.name()?;
+                self.phrase("is")?;
+                let value = self.name()?;
+                self.setting = Some(Setting { name, value });
+            }
+            match (0..N).find(|&n| found[n].is_none() && self.take(keywords[n])) {
+                Some(next) => found[next] = Some(self.name()?),
+                None => return Ok(found),
+            }
         }
-        Ok(found)
+    }
+
+    /// Whether a `where` comes next, and isn't an implementation of that name.
+    pub(super) fn is_at_setting(&self) -> bool {
+        self.is_at_word_and_name("where")
+    }
+
+    /// Whether `keyword` comes next, and then a name. A name in its place would end there.
+    pub(super) fn is_at_word_and_name(&self, keyword: &str) -> bool {
+        match self.tokens {
+            [_, Token::Word("at" | "in" | "titled" | "with"), ..] => false,
+            [Token::Word(first), Token::Word(_) | Token::Quoted(_), ..] => *first == keyword,
+            _ => false,
+        }
+    }
+
+    /// With the `where` that the clauses had.
+    pub(super) fn selection(&mut self, names: Vec<String>, input: Option<String>) -> Selection {
+        Selection {
+            names,
+            input,
+            setting: self.setting.take(),
+        }
     }
 
     /// Reads one or more of something, with commas between.

@@ -4,10 +4,11 @@ mod claim;
 mod cursor;
 mod model;
 mod parse;
+mod repair;
 mod scan;
 mod tokens;
 
-pub(super) use model::{Claim, Directive, HeadlineEntry, Kind, Plot, Query, Selection};
-pub(super) use parse::parse_words;
+pub(super) use model::{Claim, Directive, HeadlineEntry, Kind, Plot, Query, Selection, Setting};
+pub(super) use parse::{CHART_KINDS, parse_words};
 pub(super) use scan::{Found, MarkdownSpans, Opening, scan};
 pub(super) use tokens::quote;

@@ -34,6 +34,14 @@ pub(in crate::notebook) struct Query {
 pub(in crate::notebook) struct Selection {
     pub names: Vec<String>,
     pub input: Option<String>,
+    pub setting: Option<Setting>,
+}
+
+/// `where NAME is VALUE`: one value of a second parameter.
+#[derive(Clone, Debug, PartialEq)]
+pub(in crate::notebook) struct Setting {
+    pub name: String,
+    pub value: String,
 }
 
 #[derive(Debug, PartialEq)]
@@ -44,11 +52,14 @@ pub(in crate::notebook) enum Kind {
     Throughput,
     Allocations,
     Instructions { per_unit: bool },
+    Metric(String),
     Speedup,
+    OverallSpeedup,
     Answer,
     Crossover,
     Differences,
     Table,
+    Ranking,
     Growth,
     Steps,
     Counts,
@@ -57,6 +68,7 @@ pub(in crate::notebook) enum Kind {
     Code,
     Compare,
     Machine,
+    Versions,
 }
 
 #[derive(Debug, PartialEq)]
@@ -73,15 +85,23 @@ pub(in crate::notebook) enum Plot {
     },
     Memory,
     Throughput,
+    /// Where the results have no such metric, the word may name an implementation.
+    Metric(String),
+    /// A metric, or memory, against time.
+    TradeOffs(Box<Plot>),
+    /// Against the parameter or the size of this name.
+    Against(Box<Plot>, String),
 }
 
 /// A claim's selection names the subject, and then the rival if there is one.
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(in crate::notebook) struct Claim {
     pub relation: Relation,
     pub selection: Selection,
     /// Whether the claim is also about every input larger than the selected one.
     pub is_onward: bool,
+    /// Whether it is about the geometric mean over all the inputs.
+    pub is_overall: bool,
     pub on_every_machine: bool,
 }
 
@@ -91,5 +111,6 @@ pub(in crate::notebook) struct HeadlineEntry {
     pub suite: String,
     pub baseline: Option<String>,
     pub input: Option<String>,
+    pub setting: Option<Setting>,
     pub title: Option<String>,
 }

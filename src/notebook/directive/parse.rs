@@ -2,12 +2,26 @@
 
 use super::claim;
 use super::cursor::Cursor;
-use super::model::{Directive, HeadlineEntry, Kind, Plot, Query, Selection};
+use super::model::{Directive, HeadlineEntry, Kind, Plot, Query};
+use super::repair::repairs;
 use super::tokens::{self, Token};
 use crate::notebook::Resolved;
+use crate::text::escape;
 
-/// Each directive and its form. Any may end in `in SUITE` where it concerns one.
-pub(super) const FORMS: [(&str, &str); 25] = [
+/// The words that say what a chart shows.
+pub(in crate::notebook) const CHART_KINDS: [&str; 7] = [
+    "bars",
+    "per-unit",
+    "throughput",
+    "memory",
+    "history",
+    "speedup",
+    "machines",
+];
+
+/// Each directive and its form. Any may end in `in SUITE` where it concerns one, and most in
+/// `where PARAMETER is VALUE`.
+pub(super) const FORMS: [(&str, &str); 28] = [
     ("suite", "SUITE"),
     ("time", "A [at INPUT]"),
     ("per-unit", "A [at INPUT]"),
@@ -15,46 +29,62 @@ pub(super) const FORMS: [(&str, &str); 25] = [
     ("throughput", "A [at INPUT]"),
     ("allocations", "A [at INPUT]"),
     ("instructions", "A [per unit] [at INPUT]"),
-    ("speedup", "A over B [at INPUT]"),
+    ("metric", "METRIC of A [at INPUT]"),
+    ("speedup", "A over B [at INPUT | overall]"),
     ("answer", "[at INPUT]"),
     ("crossover", "A, B"),
     ("differences", "A, B"),
     ("claim", claim::FORM),
     ("claims", "[list]"),
     ("table", "[A, B, …] [at INPUT]"),
+    ("ranking", "[A, B, …] [at INPUT]"),
     ("growth", "[A, B, …]"),
     ("steps", "[at BENCHMARK]"),
     ("counts", "[A, B, …] [at INPUT]"),
     ("asm", "A, B, … [at INPUT]"),
     (
         "chart",
-        "[bars | per-unit | throughput | memory | history | speedup over B | machines A over B] [of A, B, …] [at INPUT] [titled `WORDS`]",
+        "[bars | per-unit | throughput | memory | METRIC | history | speedup over B | machines A over B] [against time | against PARAMETER] [of A, B, …] [at INPUT] [titled `WORDS`]",
     ),
     ("code", "A or PATH[:ANCHOR], … [at INPUT]"),
     ("compare", "[A, B] [at INPUT]"),
     ("machine", ""),
     ("machines", ""),
+    ("versions", ""),
     ("headline", "SUITE [over B] [at INPUT] [titled `WORDS`], …"),
     ("figure", "NAME"),
 ];
 
 /// Reads a directive's tokens. `name` and `form` are one of [`FORMS`].
 pub(super) fn parse(name: &str, form: &str, tokens: &[Token]) -> Resolved<Directive> {
-    let mut words = Cursor { tokens };
-    let directive = directive(name, &mut words).and_then(|directive| match words.tokens {
-        [] => Ok(directive),
-        _ => Err(words.expected("the end of the directive")),
-    });
-    directive.map_err(|cause| {
+    whole(name, tokens).map_err(|cause| {
         let opens_quote = |token: &Token| matches!(token, Token::Word(word) if word.starts_with(['"', '\'', '“']));
         if tokens.iter().any(opens_quote) {
             return format!("{cause}; put a name with spaces in backticks, not quotes");
         }
-        format!(
-            "{cause}; write {{{{#{}}}}}",
-            format!("{name} {form}").trim_end()
-        )
+        let braced = |words: &str| format!("{{{{#{}}}}}", format!("{name}{words}").trim_end());
+        let keywords = format!("{form} where is");
+        match &repairs(&keywords, tokens, |tokens| whole(name, tokens).is_ok())[..] {
+            [] => format!("{cause}; write {}", braced(&format!(" {form}"))),
+            found => {
+                let found = Vec::from_iter(found.iter().map(|words| braced(words)));
+                format!("{cause}; did you mean {}?", escape::terminal(&found.join(" or ")))
+            }
+        }
     })
+}
+
+fn whole(name: &str, tokens: &[Token]) -> Resolved<Directive> {
+    let mut words = Cursor {
+        tokens,
+        setting: None,
+    };
+    let directive = directive(name, &mut words)?;
+    match (words.tokens, &words.setting) {
+        ([], None) => Ok(directive),
+        ([], Some(_)) => Err("this directive takes no `where`".into()),
+        _ => Err(words.expected("the end of the directive")),
+    }
 }
 
 /// Reads the words of the directive `name` where they stand outside a chapter, without braces.
@@ -96,12 +126,23 @@ fn directive(name: &str, words: &mut Cursor) -> Resolved<Directive> {
         "speedup" => {
             let subject = words.name()?;
             words.phrase("over")?;
-            (Kind::Speedup, vec![subject, words.name()?])
+            let names = vec![subject, words.name()?];
+            match words.take("overall") {
+                true => (Kind::OverallSpeedup, names),
+                false => (Kind::Speedup, names),
+            }
+        }
+        "metric" => {
+            let metric = words.name()?;
+            words.phrase("of")?;
+            (Kind::Metric(metric), vec![words.name()?])
         }
         "answer" => (Kind::Answer, Vec::new()),
         "crossover" => (Kind::Crossover, pair(words)?),
         "differences" => (Kind::Differences, pair(words)?),
         "table" => (Kind::Table, optional(words, names)?),
+        "ranking" => (Kind::Ranking, optional(words, names)?),
+        "versions" => (Kind::Versions, Vec::new()),
         "growth" => (Kind::Growth, optional(words, names)?),
         "steps" => (Kind::Steps, Vec::new()),
         "counts" => (Kind::Counts, optional(words, names)?),
@@ -111,13 +152,13 @@ fn directive(name: &str, words: &mut Cursor) -> Resolved<Directive> {
         _ => (Kind::Machine, Vec::new()),
     };
     let [input, suite] = match kind {
-        Kind::Crossover | Kind::Differences | Kind::Growth | Kind::Machine => {
+        Kind::Crossover | Kind::Differences | Kind::Growth | Kind::Machine | Kind::Versions => {
             let [suite] = words.clauses(["in"])?;
             [None, suite]
         }
         _ => words.clauses(["at", "in"])?,
     };
-    let selection = Selection { names, input };
+    let selection = words.selection(names, input);
     Ok(Directive::About(Query { kind, selection }, suite))
 }
 
@@ -141,16 +182,30 @@ fn chart(words: &mut Cursor) -> Resolved<Directive> {
         Plot::Speedup {
             baseline: words.name()?,
         }
-    } else {
+    } else if let [Token::Word("time"), Token::Word("against"), ..] = words.tokens {
+        words.phrase("time")?;
         Plot::Time
+    } else if is_at_clause(words)
+        || words.is_at_word_and_name("against")
+        || matches!(words.tokens, [Token::Word("of"), ..])
+    {
+        Plot::Time
+    } else {
+        Plot::Metric(words.name()?)
     };
+    let mut against = abscissa(words)?;
     let names = if words.take("of") {
         names(words)?
-    } else if let [Token::Word("titled"), Token::Word(_) | Token::Quoted(_), ..] = words.tokens {
+    } else if is_at_clause(words) {
         Vec::new()
+    } else if let Plot::Metric(_) = plot {
+        return Err(words.expected("`of`, `against` or `at`"));
     } else {
         optional(words, names)?
     };
+    if against.is_none() {
+        against = abscissa(words)?;
+    }
     let [input, suite, title, with] = words.clauses(["at", "in", "titled", "with"])?;
     match (&mut plot, with.as_deref()) {
         (_, None) => {}
@@ -158,11 +213,38 @@ fn chart(words: &mut Cursor) -> Resolved<Directive> {
         (Plot::PerUnit { .. }, _) => return Err("expected `caches` after `with`".into()),
         _ => return Err("only a `per-unit` chart takes `with caches`".into()),
     }
+    let plot = match (against, plot) {
+        (None, plot) => plot,
+        (Some(None), plot @ (Plot::Metric(_) | Plot::Memory)) => Plot::TradeOffs(plot.into()),
+        (Some(None), _) => return Err("only a metric or `memory` is charted against time".into()),
+        (_, Plot::History) => return Err("a history is charted against its revisions".into()),
+        (Some(Some(name)), plot) => Plot::Against(plot.into(), name),
+    };
     let query = Query {
         kind: Kind::Chart { plot, title },
-        selection: Selection { names, input },
+        selection: words.selection(names, input),
     };
     Ok(Directive::About(query, suite))
+}
+
+/// Reads `against NAME`, or `against time`, which gives no name.
+fn abscissa(words: &mut Cursor) -> Resolved<Option<Option<String>>> {
+    if !words.is_at_word_and_name("against") {
+        return Ok(None);
+    }
+    words.phrase("against")?;
+    let name = (!words.take("time")).then(|| words.name());
+    name.transpose().map(Some)
+}
+
+/// Whether a chart's names, if it has any, have ended.
+fn is_at_clause(words: &Cursor) -> bool {
+    words.is_at_setting()
+        || matches!(
+            words.tokens,
+            [] | [Token::Word("at" | "in" | "with"), ..]
+                | [Token::Word("titled"), Token::Word(_) | Token::Quoted(_), ..]
+        )
 }
 
 fn machines_chart(words: &mut Cursor) -> Resolved<Directive> {
@@ -171,7 +253,7 @@ fn machines_chart(words: &mut Cursor) -> Resolved<Directive> {
     let names = vec![subject, words.name()?];
     let [input, suite, title] = words.clauses(["at", "in", "titled"])?;
     Ok(Directive::MachinesChart {
-        selection: Selection { names, input },
+        selection: words.selection(names, input),
         suite,
         title,
     })
@@ -184,6 +266,7 @@ fn headline_entry(words: &mut Cursor) -> Resolved<HeadlineEntry> {
         suite,
         baseline,
         input,
+        setting: words.setting.take(),
         title,
     })
 }
@@ -194,6 +277,7 @@ fn optional(
 ) -> Resolved<Vec<String>> {
     match words.tokens {
         [] | [Token::Word("at" | "in" | "with"), ..] => Ok(Vec::new()),
+        _ if words.is_at_setting() => Ok(Vec::new()),
         _ => read(words),
     }
 }

@@ -19,7 +19,7 @@ pub(super) const KEYWORDS: [&str; 10] = [
 /// A directive can't be longer, which keeps a chapter of unclosed ones from taking quadratic time.
 const LONGEST: usize = 8192;
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Token<'a> {
     Word(&'a str),
     /// A code span's contents, which are never a keyword.

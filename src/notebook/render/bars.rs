@@ -85,7 +85,12 @@ fn chart(
     caption.under(chart, view, set)
 }
 
-fn bar(quantity: &Quantity, measurement: &Measurement, name: String, style: usize) -> Bar {
+pub(super) fn bar(
+    quantity: &Quantity,
+    measurement: &Measurement,
+    name: String,
+    style: usize,
+) -> Bar {
     let Some(reading) = quantity.read(measurement) else {
         let label = match measurement.timing() {
             Some(_) => "none",

@@ -46,7 +46,7 @@ pub(super) fn throughput(view: &View) -> Resolved<Markup> {
         ..view.clone()
     };
     let measurement = view.timed(0, view.only_input()?)?;
-    let reading = Quantity::new(&Plot::Throughput, view).read(measurement);
+    let reading = Quantity::new(&Plot::Throughput, view)?.read(measurement);
     let reading = reading.ok_or("these results record no throughput for this benchmark")?;
     Ok(html! { (value(&reading.label, &time_detail(measurement))) (marks(view, [measurement])) })
 }
@@ -59,6 +59,15 @@ pub(super) fn allocations(view: &View) -> Resolved<Markup> {
         units::bytes(made.bytes as f64)
     );
     Ok(html! { (value(&units::grouped(made.count), &detail)) (marks(view, [measurement])) })
+}
+
+pub(super) fn metric(view: &View, name: &str) -> Resolved<Markup> {
+    let metric = view.group.metric(name)?;
+    let measurement = view.timed(0, view.only_input()?)?;
+    let reading = metric.reading_of(measurement)?;
+    Ok(
+        html! { (value(&metric.figure(reading), &metric.detail(reading))) (marks(view, [measurement])) },
+    )
 }
 
 pub(super) fn speedup(view: &View) -> Resolved<Markup> {

@@ -1,6 +1,7 @@
 //! A quantity against size.
 
 use std::collections::HashMap;
+use std::ops::RangeInclusive;
 
 use super::drawing::{Caption, Drawing};
 use super::html::capitalised;
@@ -14,7 +15,7 @@ use crate::results::describe::MEMORY_RESOLUTION;
 use crate::results::model::Measurement;
 use crate::results::size;
 
-const MOST_SERIES: usize = 40;
+pub(super) const MOST_SERIES: usize = 40;
 /// Sizes further apart than this get a logarithmic axis.
 const WIDEST_LINEAR: f64 = 15.0;
 
@@ -29,8 +30,7 @@ pub(super) fn chart(quantity: &Quantity, view: &View, title: &str) -> Resolved<D
     series.truncate(MOST_SERIES);
 
     let points = || series.iter().flat_map(|series| &series.points);
-    let sizes = || points().map(|point| point.x).filter(|&x| x > 0.0);
-    let span = sizes().fold(f64::INFINITY, f64::min)..=sizes().fold(0.0, f64::max);
+    let span = span(&series);
     let axis = view.group.size_name();
     let mut caption = Caption::new(
         title,
@@ -57,18 +57,43 @@ pub(super) fn chart(quantity: &Quantity, view: &View, title: &str) -> Resolved<D
         explain_caches(&mut caption, view.name(0), &markers, &outside);
     }
 
+    let chart = described(
+        &caption.text,
+        quantity,
+        (axis, size_unit(view)),
+        series,
+        markers,
+    );
+    Ok(caption.under(chart, view, &measurements))
+}
+
+/// From the least positive x to the greatest.
+fn span(series: &[Series]) -> RangeInclusive<f64> {
+    let points = || series.iter().flat_map(|series| &series.points);
+    let sizes = || points().map(|point| point.x).filter(|&x| x > 0.0);
+    sizes().fold(f64::INFINITY, f64::min)..=sizes().fold(0.0, f64::max)
+}
+
+/// A line chart whose text alternative reads out where the lines end.
+pub(super) fn described(
+    caption: &str,
+    quantity: &Quantity,
+    (axis, unit): (&str, Unit),
+    series: Vec<Series>,
+    markers: Vec<Marker>,
+) -> Chart {
+    let span = span(&series);
     let ends = series
         .iter()
         .filter_map(|series| Some(&*series.points.last()?.tip));
-    let chart = Chart::Lines(LineChart {
+    Chart::Lines(LineChart {
         description: format!(
-            "Line chart. {} The lines end at: {}.",
-            caption.text,
+            "Line chart. {caption} The lines end at: {}.",
             ends.collect::<Vec<_>>().join("; ")
         ),
         x: Axis {
             label: capitalised(axis),
-            unit: size_unit(view),
+            unit,
             logarithmic: *span.end() > WIDEST_LINEAR * span.start(),
         },
         y: Axis {
@@ -79,8 +104,7 @@ pub(super) fn chart(quantity: &Quantity, view: &View, title: &str) -> Resolved<D
         baseline: matches!(quantity.plot, Plot::Speedup { .. }).then_some(1.0),
         series,
         markers,
-    });
-    Ok(caption.under(chart, view, &measurements))
+    })
 }
 
 /// A series for each chosen implementation, empty where it has nothing to show.

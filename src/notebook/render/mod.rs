@@ -15,11 +15,14 @@ mod lines;
 pub(super) mod machine;
 pub(super) mod machines;
 mod notes;
+mod overall;
+mod parameter;
 pub(super) mod provenance;
 mod quantity;
 pub(super) mod source;
 mod table;
 pub(super) mod verdicts;
+mod versions;
 
 use std::path::Path;
 use std::slice;
@@ -46,6 +49,8 @@ pub(super) fn query(query: &Query, scope: &Scope, root: &Path) -> Resolved<Html>
         Kind::Allocations => Html::Inline(inline::allocations(&view()?)?),
         Kind::Instructions { per_unit } => Html::Inline(counts::instructions(&view()?, *per_unit)?),
         Kind::Speedup => Html::Inline(inline::speedup(&view()?)?),
+        Kind::OverallSpeedup => Html::Inline(overall::speedup(selection, scope)?),
+        Kind::Metric(name) => Html::Inline(inline::metric(&view()?, name)?),
         Kind::Answer => Html::Inline(inline::answer(&view()?)?),
         Kind::Crossover => Html::Inline(inline::crossover(&view()?)?),
         Kind::Differences => Html::Inline(inline::differences(&view()?)?),
@@ -53,6 +58,8 @@ pub(super) fn query(query: &Query, scope: &Scope, root: &Path) -> Resolved<Html>
             let (tables, notes) = notes::each_group(&scope.views(selection)?, table::times)?;
             Html::Block(html! { @for table in tables { (table) } (notes::paragraphs(&notes)) })
         }
+        Kind::Ranking => Html::Block(overall::ranking(selection, scope)?),
+        Kind::Versions => Html::Block(versions::list(scope)?),
         Kind::Growth => Html::Block(growth::slopes(&view()?)?),
         Kind::Steps => Html::Block(history::steps(&view()?)?),
         Kind::Counts => Html::Block(counts::per_unit(&view()?, !selection.names.is_empty())?),

@@ -4,10 +4,12 @@ use std::collections::HashMap;
 
 use super::html::time_detail;
 use crate::chart::Unit;
+use crate::notebook::Resolved;
 use crate::notebook::directive::Plot;
 use crate::notebook::scope::View;
 use crate::results::comparison::Comparison;
 use crate::results::describe::MEMORY_RESOLUTION;
+use crate::results::metric::{BYTES, Metric, NANOSECONDS};
 use crate::results::model::{Input, Measurement, Throughput, Timing};
 use crate::results::stats::Interval;
 use crate::text::{escape, units};
@@ -15,6 +17,8 @@ use crate::text::{escape, units};
 pub(super) struct Quantity<'a> {
     pub plot: &'a Plot,
     view: &'a View<'a>,
+    /// The metric that the plot names.
+    metric: Option<&'a Metric>,
     inputs: HashMap<&'a str, &'a Input>,
     /// The first chosen implementation's measurements, by input.
     baselines: HashMap<&'a str, &'a Measurement>,
@@ -40,14 +44,19 @@ pub(super) struct Reading {
 }
 
 impl<'a> Quantity<'a> {
-    pub(super) fn new(plot: &'a Plot, view: &'a View<'a>) -> Self {
+    pub(super) fn new(plot: &'a Plot, view: &'a View<'a>) -> Resolved<Self> {
+        let metric = match plot {
+            Plot::Metric(name) => Some(view.group.metric(name)?),
+            _ => None,
+        };
         let measurements = view.measurements();
         let cases = || measurements.iter().copied();
         let baselines = cases().filter(|case| case.name == view.name(0));
         let inputs = view.group.inputs.iter();
-        Self {
+        Ok(Self {
             plot,
             view,
+            metric,
             inputs: inputs.map(|input| (&*input.label, input)).collect(),
             baselines: baselines.map(|case| (&*case.input, case)).collect(),
             flow: match cases().find_map(|case| case.throughput) {
@@ -58,34 +67,48 @@ impl<'a> Quantity<'a> {
             has_one_run: cases().any(|case| matches!(case.timing(), Some(Timing::OneRun { .. }))),
             has_tiny_peak: (cases().filter_map(|case| case.peak_bytes))
                 .any(|peak| peak < MEMORY_RESOLUTION),
-        }
+        })
+    }
+
+    pub(super) fn higher_is_better(&self) -> bool {
+        self.metric.is_some_and(|metric| metric.higher_is_better)
     }
 
     /// The quantity's name in lower case, as in the middle of a sentence.
     pub(super) fn name(&self) -> String {
         match self.plot {
-            Plot::Time | Plot::Bars | Plot::History => "time".into(),
             Plot::PerUnit { .. } => format!("time per {}", self.view.work_unit()),
             Plot::Speedup { .. } => format!("speed-up over {}", self.view.name(0)),
             Plot::Memory => "peak memory".into(),
             Plot::Throughput => "throughput".into(),
+            Plot::Metric(name) => name.clone(),
+            _ => "time".into(),
         }
     }
 
     /// The quantity's name, or for a throughput what the axis counts.
     pub(super) fn axis_label(&self) -> String {
-        match self.plot {
-            Plot::Throughput => format!("{} a second", self.flowing()),
+        match (self.plot, self.metric) {
+            (Plot::Throughput, _) => format!("{} a second", self.flowing()),
+            (_, Some(Metric { name, unit, .. }))
+                if self.unit() == Unit::Count && !unit.is_empty() =>
+            {
+                format!("{name}, {unit}")
+            }
             _ => self.name(),
         }
     }
 
     pub(super) fn unit(&self) -> Unit {
         match self.plot {
-            Plot::Time | Plot::Bars | Plot::History | Plot::PerUnit { .. } => Unit::Nanoseconds,
             Plot::Speedup { .. } => Unit::Ratio,
             Plot::Throughput if self.flow != Flow::Bytes => Unit::Count,
             Plot::Memory | Plot::Throughput => Unit::Bytes,
+            _ => match self.metric.map(|metric| &*metric.unit) {
+                None | Some(NANOSECONDS) => Unit::Nanoseconds,
+                Some(BYTES) => Unit::Bytes,
+                Some(_) => Unit::Count,
+            },
         }
     }
 
@@ -96,6 +119,14 @@ impl<'a> Quantity<'a> {
             true => ", with 95% intervals",
             false => "",
         };
+        if let Some(metric) = self.metric {
+            let intervals = if has_intervals {
+                ", with intervals"
+            } else {
+                ""
+            };
+            return format!("{intervals}; {}.", metric.direction());
+        }
         match self.plot {
             Plot::Speedup { .. } | Plot::Throughput => format!("{intervals}; more is faster."),
             Plot::Memory if self.has_tiny_peak => format!(
@@ -111,15 +142,6 @@ impl<'a> Quantity<'a> {
     pub(super) fn read(&self, measurement: &Measurement) -> Option<Reading> {
         let timing = measurement.timing()?;
         let mut reading = match self.plot {
-            Plot::Time | Plot::Bars | Plot::History => Reading {
-                value: timing.time(),
-                interval: timing.interval(),
-                label: measurement.time_text(),
-                tip: match measurement.throughput_text() {
-                    Some(throughput) => format!("{}; {throughput}", time_detail(measurement)),
-                    None => time_detail(measurement),
-                },
-            },
             Plot::PerUnit { .. } => self.per_unit(measurement, timing)?,
             Plot::Throughput => self.throughput(measurement, timing)?,
             Plot::Speedup { .. } => self.speedup(measurement)?,
@@ -128,6 +150,24 @@ impl<'a> Quantity<'a> {
                 interval: None,
                 label: measurement.memory_text()?,
                 tip: measurement.memory_text()?,
+            },
+            Plot::Metric(name) => {
+                let (metric, reading) = self.metric.zip(measurement.metrics.get(name))?;
+                Reading {
+                    value: reading.mean().value,
+                    interval: reading.mean().interval(),
+                    label: metric.figure(reading),
+                    tip: metric.detail(reading),
+                }
+            }
+            _ => Reading {
+                value: timing.time(),
+                interval: timing.interval(),
+                label: measurement.time_text(),
+                tip: match measurement.throughput_text() {
+                    Some(throughput) => format!("{}; {throughput}", time_detail(measurement)),
+                    None => time_detail(measurement),
+                },
             },
         };
         let at = self.view.at(&measurement.input);

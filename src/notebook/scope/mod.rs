@@ -1,9 +1,12 @@
 //! From the names in a directive to the measurements that they mean.
 
+mod overall;
+mod parameter;
 mod view;
 
 use std::collections::HashSet;
 
+pub(super) use parameter::siblings;
 pub(super) use view::{View, timed};
 
 use super::Resolved;
@@ -17,7 +20,7 @@ use crate::text::{count, escape::excerpt, suggest};
 const NO_RESULTS: &str = "there are no results yet; store some with `benchbook import PATH --name NAME`, \
     `benchbook record` or a study's `cargo bench`, and make them the reference with `benchbook accept`";
 
-/// A stored suite, or one group in it.
+/// A stored suite, one group in it, or the groups of one kind that differ in a parameter.
 #[derive(Clone)]
 pub(super) struct Scope<'a> {
     pub stored: &'a StoredSuite,
@@ -80,7 +83,7 @@ impl<'a> Scope<'a> {
     /// Every group that has all the names and the input.
     pub(super) fn views(&self, selection: &Selection) -> Resolved<Vec<View<'a>>> {
         let is_meant = |group: &&Group| match &self.group {
-            Some(name) => group.name == *name,
+            Some(_) => self.holds(group),
             None => {
                 !group.is_floor()
                     || !selection.names.is_empty()
@@ -88,6 +91,9 @@ impl<'a> Scope<'a> {
             }
         };
         let mut groups: Vec<&Group> = self.stored.suite.groups.iter().filter(is_meant).collect();
+        if let Some(setting) = &selection.setting {
+            parameter::retain(&mut groups, setting)?;
+        }
         for name in &selection.names {
             let has_name = |group: &&Group| implementation(group, name).is_some();
             if !groups.iter().any(has_name) {
@@ -128,11 +134,18 @@ impl<'a> Scope<'a> {
         match views.iter().position(is_own) {
             Some(own) => Ok(views.swap_remove(own)),
             None if views.len() == 1 => Ok(views.swap_remove(0)),
-            None => Err(format!(
-                "this fits several groups, so end it with `in SUITE/GROUP`; {}",
-                self.choice_of(views.iter().map(|view| view.group))
-            )),
+            None => {
+                let groups = Vec::from_iter(views.iter().map(|view| view.group));
+                Err(parameter::ambiguity(&groups).unwrap_or_else(|| {
+                    let choice = self.choice_of(groups);
+                    format!("this fits several groups, so end it with `in SUITE/GROUP`; {choice}")
+                }))
+            }
         }
+    }
+
+    fn holds(&self, group: &Group) -> bool {
+        (self.group.as_ref()).is_none_or(|name| is_called(group, name))
     }
 
     fn no_implementation(&self, name: &str, searched: &[&Group]) -> String {
@@ -237,7 +250,16 @@ fn locate<'r: 'n, 'n>(
 }
 
 fn has_group(stored: &StoredSuite, name: &str) -> bool {
-    stored.suite.groups.iter().any(|group| group.name == name)
+    stored
+        .suite
+        .groups
+        .iter()
+        .any(|group| is_called(group, name))
+}
+
+/// A group goes by its name, and one with a parameter also by its kind.
+fn is_called(group: &Group, name: &str) -> bool {
+    group.name == name || (group.parameter.as_ref()).is_some_and(|own| own.kind == name)
 }
 
 /// How to name the first benchmark whose id, or whose alias in a file of version 1, passes `was_called`.

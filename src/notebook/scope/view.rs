@@ -30,6 +30,15 @@ impl<'a> View<'a> {
         self.stored.suite.title_of(self.group)
     }
 
+    /// The title without a parameter's value.
+    pub(in crate::notebook) fn kind_title(&self) -> &'a str {
+        match &self.group.parameter {
+            Some(parameter) if parameter.kind.is_empty() => &self.stored.suite.name,
+            Some(parameter) => &parameter.kind,
+            None => self.title(),
+        }
+    }
+
     /// The view's group, with every implementation and input.
     pub(in crate::notebook) fn whole(&self) -> Self {
         Self {

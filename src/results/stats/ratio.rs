@@ -1,7 +1,8 @@
 //! One time over another.
 
 use super::estimate::{
-    Interval, TAIL, critical_t, critical_t_at, geometric_mean_interval, logarithms, mean, variance,
+    Interval, TAIL, critical_t, critical_t_at, geometric_mean, geometric_mean_interval, logarithms,
+    mean, variance,
 };
 
 /// How many independent states of the machine's load one run meets, however many rounds it has.
@@ -92,6 +93,18 @@ impl Ratio {
         )
     }
 
+    /// The geometric mean of the ratios on many inputs, and of each end of their intervals. Inputs of
+    /// one run share the machine's slow spells and link orders, so their errors aren't taken to cancel.
+    pub(crate) fn geometric_mean(ratios: &[Self]) -> Option<Self> {
+        let intervals: Option<Vec<Interval>> = ratios.iter().map(|ratio| ratio.interval).collect();
+        let interval = intervals.map(|all| Interval {
+            low: geometric_mean(&Vec::from_iter(all.iter().map(|each| each.low))),
+            high: geometric_mean(&Vec::from_iter(all.iter().map(|each| each.high))),
+        });
+        let values = Vec::from_iter(ratios.iter().map(|ratio| ratio.value));
+        Self::new(geometric_mean(&values), interval)
+    }
+
     /// Whether the interval covers 1.
     pub(crate) fn is_tie(self) -> bool {
         self.interval.is_some_and(|interval| interval.covers(1.0))
@@ -128,7 +141,7 @@ fn shares(values: &[f64]) -> Vec<f64> {
 }
 
 /// How far the difference of two means may be off.
-fn welch_margin(above: &[f64], below: &[f64], tail: f64) -> Option<f64> {
+pub(super) fn welch_margin(above: &[f64], below: &[f64], tail: f64) -> Option<f64> {
     let (n, m) = (above.len() as f64, below.len() as f64);
     let (a, b) = (variance(above) / n, variance(below) / m);
     if a + b == 0.0 {

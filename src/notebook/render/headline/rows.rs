@@ -38,6 +38,7 @@ pub(in crate::notebook) fn rows<'a>(
     let views = scope.views(&Selection {
         names: Vec::from_iter(entry.baseline.clone()),
         input: entry.input.clone(),
+        setting: entry.setting.clone(),
     })?;
     let (mut rows, mut first_cause) = (Vec::new(), None);
     for view in &views {

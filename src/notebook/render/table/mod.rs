@@ -123,6 +123,12 @@ fn list(view: &View, ranking: &[Ranked], with_input: bool) -> Markup {
     let columns: Vec<&Column> = (columns.iter())
         .filter(|(.., text)| ranking.iter().any(|ranked| text(ranked).is_some()))
         .collect();
+    let mut metrics = Vec::from_iter(&view.group.metrics);
+    metrics.retain(|metric| {
+        ranking
+            .iter()
+            .any(|ranked| metric.figure_of(ranked.measurement).is_some())
+    });
     let styles = styles(view);
     let rows = ranking.iter().map(|ranked| {
         let measurement = ranked.measurement;
@@ -132,6 +138,10 @@ fn list(view: &View, ranking: &[Ranked], with_input: bool) -> Markup {
             }
             @if with_input { (Cell::text(&short_input(&measurement.input)).html(None)) }
             (time_cell(ranked).html(None))
+            @for metric in &metrics {
+                @let reading = measurement.metrics.get(&metric.name);
+                td title=[reading.map(|it| metric.detail(it))] { (metric.figure_of(measurement).unwrap_or_default()) }
+            }
             @for (_, class, text) in &columns { td class=[class] { (text(ranked).unwrap_or_default()) } }
         }
     });
@@ -144,6 +154,7 @@ fn list(view: &View, ranking: &[Ranked], with_input: bool) -> Markup {
         (headings([subject]))
         @if with_input { (headings([axis(view)])) }
         (headings(["Time"]))
+        (headings(metrics.iter().map(|metric| capitalised(&metric.name))))
         @for (title, class, _) in &columns { th class=[class] scope="col" { (title) } }
     };
     table(head, rows)
@@ -205,6 +216,11 @@ fn grid_cell(view: &View, ranked: &Ranked) -> Cell {
     let others = [measurement.throughput_text(), allocations];
     for text in others.iter().flatten() {
         cell.note(text);
+    }
+    for metric in &view.group.metrics {
+        if let Some(figure) = metric.figure_of(measurement) {
+            cell.note(&format!("{} {figure}", metric.name));
+        }
     }
     cell.mark(own_marks(view, measurement));
     cell

@@ -1,0 +1,41 @@
+//! A suite's overall ranking.
+
+use super::table::{Align, Table};
+use crate::results::model::Suite;
+use crate::results::overall::{Extreme, Scoreboard};
+use crate::text::units;
+
+/// A title and a table, where the ranking is news.
+pub(super) fn ranking(suite: &Suite) -> Option<(String, Table)> {
+    let board = Some(Scoreboard::of(suite)).filter(Scoreboard::is_news)?;
+    let ranking = board.ranking();
+    let against = format!("against {}", ranking.first()?.rival.name);
+    let columns = [
+        ("place", Align::Right),
+        ("implementation", Align::Left),
+        (&*against, Align::Left),
+        ("best case", Align::Left),
+        ("worst case", Align::Left),
+    ];
+    let rows = ranking.iter().map(|row| {
+        // The best case of a rival that lacks inputs would only advertise it.
+        let behind = row.behind.as_ref().filter(|_| row.place.is_some());
+        let [best, worst] = behind.map_or_else(Default::default, |behind| {
+            [&behind.lowest, &behind.highest].map(Extreme::text)
+        });
+        [
+            row.place
+                .map_or_else(String::new, |place| place.to_string()),
+            row.rival.name.into(),
+            row.describe(&board),
+            best,
+            worst,
+        ]
+    });
+    let title = format!(
+        "{} overall: the geometric mean of ratios on {}",
+        suite.name,
+        units::plural(board.input_count(), "input")
+    );
+    Some((title, Table::new(columns, rows)))
+}
