@@ -60,39 +60,29 @@ impl LinkOrders {
     fn tried(linkers: Vec<Linker>) -> std::result::Result<Self, String> {
         let programs = Vec::from_iter(linkers.into_iter().map(|linker| (linker, Vec::new())));
         let orders = Self { programs };
-        orders.link(|_| true).map(|()| orders)
+        orders.link().map(|()| orders)
     }
 
     /// A program for each target, in a new order. They replace those of the last draw.
     pub(crate) fn draw(&mut self) -> Result<Vec<PathBuf>> {
-        self.draw_only(|_| true)
-    }
-
-    /// The same, but a target whose index isn't needed keeps its last order.
-    pub(crate) fn draw_only(&mut self, is_needed: impl Fn(usize) -> bool) -> Result<Vec<PathBuf>> {
-        self.link(is_needed).map_err(Error::input)?;
+        self.link().map_err(Error::input)?;
         Ok(Vec::from_iter(
             self.programs.iter().map(|(linker, _)| linker.copy()),
         ))
     }
 
-    fn link(&self, is_needed: impl Fn(usize) -> bool) -> std::result::Result<(), String> {
+    fn link(&self) -> std::result::Result<(), String> {
         // lld reads 0 as any.
         let seed = fastrand::u32(1..=i32::MAX as u32);
-        let needed = (0..self.programs.len()).filter(|&index| is_needed(index));
         let cores = thread::available_parallelism().map_or(1, usize::from);
-        Vec::from_iter(needed)
-            .chunks(cores)
-            .try_for_each(|indices| {
-                thread::scope(|scope| {
-                    let links = Vec::from_iter(indices.iter().map(|&index| {
-                        let (linker, functions) = &self.programs[index];
-                        scope.spawn(move || linker.link(&functions::draw(functions, seed), seed))
-                    }));
-                    (links.into_iter())
-                        .try_for_each(|link| link.join().expect("linking doesn't panic"))
-                })
+        self.programs.chunks(cores).try_for_each(|programs| {
+            thread::scope(|scope| {
+                let links = Vec::from_iter(programs.iter().map(|(linker, functions)| {
+                    scope.spawn(move || linker.link(&functions::draw(functions, seed), seed))
+                }));
+                (links.into_iter()).try_for_each(|link| link.join().expect("linking doesn't panic"))
             })
+        })
     }
 }
 

@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::notebook::book_results::BookResults;
 use crate::notebook::chart_file;
 use crate::results::location::Location;
-use crate::results::store::{ResultsKind, write_atomically};
+use crate::results::store::write_atomically;
 use crate::text::{escape, say};
 
 const EXAMPLES: &str = "Examples:
@@ -41,11 +41,7 @@ impl Chart {
         for note in &chart.notes {
             say!("note: {}", escape::terminal(note));
         }
-        let whose = match chart.kind {
-            ResultsKind::Local => "your local results",
-            ResultsKind::Reference => "the reference results",
-        };
-        say!("wrote {} from {whose}", self.output.display());
+        say!("wrote {} from {}", self.output.display(), chart.whose);
         Ok(())
     }
 }

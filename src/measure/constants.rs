@@ -74,3 +74,9 @@ pub(crate) const UNLIKE_COST: f64 = 4.0;
 pub(crate) const NOISE_WITHOUT_TURNS: f64 = 2.0;
 /// Where rounds have one link order, a claim needs this lead. Most loops move less with their address.
 pub(crate) const LAYOUT_MARGIN: f64 = 0.1;
+/// How many percent two builds may differ by through code layout alone, with a link order for each round.
+#[cfg(feature = "notebook")]
+pub(crate) const RELINKED_BUILDS_MARGIN: f64 = 2.0;
+/// The same, where each build has one link order.
+#[cfg(feature = "notebook")]
+pub(crate) const FIXED_BUILDS_MARGIN: f64 = 5.0;

@@ -4,14 +4,14 @@ use super::Resolved;
 use super::book_results::BookResults;
 use super::candidates::{Candidates, Needs};
 use super::directive::{self, Directive, Kind, Query};
-use super::render::charts;
+use super::render::{charts, machines};
 use super::scope::Scope;
 use crate::results::store::ResultsKind;
 
 pub(crate) struct ChartFile {
     pub svg: String,
     /// Whose results the chart shows.
-    pub kind: ResultsKind,
+    pub whose: &'static str,
     /// What the chart leaves out, and why it may mislead.
     pub notes: Vec<String>,
 }
@@ -21,26 +21,40 @@ pub(crate) fn draw(results: &BookResults, suite: &str, words: &[String]) -> Reso
     // An argument with spaces is a title, a name, or many words that were quoted together.
     let directive = directive::parse_words("chart", &joined(words, false))
         .or_else(|_| directive::parse_words("chart", &joined(words, true)))?;
-    let Directive::About(
-        Query {
-            kind: Kind::Chart { plot, title },
+    let scopes = |place: Option<String>| {
+        let place = match place {
+            Some(place) if place == suite || place.starts_with(&format!("{suite}/")) => place,
+            Some(group) => format!("{suite}/{group}"),
+            None => suite.into(),
+        };
+        Scope::all(results, Some(&place))
+    };
+    let (plot, title, selection, place) = match directive {
+        Directive::About(
+            Query {
+                kind: Kind::Chart { plot, title },
+                selection,
+            },
+            place,
+        ) => (plot, title, selection, place),
+        Directive::MachinesChart {
             selection,
-        },
-        place,
-    ) = directive
-    else {
-        return Err("a chart of machines can only stand in a chapter".into());
+            suite,
+            title,
+        } => {
+            let (chart, heading) =
+                machines::draw(results, scopes(suite)?, &selection, title.as_deref())?;
+            return Ok(ChartFile {
+                svg: chart.standalone_under(Some(&heading)),
+                whose: "every machine's results",
+                notes: Vec::new(),
+            });
+        }
+        _ => return Err("that chart can only stand in a chapter".into()),
     };
-    let place = match place {
-        Some(place) if place == suite || place.starts_with(&format!("{suite}/")) => place,
-        Some(group) => format!("{suite}/{group}"),
-        None => suite.into(),
-    };
-    let candidates = Candidates::new(
-        Scope::all(results, Some(&place))?,
-        Needs::EveryTime(&selection),
-        |scope| charts::draw(&plot, title.as_deref(), &selection, scope),
-    );
+    let candidates = Candidates::new(scopes(place)?, Needs::EveryTime(&selection), |scope| {
+        charts::draw(&plot, title.as_deref(), &selection, scope)
+    });
     let (mut drawn, scope) = candidates.take(None)?;
     let [drawing] = &mut drawn.drawings[..] else {
         let subjects = drawn.drawings.iter().map(|drawing| &*drawing.heading);
@@ -55,7 +69,10 @@ pub(crate) fn draw(results: &BookResults, suite: &str, words: &[String]) -> Reso
     }
     Ok(ChartFile {
         svg: drawing.chart.standalone_under(Some(&drawing.heading)),
-        kind: scope.stored.kind,
+        whose: match scope.stored.kind {
+            ResultsKind::Local => "your local results",
+            ResultsKind::Reference => "the reference results",
+        },
         notes: drawn.notes,
     })
 }

@@ -111,6 +111,19 @@ fn tags_are_narrowed_to_a_commit_and_one_revisions_benchmarks_serve_all() {
     assert_eq!(steps(&ran.exits(0)), ["Slow 1.50 1 false"]);
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_linker_that_cannot_shuffle_widens_the_margin() {
+    let folder = project();
+    commit(&folder, "Slow", "150.0");
+    let mut command = command_in(&folder, "app", "history HEAD work --format json --budget 1");
+    let ran = Ran::of(command.env("RUSTFLAGS", "-Clink-arg=-fuse-ld=bfd")).exits(0);
+    assert_eq!(steps(&ran), ["Slow 1.50 1 false"]);
+    ran.says(&["the linker is not lld", "up to 5% may be code layout"]);
+    let stored = folder.read("app/results/local/history.json");
+    assert_has(&stored, &["\"layout_margin\":0.05"]);
+}
+
 #[test]
 fn a_bad_range_or_folder_is_refused_with_the_cause() {
     let folder = project();

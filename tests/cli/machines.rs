@@ -36,6 +36,9 @@ fn a_machine_stands_beside_the_reference() {
             "speed-up 3.00×",
         ],
     );
+    let line = "chart demo machines fast over slow --output both.svg";
+    folder.run(line).exits(0).says(&["every machine"]);
+    assert_has(&folder.read("both.svg"), &["laptop", "4.00×", "3.00×"]);
 }
 
 #[test]

@@ -7,16 +7,15 @@ use super::History;
 use super::search::{Range, Rule, Stage, Times};
 use crate::cargo::{Archived, ArchivedTarget, Commit, LinkOrders};
 use crate::error::Result;
-use crate::measure::constants::FEWEST_ROUNDS;
+use crate::measure::constants::{FEWEST_ROUNDS, FIXED_BUILDS_MARGIN, RELINKED_BUILDS_MARGIN};
 use crate::measure::engine::{Engine, Rounds};
 use crate::measure::rival::Rival;
 use crate::measure::runner::{Fault, Runner};
 use crate::measure::runners::{Executable, any};
 use crate::results::model::{Measurement, Outcome};
+use crate::text::{escape, say, units};
 
 const MOST_ROUNDS: usize = 100;
-/// How far code layout may move a ratio, with a link order for each round and without.
-const MARGINS: [f64; 2] = [0.02, 0.05];
 
 /// A benchmark is known by its package, bench target and id.
 #[derive(Clone, PartialEq)]
@@ -113,11 +112,6 @@ impl<'a> Builds<'a> {
         found.ok_or_else(lacking)
     }
 
-    pub(super) fn margin(&self) -> f64 {
-        let mut targets = self.built.values().flatten().flatten();
-        1.0 + MARGINS[usize::from(!targets.all(|target| target.can_be_relinked))]
-    }
-
     fn budget(&self, stage: Stage) -> Duration {
         let halvings = (self.commits.len() as f64).log2().max(1.0);
         self.history.budget.mul_f64(match stage {
@@ -193,7 +187,13 @@ impl Builds<'_> {
 
 impl Range for Builds<'_> {
     fn has(&mut self, place: usize, benchmark: usize) -> Result<bool> {
-        self.build(place)?;
+        if !self.built.contains_key(&place) {
+            let name = escape::terminal(&self.commits[place].name);
+            say!("narrowing a step at {name}");
+            if let Err(failure) = self.build(place)? {
+                say!("note: {failure}");
+            }
+        }
         Ok(self.runner(place, benchmark, &mut Vec::new())?.is_ok())
     }
 
@@ -201,8 +201,14 @@ impl Range for Builds<'_> {
         &mut self,
         stage: Stage,
         wanted: &[(usize, BTreeSet<usize>)],
-        rule: Rule,
-    ) -> Result<Vec<Times>> {
+        tests: usize,
+    ) -> Result<(Vec<Times>, Rule)> {
+        if stage == Stage::Confirming {
+            say!(
+                "confirming {} in new rounds",
+                units::plural(tests, "possible step")
+            );
+        }
         let count = wanted.iter().map(|(_, places)| places.len()).sum();
         let mut engine = Engine::new(self.budget(stage), count);
         let (mut programs, mut groups, mut entered, mut results) =
@@ -242,10 +248,21 @@ impl Range for Builds<'_> {
         let can_be_relinked = programs
             .iter()
             .all(|program| program.archived.can_be_relinked);
-        let mut orders = can_be_relinked
-            .then(|| LinkOrders::of(&Vec::from_iter(&targets)).ok())
-            .flatten();
-        let layout_margin = orders.is_none().then_some(MARGINS[1]);
+        let orders = match can_be_relinked {
+            true => LinkOrders::of(&Vec::from_iter(&targets)),
+            false => Err("it can't be linked again here".into()),
+        };
+        if let (Err(reason), Stage::Survey) = (&orders, stage) {
+            say!(
+                "note: each revision has one link order, since {reason}; up to {FIXED_BUILDS_MARGIN}% may be code layout"
+            );
+        }
+        let mut orders = orders.ok();
+        let layout_margin = orders.is_none().then_some(FIXED_BUILDS_MARGIN / 100.0);
+        let rule = Rule {
+            margin: 1.0 + layout_margin.unwrap_or(RELINKED_BUILDS_MARGIN / 100.0),
+            tests,
+        };
         let is_settled = |rivals: &[Rival<dyn Runner>]| {
             let timed = rivals.iter().filter(|rival| rival.failure.is_none());
             rule.is_settled(&Vec::from_iter(timed.map(Rival::times)))
@@ -285,6 +302,6 @@ impl Range for Builds<'_> {
             }
             all_times.push(times);
         }
-        Ok(all_times)
+        Ok((all_times, rule))
     }
 }

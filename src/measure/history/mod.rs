@@ -32,6 +32,12 @@ pub(crate) struct History<'a> {
 
 impl History<'_> {
     pub(crate) fn measure(&self, name: &str) -> Result<Suite> {
+        let suite = self.search(name);
+        self.project.trim_archive();
+        suite
+    }
+
+    fn search(&self, name: &str) -> Result<Suite> {
         let (commits, places) = (self.commits, self.surveyed()?);
         let mut builds = Builds::new(self);
         let (mut progress, mut failures) = (Progress::new("building"), Vec::new());
@@ -67,7 +73,7 @@ impl History<'_> {
             }));
         }
 
-        let (count, margin) = (builds.benchmarks.len(), builds.margin());
+        let count = builds.benchmarks.len();
         say!(
             "measuring {} at {}",
             units::plural(count, "benchmark"),
@@ -80,9 +86,8 @@ impl History<'_> {
             machine::run(".".as_ref(), method)
         };
         let survey = run("a survey");
-        let steps = search::steps(&mut builds, count, &places, margin);
-        self.project.trim_archive();
-        let group = group(name, commits, &builds, &steps?);
+        let steps = search::steps(&mut builds, count, &places)?;
+        let group = group(name, commits, &builds, &steps);
         let is_confirmed = group.measurements.iter().any(|each| each.run == 1);
         Ok(Suite {
             name: name.into(),

@@ -28,13 +28,14 @@ pub(super) enum Stage {
 pub(super) trait Range {
     /// Builds the commit if need be, and tells whether it has the benchmark.
     fn has(&mut self, place: usize, benchmark: usize) -> Result<bool>;
-    /// Times each benchmark at its places, all in the same rounds.
+    /// Times each benchmark at its places, all in the same rounds. Returns the times, and the rule
+    /// that suits those rounds when so many changes are tested.
     fn measure(
         &mut self,
         stage: Stage,
         wanted: &[(usize, BTreeSet<usize>)],
-        rule: Rule,
-    ) -> Result<Vec<Times>>;
+        tests: usize,
+    ) -> Result<(Vec<Times>, Rule)>;
 }
 
 #[derive(Clone, Copy)]
@@ -107,11 +108,9 @@ pub(super) fn steps(
     range: &mut impl Range,
     benchmarks: usize,
     places: &BTreeSet<usize>,
-    margin: f64,
 ) -> Result<Vec<Change>> {
-    let rule = Rule { margin, tests: 1 };
     let all = Vec::from_iter((0..benchmarks).map(|benchmark| (benchmark, places.clone())));
-    let surveyed = range.measure(Stage::Survey, &all, rule)?;
+    let (surveyed, _) = range.measure(Stage::Survey, &all, 1)?;
     let mut open =
         Vec::from_iter((surveyed.iter().enumerate()).flat_map(|(at, times)| suspects(at, times)));
 
@@ -134,11 +133,8 @@ pub(super) fn steps(
             }
         }
         if !wanted.is_empty() {
-            for (change, times) in
-                halved
-                    .iter()
-                    .zip(range.measure(Stage::Narrowing, &wanted, rule)?)
-            {
+            let (all_times, _) = range.measure(Stage::Narrowing, &wanted, 1)?;
+            for (change, times) in halved.iter().zip(all_times) {
                 open.extend(suspects(change.benchmark, &times));
             }
         }
@@ -153,15 +149,8 @@ pub(super) fn steps(
             .iter()
             .map(|&benchmark| (benchmark, tried[benchmark].clone())),
     );
-    let rule = Rule {
-        tests: narrowest.len(),
-        ..rule
-    };
-    let confirmed = BTreeMap::from_iter(changed.into_iter().zip(range.measure(
-        Stage::Confirming,
-        &wanted,
-        rule,
-    )?));
+    let (all_times, rule) = range.measure(Stage::Confirming, &wanted, narrowest.len())?;
+    let confirmed = BTreeMap::from_iter(changed.into_iter().zip(all_times));
     narrowest.retain(|change| {
         let times = &confirmed[&change.benchmark];
         let pair = times.get(&change.before).zip(times.get(&change.after));
@@ -205,8 +194,8 @@ mod tests {
             &mut self,
             _: Stage,
             wanted: &[(usize, BTreeSet<usize>)],
-            _: Rule,
-        ) -> Result<Vec<Times>> {
+            tests: usize,
+        ) -> Result<(Vec<Times>, Rule)> {
             let mut rounds =
                 |time: f64| Vec::from_iter((0..20).map(|_| time * (1.0 + 0.2 * self.1.f64())));
             let times = wanted.iter().map(|(benchmark, places)| {
@@ -215,13 +204,14 @@ mod tests {
                     .filter_map(|&place| Some((place, rounds(self.0(*benchmark, place)?))));
                 timed.collect()
             });
-            Ok(times.collect())
+            let margin = 1.02;
+            Ok((times.collect(), Rule { margin, tests }))
         }
     }
 
     fn found(truth: fn(usize, usize) -> Option<f64>, seed: u64) -> Vec<(usize, usize, usize)> {
         let mut range = Invented(truth, fastrand::Rng::with_seed(seed));
-        let steps = steps(&mut range, 2, &(0..=100).step_by(10).collect(), 1.02).unwrap();
+        let steps = steps(&mut range, 2, &(0..=100).step_by(10).collect()).unwrap();
         steps
             .iter()
             .map(|step| (step.benchmark, step.before, step.after))

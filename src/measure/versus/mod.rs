@@ -5,7 +5,7 @@ mod sequential;
 
 use std::time::Duration;
 
-use super::constants::FEWEST_ROUNDS;
+use super::constants::{FEWEST_ROUNDS, FIXED_BUILDS_MARGIN, RELINKED_BUILDS_MARGIN};
 use super::engine::{Ending, Engine, Rounds};
 use super::rival::Rival;
 use super::runner::{Fault, Runner};
@@ -53,8 +53,14 @@ impl Versus<'_> {
             executables.iter().map(|(target, _)| *target),
         ));
         let (margin, phrase) = match &orders {
-            Ok(_) => (2.0, ", each with its own link order".into()),
-            Err(reason) => (5.0, format!(" with one link order, since {reason}")),
+            Ok(_) => (
+                RELINKED_BUILDS_MARGIN,
+                ", each with its own link order".into(),
+            ),
+            Err(reason) => (
+                FIXED_BUILDS_MARGIN,
+                format!(" with one link order, since {reason}"),
+            ),
         };
         if let Some(asked) = self.percent.filter(|&asked| asked < margin) {
             self.percent = Some(margin);

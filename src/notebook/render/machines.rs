@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use super::bars;
 use super::html::{figure, headings, joined, mark, table};
-use crate::chart::{Bar, Unit};
+use crate::chart::{Bar, Chart, Unit};
 use crate::notebook::Resolved;
 use crate::notebook::book_results::{BookResults, StoredSuite};
 use crate::notebook::candidates::{Candidates, Needs};
@@ -14,6 +14,8 @@ use crate::notebook::scope::Scope;
 use crate::results::comparison::Comparison;
 use crate::results::describe::no_ratio;
 use crate::results::store::ResultsKind;
+
+const GUIDE: &str = ", with 95% intervals. Each divides two times of one machine.";
 
 /// A row for each machine, and another where its suites differ in hardware, system or compiler.
 pub(in crate::notebook) fn list(results: &BookResults, suite: Option<&str>) -> Resolved<Markup> {
@@ -55,13 +57,23 @@ pub(in crate::notebook) fn list(results: &BookResults, suite: Option<&str>) -> R
     Ok(figure("bb-table", table(head, rows), ""))
 }
 
-/// A bar for each machine. `own` are the local and the reference results.
 pub(in crate::notebook) fn chart<'a>(
     results: &'a BookResults,
     own: Vec<Scope<'a>>,
     selection: &Selection,
     title: Option<&str>,
 ) -> Resolved<Markup> {
+    let (chart, heading) = draw(results, own, selection, title)?;
+    Ok(figure("", chart.inline(), format!("{heading}{GUIDE}")))
+}
+
+/// A bar for each machine, and what they show. `own` are the local and the reference results.
+pub(in crate::notebook) fn draw<'a>(
+    results: &'a BookResults,
+    own: Vec<Scope<'a>>,
+    selection: &Selection,
+    title: Option<&str>,
+) -> Resolved<(Chart, String)> {
     // A slip in a name is an error, so the book's own results must have the ratio.
     let find = |scope: &Scope<'a>| speedup(scope, selection).and_then(|_| scope.view(selection));
     let (view, _) = Candidates::new(own.clone(), Needs::Nothing, find).take(None)?;
@@ -93,14 +105,15 @@ pub(in crate::notebook) fn chart<'a>(
             tip: format!("{name}: {detail}"),
         }
     });
-    let caption = format!(
-        "{}: speed-up of {} over {}{at} on each machine, with 95% intervals. Each divides two times of one machine.",
+    let heading = format!(
+        "{}: speed-up of {} over {}{at} on each machine",
         title.unwrap_or(view.title()),
         view.name(0),
         view.name(1),
     );
+    let caption = format!("{heading}{GUIDE}");
     let chart = bars::described(&caption, "Speed-up", Unit::Ratio, bars.collect());
-    Ok(figure("", chart.inline(), caption))
+    Ok((chart, heading))
 }
 
 /// The outer error says that these results lack the ratio, and the inner that it is stale.
