@@ -96,15 +96,21 @@
       show();
     }
 
-    function choose() {
+    /** The list whose last change made the newest entry in the history. @type {EventTarget | null} */
+    let stepping = null;
+
+    /** Arrow keys change a list at every step, so a run of changes to one list makes one entry. @param {Event} [change] */
+    function choose(change) {
       const url = new URL(location.href);
       for (const select of selects) url.searchParams.set(select.name + suffix, select.value);
       url.hash = comparer.id;
-      history.pushState(null, "", url);
+      history[change?.target === stepping ? "replaceState" : "pushState"](null, "", url);
+      stepping = change?.target ?? null;
       followAddress();
     }
 
     comparer.addEventListener("change", choose);
+    for (const end of ["focusout", "pointerdown", "popstate"]) addEventListener(end, () => (stepping = null));
     addEventListener("popstate", followAddress);
     part("controls").hidden = false;
     followAddress();

@@ -1,5 +1,5 @@
 // @ts-check
-// What a script adds to listings, tables and charts. Without one, all of each is simply shown.
+// What a script adds to listings and charts. Without one, all of each is simply shown.
 document.addEventListener("DOMContentLoaded", () => {
   // The print page repeats this script for each chapter.
   if (document.body.classList.contains("bb-ready")) return;
@@ -31,7 +31,7 @@ document.addEventListener("DOMContentLoaded", () => {
         button.ariaExpanded = String(!isFolded);
       }
     };
-    for (const code of sources.querySelectorAll(".bb-code > pre")) {
+    for (const code of sources.querySelectorAll(":is(.bb-code, .bb-set-up) > pre")) {
       const lines = code.querySelectorAll(".bb-code-line").length;
       if (lines <= LONGEST_UNFOLDED) continue;
       const button = make("button", "bb-button");
@@ -55,21 +55,6 @@ document.addEventListener("DOMContentLoaded", () => {
       stored.outerHTML = stored.text;
       for (const code of helper.querySelectorAll("pre > code")) Reflect.get(window, "hljs")?.highlightBlock(code);
     });
-  }
-
-  /** @param {Element} table The frame in which it scrolls. */
-  function cueScrolling(table) {
-    const cue = make("div", "bb-cue", "Scroll sideways for more →");
-    table.before(cue);
-    const update = () => {
-      const beyond = table.scrollWidth - table.clientWidth;
-      cue.hidden = beyond <= 1;
-      table.classList.toggle("bb-more", beyond - table.scrollLeft > 1);
-    };
-    update();
-    table.addEventListener("scroll", update);
-    const observer = new ResizeObserver(() => requestAnimationFrame(update));
-    for (const element of [table, ...table.children]) observer.observe(element);
   }
 
   /** With no line picked, all are drawn alike. @param {Element} chart */
@@ -116,7 +101,6 @@ document.addEventListener("DOMContentLoaded", () => {
 
   document.querySelectorAll(".bb-sources").forEach(fold);
   document.querySelectorAll(".bb-helper").forEach(offerHelper);
-  document.querySelectorAll(".bb-scroll").forEach(cueScrolling);
   document.querySelectorAll(".bb-chart").forEach(offerLines);
   // Text that was kept from the search index becomes text that can be selected.
   for (const span of document.querySelectorAll("[data-unsearched]")) {

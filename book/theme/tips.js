@@ -1,5 +1,5 @@
 // @ts-check
-// Shows the explanation of a label, a table's cell or a chart's point, by hover, touch and keyboard.
+// Shows the explanation of a label, a table's cell or a drawing's part, by hover, touch and keyboard.
 (() => {
   // The print page repeats this script for each chapter.
   if (document.getElementById("bb-bubble")) return;
@@ -11,6 +11,10 @@
   const MARGIN = 8;
   /** @type {Element | undefined} */
   let shown;
+  // A tip closes with what it explains, be that replaced, hidden or scrolled away.
+  const sight = new IntersectionObserver((changes) => {
+    if (changes.filter(({ target }) => target === shown).at(-1)?.isIntersecting === false) show(undefined);
+  });
 
   /** @param {Element} element */
   function tipOf(element) {
@@ -18,7 +22,11 @@
     const title = element.getAttribute("title");
     if (title) element.setAttribute("data-tip", title);
     element.removeAttribute("title");
-    return element.getAttribute("data-tip") ?? "";
+    const tip = element.getAttribute("data-tip") ?? "";
+    // A message puts names in backticks. A drawing's tip is no message, and any backtick in it is a user's.
+    if (element instanceof SVGElement) return [tip];
+    const code = (/** @type {string} */ textContent) => Object.assign(document.createElement("code"), { textContent });
+    return tip.split(/`([^`]+)`/).map((part, index) => (index % 2 ? code(part) : part));
   }
 
   /** @param {Element | undefined} element */
@@ -27,7 +35,9 @@
     shown?.classList.remove("bb-told");
     shown = element;
     shown?.classList.add("bb-told");
-    bubble.textContent = element ? tipOf(element) : "";
+    sight.disconnect();
+    if (element) sight.observe(element);
+    bubble.replaceChildren(...(element ? tipOf(element) : []));
     place();
   }
 
@@ -41,7 +51,7 @@
     bubble.style.translate = `${left}px ${above < MARGIN ? box.bottom + MARGIN : above}px`;
   }
 
-  /** @param {Element} figure A chart or a table. */
+  /** @param {Element} figure A drawing or a table. */
   function stopsIn(figure) {
     const stops = [...figure.querySelectorAll("td[title], [data-tip]:not(.bb-tip)")];
     return stops.filter((stop) => stop.getBoundingClientRect().width > 0);
@@ -50,22 +60,25 @@
   /** @param {MouseEvent} event */
   function aimedAt({ target, clientX, clientY }) {
     if (!(target instanceof Element)) return undefined;
-    const chart = target.closest(".bb-chart > svg");
-    if (!chart) return target.closest(".bb-tip, .bb-scroll td:is([title], [data-tip])") ?? undefined;
+    const chart = target.closest(":is(.bb-chart, .bb-picture) > svg");
+    if (!chart) return target.closest(".bb-tip, .bb-scroll :is([title], [data-tip])") ?? undefined;
+    // A column is meant at any height, which only tells close neighbours apart.
+    const weight = chart.querySelector(".bb-columns") ? 0.05 : 1;
     let [nearest, least] = [target.closest("g[data-tip]") ?? undefined, REACH];
     for (const point of nearest ? [] : stopsIn(chart)) {
       const box = point.getBoundingClientRect();
       const handicap = point.closest(".bb-muted") ? MARGIN : 0;
-      const distance = handicap + Math.hypot(box.x + box.width / 2 - clientX, box.y + box.height / 2 - clientY);
+      const [across, down] = [box.x + box.width / 2 - clientX, box.y + box.height / 2 - clientY];
+      const distance = handicap + Math.hypot(across, down * weight);
       if (distance < least) [nearest, least] = [point, distance];
     }
     return nearest;
   }
 
-  /** A chart or a table is one stop for Tab, and the arrow keys walk through it. @param {KeyboardEvent} event */
+  /** A drawing or a table is one stop for Tab, and the arrow keys walk through it. @param {KeyboardEvent} event */
   function walk(event) {
     const figure = event.target;
-    if (!(figure instanceof Element) || !figure.matches(".bb-chart, .bb-scroll")) return;
+    if (!(figure instanceof Element) || !figure.matches(".bb-chart, .bb-picture, .bb-scroll")) return;
     if (!event.key.startsWith("Arrow") || event.altKey || event.ctrlKey || event.metaKey) return;
     // mdBook would turn the page.
     event.stopPropagation();
@@ -83,13 +96,13 @@
   }
 
   /**
-   * The stop most nearly above or below `from` in the next row of a table, or the next series.
+   * The stop most nearly above or below `from` in the next row of a table or a grid, or the next series.
    * @param {Element[]} stops
    * @param {Element} from
    * @param {number} step
    */
   function inNextRow(stops, from, step) {
-    const rowOf = (/** @type {Element} */ stop) => stop.closest("tr, .bb-series");
+    const rowOf = (/** @type {Element} */ stop) => stop.closest("tr, .bb-series, .bb-tiles");
     const rows = [...new Set(stops.map(rowOf))];
     const row = rows[rows.indexOf(rowOf(from)) + step];
     const left = from.getBoundingClientRect().left;

@@ -22,6 +22,11 @@ pub(super) fn height(name: &Block) -> i32 {
     name.height().max(LINE_HEIGHT) + 1
 }
 
+/// Whether a line's end is well short of the frame's.
+pub(super) fn is_early((x, _): Pixel, frame: &Frame) -> bool {
+    x < frame.right() - 40
+}
+
 /// Finds a place for each line's name. Together the names must be no taller than the frame.
 /// Lines past the last name are only obstacles.
 pub(super) fn place(names: &[Block], lines: &[Vec<Pixel>], frame: &Frame) -> Vec<NamePlace> {
@@ -38,7 +43,7 @@ pub(super) fn place(names: &[Block], lines: &[Vec<Pixel>], frame: &Frame) -> Vec
                 && !area.grown(2).is_crossed_by(&lines[i])
                 && !others.any(|(_, line)| area.grown(7).is_crossed_by(line))
         };
-        let stops_early = end(i).0 < frame.right() - 40;
+        let stops_early = is_early(end(i), frame);
         let mut spots = spots_around(end(i), name).into_iter();
         match spots.find(|spot| stops_early && is_free(spot)) {
             Some(area) => {

@@ -193,7 +193,9 @@ impl Label {
             Self::AtEnd(NamePlace::Inside(at)) => canvas.text(name, HPos::Left, at),
             Self::AtEnd(NamePlace::Margin((left, top))) => {
                 let symbol = (left - 10, top + LINE_HEIGHT / 2);
-                if let Some(&(x, y)) = path.last() {
+                // A long leader would read as a flat end of the line. The symbol ties the name to it.
+                if let Some(&(x, y)) = path.last().filter(|&&end| !line_ends::is_early(end, frame))
+                {
                     let leader = [
                         (x + 6, y),
                         ((frame.right() - 6).max(x + 6), y),

@@ -94,7 +94,7 @@ proptest! {
         points in proptest::collection::vec((number(), number()), 0..4),
     ) {
         let (description, markers) = Default::default();
-        let chart = ScatterChart { description, x, y, points, columns, markers };
+        let chart = ScatterChart { description, x, y, points, tip: |x, y| format!("{x}: {y}"), columns, markers };
         assert_tidy("scatter", &Chart::Scatter(chart));
     }
 }

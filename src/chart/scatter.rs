@@ -6,6 +6,7 @@ use super::canvas::{Canvas, Drawn, INK, Layout};
 use super::frame::{self, FrameSpec, PlotArea};
 use super::scale::is_drawable;
 use super::spec::ScatterChart;
+use super::targets;
 
 /// Gives the height used.
 pub(super) fn draw(chart: &ScatterChart, canvas: &Canvas, layout: Layout) -> Drawn<i32> {
@@ -38,6 +39,11 @@ pub(super) fn draw(chart: &ScatterChart, canvas: &Canvas, layout: Layout) -> Dra
         draw_dots(canvas, &mut plot, "bb-dots bb-colour0", &plain)?;
     }
     draw_dots(canvas, &mut plot, "bb-marked bb-colour1", &marked)?;
+
+    let tips = Vec::from_iter(points.iter().map(|&(x, y)| (chart.tip)(x, y)));
+    let pixels = points.iter().map(|point| plot.backend_coord(point));
+    let tips = pixels.zip(tips.iter().map(String::as_str)).collect();
+    targets::draw(canvas, &targets::place(&[tips])[0])?;
 
     let bottom = frame.draw_x_title(canvas, &chart.x.label)?;
     frame::draw_omissions(canvas, layout, omitted, bottom)

@@ -86,6 +86,8 @@ pub(crate) struct ScatterChart {
     pub x: Axis,
     pub y: Axis,
     pub points: Vec<(f64, f64)>,
+    /// A point's tip, from its x and y.
+    pub tip: fn(f64, f64) -> String,
     /// Draws each point as a column, one unit wide, instead of as a dot.
     pub columns: bool,
     pub markers: Vec<Marker>,

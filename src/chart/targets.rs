@@ -28,7 +28,8 @@ pub(super) fn place(lines: &[Vec<(Pixel, &str)>]) -> Vec<Vec<Target>> {
     }
     let mut targets: Vec<_> = lines.iter().map(|_| Vec::new()).collect();
     for (&(column, row), (owner, centre, tips)) in &cells {
-        let mut tip = tips[..tips.len().min(most_tips)].join("\n");
+        // The last, since the target is centred on the last point.
+        let mut tip = tips[tips.len().saturating_sub(most_tips)..].join("\n");
         if tips.len() > most_tips {
             tip += &format!("\nand {} more", tips.len() - most_tips);
         }

@@ -171,6 +171,24 @@ fn points_on_top_of_each_other_keep_both_tips() {
 }
 
 #[test]
+fn a_line_that_stops_early_gets_no_leader_to_pass_for_its_end() {
+    let flat = |name: &str, y: f64, last| series(name, 0, [(1.0, y), (last, y)]);
+    // The neighbours leave no room for a name where `short` ends.
+    let all = [
+        ("below", 99.0, 1e3),
+        ("short", 100.0, 10.0),
+        ("above", 101.0, 1e3),
+    ];
+    let mut all = Vec::from(all.map(|(name, y, last)| flat(name, y, last)));
+    all.push(series("steep", 1, [(1.0, 1.0), (1e3, 1e6)]));
+    let svg = Chart::Lines(lines(all)).standalone();
+    let names = labels(&svg);
+    let left = |name| names.iter().find(|label| label.text == name).unwrap().left;
+    assert_eq!(left("short"), left("steep"));
+    assert_eq!(svg.matches("class=\"bb-leader\"").count(), 3);
+}
+
+#[test]
 fn forty_dense_lines_stay_compact() {
     let line = |style| {
         let point = |x| (f64::from(x), f64::from(x + 50) * 1.2_f64.powi(style as i32));

@@ -13,12 +13,14 @@ static MANUAL: Dir = include_dir!("$CARGO_MANIFEST_DIR/docs");
 static REFERENCE: Dir = include_dir!("$CARGO_MANIFEST_DIR/results/reference");
 const SETTINGS: &str = include_str!("../../book/book.toml");
 const STYLESHEET: &str = include_str!("../../book/theme/legible.css");
+const SCRIPT: &str = include_str!("../../book/theme/legible.js");
 
 /// Its files, by their paths from the notebook's root.
 pub(super) fn files() -> Vec<(PathBuf, Vec<u8>)> {
     let mut files = vec![
         ("book/book.toml".into(), SETTINGS.into()),
         ("book/theme/legible.css".into(), STYLESHEET.into()),
+        ("book/theme/legible.js".into(), SCRIPT.into()),
     ];
     for (folder, contents) in [
         ("book/src", &CHAPTERS),

@@ -10,7 +10,8 @@ const STYLESHEETS: [&str; 5] = [
     include_str!("../../book/theme/listings.css"),
     chart::STYLESHEET,
 ];
-const SCRIPTS: [&str; 2] = [
+const SCRIPTS: [&str; 3] = [
+    include_str!("../../book/theme/legible.js"),
     include_str!("../../book/theme/tips.js"),
     include_str!("../../book/theme/figures.js"),
 ];

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::Resolved;
+use crate::sources::SourceText;
 use crate::text::{decode, escape, suggest};
 
 /// Far more than anyone prints in a book.
@@ -21,21 +22,21 @@ pub(super) fn whole(folder: &Path, file: &str) -> Resolved<String> {
 }
 
 /// `file` or `file:anchor`, from `folder`, without the anchor comments and the common indent.
-pub(super) fn of(folder: &Path, target: &str) -> Resolved<String> {
+pub(super) fn of(folder: &Path, target: &str) -> Resolved<SourceText> {
     let (file, anchor) = target
         .split_once(':')
         .map_or((target, None), |(file, anchor)| (file, Some(anchor)));
     let shown = escape::excerpt(file);
     let text = whole(folder, file)?;
-    let mut lines: Vec<&str> = text.lines().collect();
+    let mut lines: Vec<(usize, &str)> = (1..).zip(text.lines()).collect();
     if let Some(anchor) = anchor {
         let Some(start) = lines
             .iter()
-            .position(|line| marker(line, "ANCHOR:") == Some(anchor))
+            .position(|(_, line)| marker(line, "ANCHOR:") == Some(anchor))
         else {
             let hint = suggest::nearest(
                 anchor,
-                lines.iter().filter_map(|line| marker(line, "ANCHOR:")),
+                lines.iter().filter_map(|(_, line)| marker(line, "ANCHOR:")),
             );
             return Err(format!(
                 "`{shown}` has no anchor `{}`; {hint}",
@@ -45,24 +46,26 @@ pub(super) fn of(folder: &Path, target: &str) -> Resolved<String> {
         lines = lines[start..]
             .iter()
             .copied()
-            .take_while(|line| marker(line, "ANCHOR_END:") != Some(anchor))
+            .take_while(|(_, line)| marker(line, "ANCHOR_END:") != Some(anchor))
             .collect();
     }
-    lines.retain(|line| {
+    lines.retain(|(_, line)| {
         marker(line, "ANCHOR:")
             .or(marker(line, "ANCHOR_END:"))
             .is_none()
     });
-    let indents = lines.iter().filter(|line| !line.trim().is_empty());
+    let indents = lines.iter().filter(|(_, line)| !line.trim().is_empty());
     let indent = indents
-        .map(|line| line.len() - line.trim_start_matches([' ', '\t']).len())
+        .map(|(_, line)| line.len() - line.trim_start_matches([' ', '\t']).len())
         .min()
         .unwrap_or(0);
-    Ok(lines
-        .iter()
-        .map(|line| line.get(indent..).unwrap_or_default())
-        .collect::<Vec<_>>()
-        .join("\n"))
+    let unindented = |(number, line): (usize, &str)| {
+        (Some(number), line.get(indent..).unwrap_or_default().into())
+    };
+    Ok(SourceText::new(
+        file,
+        lines.into_iter().map(unindented).collect(),
+    ))
 }
 
 /// The name after `ANCHOR:` or `ANCHOR_END:`.

@@ -30,6 +30,7 @@ mod workspace;
 #[cfg(feature = "notebook")]
 pub(crate) use build::watch_bench_targets;
 pub(crate) use changes::{Change, Changes, CurrentFiles};
+pub(crate) use listing::SourceText;
 pub(crate) use rebase::rebase;
 pub(crate) use repository::Repository;
 pub(crate) use workspace::{Origin, Site, Workspace};

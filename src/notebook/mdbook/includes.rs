@@ -94,7 +94,7 @@ fn selected(folder: &Path, file: &str, part: &str) -> Resolved<String> {
     let first = match first.parse::<usize>() {
         Ok(line) => Some(line),
         Err(_) if first.is_empty() => None,
-        Err(_) => return excerpt::of(folder, &format!("{file}:{first}")),
+        Err(_) => return Ok(excerpt::of(folder, &format!("{file}:{first}"))?.text),
     };
     let text = excerpt::whole(folder, file)?;
     if let Some(first) = first.filter(|&first| first > text.lines().count()) {

@@ -99,7 +99,7 @@ pub(super) fn hot_instructions(view: &View) -> Resolved<Markup> {
         shown.push(measurement);
     }
     let caption = format!(
-        "The machine instructions that run most often{}, each with its share of the count and its source line.",
+        "Assembly: the machine instructions that run most often{}, each with its share of the count and its source line.",
         view.at(&input.label)
     );
     Ok(figure(

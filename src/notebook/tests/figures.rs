@@ -210,7 +210,7 @@ fn code_is_shown_as_it_is_on_disk_and_marked_once_it_has_changed() {
     let fresh = with(MERGE, SHARED);
     assert_eq!(
         reads(&fresh, "{{#code merge, src/merge.rs:step}}"),
-        "merge 250 ms , 8 MB at 1M items fn merge<T>() { step(); } src/merge.rs:step step(); \
+        "merge 250 ms , 8 MB at 1M items merge.rs fn merge<T>() { step(); } src/merge.rs:step step(); \
          Shaded lines are those that the other listing lacks. shared.rs fn step() {}"
     );
     let errors = errors(&fresh, "{{#code src/merge.rs:stop}}");

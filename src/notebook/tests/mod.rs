@@ -3,6 +3,7 @@
 mod blocks;
 mod claims;
 mod figures;
+mod listings;
 mod machines;
 mod markdown;
 mod presentation;

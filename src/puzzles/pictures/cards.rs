@@ -96,8 +96,10 @@ pub(super) fn pairs() -> Result<Markup> {
         };
         let label = text(&format!("bb-centred bb-name {tone}"), centre, face);
         let (tile, twin) = (fate.tile(centre, (32, 27)), reading(face));
-        grid.push(html! { g { title { (face) " turns into " (twin) } (tile) (label) } });
+        grid.push(html! { g data-tip={ (face) " turns into " (twin) } { (tile) (label) } });
     }
+    let row = |tiles: &[Markup]| html! { g.bb-tiles { @for tile in tiles { (tile) } } };
+    let grid = Vec::from_iter(grid.chunks(10).map(row));
 
     let kinds = [
         (Fate::Unreadable, "are unreadable when turned", 1),

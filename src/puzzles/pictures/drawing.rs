@@ -9,7 +9,9 @@ pub(super) const WIDTH: i32 = 350;
 
 /// Panels stand side by side where there is room, and else one under the other.
 pub(super) fn picture(description: &str, panels: &[Markup]) -> Markup {
-    html! { div.bb-picture role="img" aria-label=(description) { @for panel in panels { (panel) } } }
+    // The keyboard stops only at a picture with tips to walk through.
+    let has_tips = panels.iter().any(|panel| panel.0.contains(" data-tip="));
+    html! { div.bb-picture tabindex=[has_tips.then_some(0)] role="img" aria-label=(description) { @for panel in panels { (panel) } } }
 }
 
 pub(super) fn panel(height: i32, shapes: &[Markup]) -> Markup {

@@ -91,11 +91,17 @@ pub(super) fn sequence() -> Result<Markup> {
         x: count_axis("turn"),
         y: count_axis("number said"),
         points: (points.map(|(turn, number)| (f64::from(turn), f64::from(number)))).collect(),
+        tip: saying,
         columns: false,
         markers: vec![Marker {
             x: TURNS.into(),
-            label: format!("turn {turns} says {answer}"),
+            label: saying(TURNS.into(), answer.into()),
         }],
     };
     Ok(Chart::Scatter(chart).inline())
+}
+
+fn saying(turn: f64, number: f64) -> String {
+    let [turn, number] = [turn, number].map(|whole| units::grouped(whole as u64));
+    format!("turn {turn} says {number}")
 }

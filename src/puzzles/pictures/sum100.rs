@@ -6,6 +6,7 @@ use super::drawing::{WIDTH, count_axis, panel, picture, text, tile};
 use crate::chart::{Chart, Marker, ScatterChart};
 use crate::error::Result;
 use crate::puzzles::sum100;
+use crate::text::units;
 
 const DIGITS: &str = "123456789";
 const TARGET: i128 = 100;
@@ -71,10 +72,7 @@ pub(super) fn sums() -> Result<Markup> {
     let first_missing = SHOWN.into_iter().find(|&sum| ways(sum) == 0);
     let marker = |sum| Marker {
         x: sum as f64,
-        label: match ways(sum) {
-            0 => format!("{sum}: no way"),
-            ways => format!("{sum}: {ways} ways"),
-        },
+        label: ways_text(sum as f64, ways(sum) as f64),
     };
     let marked = [commonest, Some(TARGET), first_missing];
     let markers: Vec<_> = marked.into_iter().flatten().map(marker).collect();
@@ -90,8 +88,16 @@ pub(super) fn sums() -> Result<Markup> {
         x: count_axis("sum"),
         y: count_axis("ways to make it"),
         points: SHOWN.map(|sum| (sum as f64, ways(sum) as f64)).collect(),
+        tip: ways_text,
         columns: true,
         markers,
     };
     Ok(Chart::Scatter(chart).inline())
+}
+
+fn ways_text(sum: f64, ways: f64) -> String {
+    match ways as usize {
+        0 => format!("{sum}: no way"),
+        ways => format!("{sum}: {}", units::plural(ways, "way")),
+    }
 }

@@ -1,11 +1,12 @@
-//! Source text set for reading: its opening comment as prose, and its imports folded.
+//! Source text set for reading: its opening comment as prose, its imports folded, and its lines numbered.
 
 use std::path::Path;
 
 use maud::{Markup, html};
 use similar::{Algorithm, DiffOp};
 
-use crate::notebook::render::html::joined;
+use crate::notebook::render::html::{joined, unsearched};
+use crate::sources::SourceText;
 
 const TAB: usize = 4;
 /// Longer listings aren't compared, since that takes quadratic time.
@@ -16,52 +17,100 @@ const LEAST_SHARED: f64 = 0.35;
 pub(in crate::notebook) struct Listing {
     language: String,
     paragraphs: Vec<String>,
-    imports: Vec<String>,
-    lines: Vec<String>,
+    imports: Vec<Line>,
+    lines: Vec<Line>,
+    /// The name of the file that the numbers refer to, unless a title gives it.
+    file: Option<String>,
+    /// Paragraphs on how the code was compiled.
+    pub(super) facts: Markup,
+    pub(super) set_up: Option<Box<Listing>>,
+}
+
+#[derive(Clone)]
+struct Line {
+    number: Option<usize>,
+    text: String,
 }
 
 impl Listing {
-    /// `path`, which may end in `:ANCHOR`, gives the language.
-    pub(super) fn new(path: &str, text: &str) -> Self {
-        let file = Path::new(path.split(':').next().unwrap_or(path));
+    /// The path gives the language.
+    pub(super) fn new(source: &SourceText) -> Self {
+        let file = Path::new(&source.path);
         let language = match file.extension().and_then(|extension| extension.to_str()) {
             Some("rs") => "rust",
             Some(other) if other.chars().all(|c| c.is_ascii_alphanumeric()) => other,
             _ => "text",
         };
-        let lines: Vec<&str> = text.lines().collect();
+        let numbered = |(&number, text): (_, &str)| Line {
+            number,
+            text: text.into(),
+        };
+        let lines = Vec::from_iter(source.numbers.iter().zip(source.text.lines()).map(numbered));
         let (mut paragraphs, mut imports, mut rest) = (Vec::new(), &[][..], &lines[..]);
         if language == "rust" {
             (paragraphs, rest) = opening_comment(rest);
             (imports, rest) = leading_imports(trimmed(rest));
         }
-        let owned = |lines| trimmed(lines).iter().map(|&line| line.into()).collect();
         Self {
             language: language.into(),
             paragraphs,
-            imports: owned(imports),
-            lines: owned(rest),
+            imports: trimmed(imports).into(),
+            lines: trimmed(rest).into(),
+            file: None,
+            facts: Markup::default(),
+            set_up: None,
+        }
+    }
+
+    /// For a listing whose title doesn't name its file.
+    pub(super) fn naming_its_file(source: &SourceText) -> Self {
+        Self {
+            file: source.path.rsplit('/').next().map(String::from),
+            ..Self::new(source)
         }
     }
 
     /// Two elements, the prose and the code, so that a pair of panels can align them.
     pub(in crate::notebook) fn html(&self, changed: &[usize]) -> Markup {
         html! {
-            div.bb-prose { @for text in &self.paragraphs { (paragraph(text)) } }
+            (self.prose())
             div.bb-code {
-                @if !self.imports.is_empty() {
-                    details.bb-imports { summary { "imports" } (self.block(&self.imports, &[])) }
+                (self.code(changed))
+                @if let Some(set_up) = &self.set_up {
+                    div.bb-set-up {
+                        div.bb-source-head { "Set-up, off the clock" }
+                        (set_up.prose()) (set_up.code(&[]))
+                    }
                 }
-                (self.block(&self.lines, changed))
             }
+        }
+    }
+
+    fn prose(&self) -> Markup {
+        html! { div.bb-prose { (self.facts) @for text in &self.paragraphs { (paragraph(text)) } } }
+    }
+
+    fn code(&self, changed: &[usize]) -> Markup {
+        html! {
+            @if let Some(file) = &self.file { div.bb-file { (unsearched(file)) } }
+            @if !self.imports.is_empty() {
+                details.bb-imports { summary { "imports" } (self.block(&self.imports, &[])) }
+            }
+            (self.block(&self.lines, changed))
         }
     }
 
     /// mdBook colours the block. It looks for `#` lines to hide only in plain text, so it finds none
     /// here, and `noplayground` keeps it from offering to run the code on the network.
-    fn block(&self, lines: &[String], changed: &[usize]) -> Markup {
-        let lines = (lines.iter().enumerate()).map(|(n, text)| line(text, changed.contains(&n)));
-        html! { pre { code class={ "language-" (self.language) " noplayground" } { (joined(lines, "\n")) } } }
+    fn block(&self, lines: &[Line], changed: &[usize]) -> Markup {
+        let last = self.lines.iter().filter_map(|line| line.number).max();
+        let digits = last.map_or(0, |last| last.to_string().len());
+        let lines = (lines.iter().enumerate()).map(|(n, each)| line(each, changed.contains(&n)));
+        html! {
+            pre style={ "--digits:" (digits) } {
+                code class={ "language-" (self.language) " noplayground" } { (joined(lines, "\n")) }
+            }
+        }
     }
 
     /// The lines of each that the other lacks. None unless the two have much in common, since
@@ -71,7 +120,7 @@ impl Listing {
             return None;
         }
         let [ours, theirs] = [self, other]
-            .map(|listing| Vec::from_iter(listing.lines.iter().map(|line| line.trim())));
+            .map(|listing| Vec::from_iter(listing.lines.iter().map(|line| line.text.trim())));
         let mut changed = [Vec::new(), Vec::new()];
         let mut shared = 0;
         // Any two listings share their blank lines and closing brackets.
@@ -91,8 +140,8 @@ impl Listing {
 }
 
 /// The stylesheet wraps a long line under its own indent: after `=` if it can, else at a space or
-/// between two calls.
-fn line(line: &str, is_changed: bool) -> Markup {
+/// between two calls. It also writes the number, which so is neither copied nor searched.
+fn line(Line { number, text: line }: &Line, is_changed: bool) -> Markup {
     let (margin, text) = line.split_at(line.len() - line.trim_ascii_start().len());
     let indent = margin.len() + (TAB - 1) * margin.matches('\t').count();
     let is_comment = text.starts_with("//");
@@ -103,7 +152,7 @@ fn line(line: &str, is_changed: bool) -> Markup {
     let (start, value) = line.split_at(value_start.unwrap_or(line.len()));
     let style = (indent > 0).then(|| format!("--in:{indent}"));
     html! {
-        span.bb-code-line.bb-changed[is_changed].bb-remark[is_comment] style=[style] {
+        span.bb-code-line.bb-changed[is_changed].bb-remark[is_comment] style=[style] data-line=[number] {
             (breakable(start))
             @if !value.is_empty() { span.bb-assigned { (breakable(value)) } }
         }
@@ -122,14 +171,18 @@ fn breakable(code: &str) -> Markup {
 }
 
 /// The plain paragraphs of a leading doc comment, and the lines after them.
-fn opening_comment<'a>(lines: &'a [&'a str]) -> (Vec<String>, &'a [&'a str]) {
-    let starts_with = |marker: &&str| lines.first().is_some_and(|line| line.starts_with(marker));
+fn opening_comment(lines: &[Line]) -> (Vec<String>, &[Line]) {
+    let starts_with = |marker: &&str| {
+        lines
+            .first()
+            .is_some_and(|line| line.text.starts_with(marker))
+    };
     let marker = ["//!", "///"]
         .into_iter()
         .find(starts_with)
         .unwrap_or("//!");
     let comment: Vec<&str> = (lines.iter())
-        .map_while(|line| line.strip_prefix(marker))
+        .map_while(|line| line.text.strip_prefix(marker))
         .collect();
     let is_markup = |line: &&str| {
         let starts = ["  ", " ```", " #", " - ", " * ", " 1. ", " |", "/"];
@@ -149,9 +202,9 @@ fn opening_comment<'a>(lines: &'a [&'a str]) -> (Vec<String>, &'a [&'a str]) {
 }
 
 /// The `use` items that `lines` start with, and the rest. Imports with no rest stay in view.
-fn leading_imports<'a>(lines: &'a [&'a str]) -> (&'a [&'a str], &'a [&'a str]) {
+fn leading_imports(lines: &[Line]) -> (&[Line], &[Line]) {
     let mut is_inside = false;
-    for (index, line) in lines.iter().enumerate() {
+    for (index, Line { text: line, .. }) in lines.iter().enumerate() {
         if is_inside || line.starts_with("use ") {
             is_inside = !line.contains(';');
         } else if !line.trim().is_empty() {
@@ -161,8 +214,8 @@ fn leading_imports<'a>(lines: &'a [&'a str]) -> (&'a [&'a str], &'a [&'a str]) {
     (&[], lines)
 }
 
-fn trimmed<'a>(lines: &'a [&'a str]) -> &'a [&'a str] {
-    let has_text = |line: &&str| !line.trim().is_empty();
+fn trimmed(lines: &[Line]) -> &[Line] {
+    let has_text = |line: &Line| !line.text.trim().is_empty();
     let end = lines.iter().rposition(has_text).map_or(0, |last| last + 1);
     &lines[lines.iter().position(has_text).unwrap_or(0)..end]
 }
@@ -182,29 +235,41 @@ fn paragraph(text: &str) -> Markup {
 
 #[cfg(test)]
 mod tests {
-    use super::Listing;
+    use super::{Listing, SourceText};
+
+    fn listed(path: &str, text: &str) -> Listing {
+        let lines = (1..).map(Some).zip(text.lines().map(String::from));
+        Listing::new(&SourceText::new(path, lines.collect()))
+    }
+
+    fn numbered(listing: &Listing) -> Vec<String> {
+        let lines = listing.lines.iter();
+        lines
+            .map(|line| format!("{} {}", line.number.unwrap(), line.text))
+            .collect()
+    }
 
     #[test]
     fn the_opening_comment_and_the_imports_stand_apart() {
         let text = "//! Uses `a`\n//! twice.\n//!\n//! - a list\n\nfn f() {}\n";
-        let listing = Listing::new("a.rs", text);
+        let listing = listed("a.rs", text);
         assert!(
             listing
                 .html(&[])
                 .0
                 .contains("<p>Uses <code>a</code> twice.</p>")
         );
-        assert_eq!(listing.lines, ["//! - a list", "", "fn f() {}"]);
+        assert_eq!(numbered(&listing), ["4 //! - a list", "5 ", "6 fn f() {}"]);
 
-        let listing = Listing::new("a.rs:part", "use a::{\n    b,\n};\n\nuse c;\n\nfn f() {}");
+        let listing = listed("a.rs", "use a::{\n    b,\n};\n\nuse c;\n\nfn f() {}");
         assert_eq!((listing.imports.len(), listing.lines.len()), (5, 1));
-        assert_eq!(Listing::new("a.rs", "use a;").lines, ["use a;"]);
-        assert_eq!(Listing::new("a.c", "/// Why.\nuse a;").lines.len(), 2);
+        assert_eq!(numbered(&listed("a.rs", "use a;")), ["1 use a;"]);
+        assert_eq!(listed("a.c", "/// Why.\nuse a;").lines.len(), 2);
     }
 
     #[test]
     fn only_similar_listings_have_their_differences_marked() {
-        let listing = |text| Listing::new("a.rs", text);
+        let listing = |text| listed("a.rs", text);
         let first = listing("fn f() {\n    a();\n    b();\n}");
         let second = listing("//! Why.\nfn f() {\n\n  a();\n  c();\n}");
         assert_eq!(first.differences(&second), Some([vec![2], vec![3]]));

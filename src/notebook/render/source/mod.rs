@@ -15,8 +15,8 @@ use super::html::{
 use crate::notebook::directive::Selection;
 use crate::notebook::scope::{Scope, View};
 use crate::notebook::{Resolved, excerpt};
-use crate::results::model::Measurement;
-use crate::sources::Repository;
+use crate::results::model::{Measurement, Suite};
+use crate::sources::{Repository, SourceText};
 use crate::text::escape;
 
 /// No implementation that has a source file is named like a path.
@@ -41,11 +41,11 @@ pub(in crate::notebook) fn side_by_side(
     let mut n = 0;
     for name in &selection.names {
         let Some(view) = view.as_ref().filter(|_| !is_path(name)) else {
-            let text = excerpt::of(root, name).map_err(|cause| {
+            let source = excerpt::of(root, name).map_err(|cause| {
                 format!("{cause} (paths start at the folder that holds results/)")
             })?;
             headings.push(code(name));
-            listings.push(Listing::new(name, &text));
+            listings.push(Listing::new(&source));
             continue;
         };
         let input = (view.input.or_else(|| view.largest_common_input()))
@@ -89,36 +89,83 @@ pub(in crate::notebook) fn side_by_side(
     Ok(figure(class, body, ""))
 }
 
-/// The `n`th chosen implementation's code, where the results say where it is.
+/// The `n`th chosen implementation's code and its set-up's, where the results say where they are.
 pub(super) fn measured(
     view: &View,
     n: usize,
     repository: &Repository,
 ) -> Resolved<Option<Listing>> {
-    let source = repository.listing(&view.group.implementations[view.chosen[n]])?;
-    Ok(source.map(|source| Listing::new(&source.path, &source.text)))
+    let implementation = &view.group.implementations[view.chosen[n]];
+    let Some(source) = repository.listing(implementation)? else {
+        return Ok(None);
+    };
+    let mut listing = Listing::naming_its_file(&source);
+    let set_up_types = (implementation.set_up.as_ref()).and_then(|set_up| set_up.types.as_deref());
+    let mut set_up_facts = Markup::default();
+    match repository.set_up_listing(implementation)? {
+        Some(source) => {
+            let mut set_up = Listing::naming_its_file(&source);
+            set_up.facts = types("Compiled for", set_up_types);
+            listing.set_up = Some(Box::new(set_up));
+        }
+        None => {
+            if let Some(set_up) = &implementation.set_up {
+                set_up_facts = html! {
+                    @if let Some(item) = &set_up.item {
+                        p.bb-fact { (code(item)) " is the set-up, which is off the clock." }
+                    }
+                    (types("The set-up is compiled for", set_up_types))
+                };
+            }
+        }
+    }
+    listing.facts = html! {
+        (types("Compiled for", implementation.types.as_deref()))
+        @if let Some(name) = &implementation.build { (rival_build(&view.stored.suite, name)) }
+        (set_up_facts)
+    };
+    Ok(Some(listing))
+}
+
+/// A generic function's type arguments, which may wrap after each `::`.
+fn types(opening: &str, types: Option<&str>) -> Markup {
+    html! {
+        @if let Some(types) = types {
+            p.bb-fact { (opening) " " code { @for part in types.split_inclusive("::") { (part) wbr; } } "." }
+        }
+    }
+}
+
+fn rival_build(suite: &Suite, name: &str) -> Markup {
+    let builds = suite.runs.iter().rev().flat_map(|run| &run.builds);
+    let rival = (builds.filter_map(|build| build.rival.as_ref())).find(|rival| rival.name == name);
+    html! {
+        p.bb-fact {
+            "From the build " (code(name))
+            @if let Some(rival) = rival.filter(|rival| !rival.adds.is_empty()) { ", which adds " (code(&rival.adds)) }
+            "."
+        }
+    }
 }
 
 /// The other code that the chosen implementations run, each piece once and folded, but for the
 /// files `shown`. The code waits in scripts until it is opened, since search would find it in every section.
 pub(super) fn helpers(view: &View, shown: &[String], repository: &Repository) -> Resolved<Markup> {
-    let mut users: BTreeMap<(String, String), Vec<usize>> = BTreeMap::new();
+    let mut users: BTreeMap<SourceText, Vec<usize>> = BTreeMap::new();
     for &index in &view.chosen {
         let implementation = &view.group.implementations[index];
         for helper in repository.helper_listings(&view.stored.suite, implementation)? {
             if !shown.contains(&helper.path) {
-                users
-                    .entry((helper.path, helper.text))
-                    .or_default()
-                    .push(index);
+                users.entry(helper).or_default().push(index);
             }
         }
     }
     let mut folds = Vec::new();
-    for ((path, text), its_users) in &users {
+    for (helper, its_users) in &users {
+        let path = &helper.path;
         let mut title = path.rsplit('/').next().unwrap_or(path).to_owned();
         // Implementations may reach different parts of one file.
-        if users.keys().filter(|(other, _)| other == path).count() > 1 {
+        if users.keys().filter(|other| other.path == *path).count() > 1 {
             let names = its_users
                 .iter()
                 .map(|&index| &*view.group.implementations[index].name);
@@ -127,7 +174,7 @@ pub(super) fn helpers(view: &View, shown: &[String], repository: &Repository) ->
         folds.push(html! {
             details.bb-helper data-users=(format!("{its_users:?}")) {
                 summary { (unsearched(&title)) }
-                script type="text/html" { (Listing::new(path, text).html(&[])) }
+                script type="text/html" { (Listing::new(helper).html(&[])) }
             }
         });
     }

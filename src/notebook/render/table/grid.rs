@@ -13,7 +13,7 @@ const LETTER: usize = 8;
 const SMALL_LETTER: usize = 6;
 const NAME_LETTER: usize = 7;
 const SWATCH: usize = 36;
-const MARK: usize = 54;
+const MARK: usize = 68;
 
 /// What a `<th>` or a `<td>` holds, and the width that it needs.
 #[derive(Clone, Default)]
