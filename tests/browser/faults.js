@@ -23,18 +23,88 @@ export function layoutFaults() {
   return faults;
 }
 
-/** A column may be out of sight only on a phone, and then with a cue and with the names in view. */
+/** No text is cut off by a box around it or spills from its cell, unless the box scrolls and says so. */
+export function clippingFaults() {
+  const faults = new Set();
+  // layoutFaults finds what leaves the page.
+  const frames = new Map([[document.querySelector("main"), null]]);
+  const frameOf = (element) => {
+    if (!frames.has(element)) {
+      const { overflowX, display } = getComputedStyle(element);
+      const isFrame = element.matches("td, th") || (overflowX !== "visible" && display !== "inline");
+      frames.set(element, isFrame ? element : frameOf(element.parentElement));
+    }
+    return frames.get(element);
+  };
+  const hasCue = (frame) => {
+    const cue = (frame.closest("pre") ?? frame).previousElementSibling;
+    return getComputedStyle(frame).overflowX === "auto" && cue?.matches(".bb-cue") && cue.checkVisibility();
+  };
+  const texts = document.createTreeWalker(document.querySelector("main"), NodeFilter.SHOW_TEXT);
+  while (texts.nextNode()) {
+    const { data, parentElement } = texts.currentNode;
+    if (!data.trim() || parentElement instanceof SVGElement || !parentElement.checkVisibility()) continue;
+    const range = new Range();
+    range.setStart(texts.currentNode, data.search(/\S/));
+    range.setEnd(texts.currentNode, data.trimEnd().length);
+    const box = range.getBoundingClientRect();
+    if (!box.width) continue;
+    for (let frame = frameOf(parentElement); frame && !hasCue(frame); frame = frameOf(frame.parentElement)) {
+      const { left, right } = frame.getBoundingClientRect();
+      if (box.left < left - 1 || box.right > right + 1) faults.add(`"${data.trim().slice(0, 40)}" leaves its <${frame.localName}>`);
+    }
+  }
+  return [...faults];
+}
+
+/** On a screen, no text is under 11 px, and no verdict or mark under 12 px. */
+export function sizeFaults() {
+  const faults = new Set();
+  for (const element of document.querySelectorAll("main :not(svg *)")) {
+    const hasText = [...element.childNodes].some((node) => node instanceof Text && node.data.trim());
+    if (!hasText || !element.checkVisibility()) continue;
+    const size = parseFloat(getComputedStyle(element).fontSize);
+    if (size < (element.matches(".bb-verdict, .bb-mark") ? 12 : 11) - 0.05) faults.add(`${element.localName}.${element.className} has ${size} px`);
+  }
+  return [...faults];
+}
+
+/** Every chart has tips, a finger reaches every tip, and none shows a message's markup or a long bare number. */
+export function tipFaults() {
+  const faults = new Set();
+  for (const chart of document.querySelectorAll(".bb-chart > svg:has(.bb-symbol, .bb-bar, .bb-dots, .bb-columns)")) {
+    if (!chart.querySelector("[data-tip]")) faults.add(`no tips in: ${chart.ariaLabel}`);
+  }
+  for (const title of document.querySelectorAll("main svg title")) faults.add(`only a mouse gets "${title.textContent}"`);
+  const bubble = document.getElementById("bb-bubble");
+  for (const element of document.querySelectorAll("main :is([title], [data-tip]):not(pre *)")) {
+    let tip = element.getAttribute("title") ?? element.getAttribute("data-tip");
+    if (!(element instanceof SVGElement)) {
+      if (!element.matches(".bb-tip, .bb-scroll *")) faults.add(`only a mouse gets "${tip}"`);
+      if (tip.includes("`")) {
+        element.dispatchEvent(new PointerEvent("pointerup", { bubbles: true }));
+        tip = bubble.textContent;
+      }
+    }
+    if (/`|(?<![\w.])\d{6,}\b/.test(tip)) faults.add(`a tip reads "${tip}"`);
+  }
+  return [...faults];
+}
+
+/** A column may be out of sight only on a phone, only in a table of over five, and then with the names in view. */
 export function tableFaults() {
   const faults = [];
-  for (const frame of document.querySelectorAll("main .bb-scroll")) {
+  for (const frame of document.querySelectorAll("main :is(.bb-scroll, .table-wrapper)")) {
+    const name = `the table "${frame.innerText.slice(0, 40)}"`;
+    const isLaptop = innerWidth > 600;
+    if (isLaptop && frame.querySelector(".bb-stacked") && matchMedia("screen").matches) faults.push(`${name} is stacked`);
     const width = frame.parentElement.clientWidth;
     if (frame.scrollWidth <= width + 1) continue;
-    const name = `the table "${frame.innerText.slice(0, 40)}"`;
-    if (innerWidth > 600) faults.push(`${name} needs ${frame.scrollWidth} px of ${width}`);
-    if (!frame.previousElementSibling?.matches(".bb-cue:not([hidden])")) faults.push(`${name} has no cue`);
+    if (isLaptop || !frame.querySelector("tr > :nth-child(6)")) faults.push(`${name} needs ${frame.scrollWidth} px of ${width}`);
     frame.scrollLeft = frame.scrollWidth;
     const left = frame.querySelector("tbody th")?.getBoundingClientRect().left;
     if (left < frame.getBoundingClientRect().left - 1) faults.push(`${name} loses its names`);
+    frame.scrollLeft = 0;
   }
   return faults;
 }
@@ -64,8 +134,9 @@ export function listingFaults() {
   return faults;
 }
 
-/** Text in figures and code blocks needs 4.5:1 against what is behind it, or against `paper`. */
-export function contrastFaults(paper) {
+/** Text in links, figures and code blocks needs 4.5:1 against what is behind it, or in print against white. */
+export function contrastFaults() {
+  const paper = matchMedia("print").matches;
   const canvas = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
   const luminance = (layers) => {
     for (const colour of ["white", ...layers]) {
@@ -77,10 +148,11 @@ export function contrastFaults(paper) {
     return 0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.05;
   };
   const faults = new Set();
-  for (const element of document.querySelectorAll(".bb-figure *, .bb-verdict, .bb-mark, p.bb-note, .hljs-comment")) {
+  const links = paper ? "main a, main a *" : "a, a *";
+  for (const element of document.querySelectorAll(`${links}, .bb-figure *, .bb-verdict, .bb-mark, p.bb-note, .hljs-comment`)) {
     const hasText = [...element.childNodes].some((node) => node instanceof Text && node.data.trim());
     const isLine = element.matches(".bb-series > .bb-line");
-    if (!(hasText || isLine) || !element.checkVisibility() || element.closest("a")) continue;
+    if (!(hasText || isLine) || !element.checkVisibility()) continue;
     const behind = [];
     for (let node = element; node && !paper; node = node.parentElement) behind.unshift(getComputedStyle(node).backgroundColor);
     const style = getComputedStyle(element);

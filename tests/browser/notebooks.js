@@ -1,6 +1,6 @@
 // The notebooks that the tests read, each built on first use by the program named by BENCHBOOK.
 import { execFileSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { after } from "node:test";
@@ -55,6 +55,52 @@ pub fn sum(numbers: &[u64], weights: &[u64], offset: u64, limit: u64) -> Result<
     ${call}(total)
 }`;
 
+const MAPS = `/// Finds each key.
+pub fn look_up<M: Map>(map: &mut M, keys: &[u64]) -> usize {
+    keys.iter().filter(|key| map.contains(key)).count()
+}
+
+pub fn fill<M: Map>(keys: &[u64]) -> M {
+    keys.iter().collect()
+}`;
+
+const suiteText = (suite, groups, run = {}) =>
+  JSON.stringify({ format: "benchbook-results", version: 1, suite, runs: [{ tool: "invented", method: "invented", ...run }], groups });
+const rounds = (time) => [0.99, 1, 1, 1, 1.01].map((noise) => noise * time);
+
+/** Generic functions with set-ups, also from another build and on three other machines. */
+function maps(name) {
+  const types = "std::collections::hash::map::HashMap<u64, u64, ahash::random_state::RandomState>";
+  const ahash = { name: "ahash", source: "src/maps.rs", item: "look_up", types, set_up: { source: "src/maps.rs", item: "fill", types } };
+  const implementations = [ahash, { ...ahash, name: "ahash-native", build: "native" }];
+  const measurements = implementations.map(({ name }, n) => ({ id: name, name, input: "1000", run: 0, rounds_ns: rounds(900 - 300 * n) }));
+  const builds = [{ rival: { name: "native", adds: "-C target-cpu=native" } }];
+  const text = suiteText("maps", [{ name: "maps", implementations, inputs: [{ label: "1000" }], measurements }], { builds });
+  for (const shelf of ["reference", "machines/m2-laptop", "machines/build-server", "machines/raspberry-pi"]) write(`${name}/results/${shelf}/maps.json`, text);
+  write(`${name}/src/maps.rs`, MAPS);
+  return [
+    "{{#code ahash, ahash-native in maps}}",
+    "{{#compare in maps}}",
+    "{{#machines}}",
+    "{{#chart machines ahash-native over ahash in maps}}",
+    "{{#claim ahash-native is faster than ahash in maps on every machine}}",
+    "{{#claims list}}",
+  ];
+}
+
+/** Twelve revisions, of which the seventh doubles the time. */
+function history(name) {
+  const summary = "Read each token through a buffer of its own, so that an error can name the line and the column where it began";
+  const implementations = Array.from({ length: 12 }, (_, n) => ({ name: `c0ffee${n.toString(16)}`, summary }));
+  const input = "parse/json/large-document";
+  const measurements = implementations.map(({ name }, place) => {
+    const in_history = { commit: name, place, is_step: place === 6 };
+    return { id: name, name, input, run: 0, rounds_ns: rounds(place < 6 ? 500 : 1000), in_history };
+  });
+  write(`${name}/results/reference/history.json`, suiteText("history", [{ name: "history", implementations, inputs: [{ label: input }], measurements }]));
+  return ["{{#chart history in history}}", "{{#steps in history}}"];
+}
+
 /** Nine implementations, `v0` to `v8`; each takes twice as long as the one before. `v1` is stale. */
 function invented(name) {
   const names = Array.from({ length: 9 }, (_, n) => `v${n}`);
@@ -62,7 +108,7 @@ function invented(name) {
   const measure = (name, n, size) => {
     const cell = { id: `${name}/${size}`, name, input: String(size), run: 0 };
     if (name === "v8" && size > 100_000) return { ...cell, skipped: "too slow" };
-    return { ...cell, rounds_ns: [0.99, 1, 1, 1, 1.01].map((noise) => noise * size * 2 ** n) };
+    return { ...cell, rounds_ns: rounds(size * 2 ** n) };
   };
   const group = {
     name: "sums",
@@ -70,16 +116,16 @@ function invented(name) {
     inputs: sizes.map((size) => ({ label: String(size) })),
     measurements: names.flatMap((name, n) => sizes.map((size) => measure(name, n, size))),
   };
-  const runs = [{ tool: "invented", method: "invented", digests: { v1: "0000000000000000" } }];
-  write(`${name}/results/reference/sums.json`, JSON.stringify({ format: "benchbook-results", version: 1, suite: "sums", runs, groups: [group] }));
+  write(`${name}/results/reference/sums.json`, suiteText("sums", [group], { digests: { v1: "0000000000000000" } }));
   for (const version of names) write(`${name}/src/${version}.rs`, listing(version));
   write(`${name}/src/v7.rs`, Array.from({ length: 90 }, (_, n) => `const C${n}: u8 = ${n};`).join("\n"));
   write(`${name}/src/aid.rs`, "fn helping_hand() {}");
   write(`${name}/book/book.toml`, '[book]\ntitle = "Sums"\n[build]\nbuild-dir = "html"\n[preprocessor.benchbook]\nbefore = ["links"]\n');
   write(`${name}/book/src/SUMMARY.md`, "- [Sums](index.md)\n- [Next](next.md)\n");
-  write(`${name}/book/src/next.md`, "# Next\n");
+  write(`${name}/book/src/next.md`, ["# Next", ...maps(name), ...history(name)].join("\n\n"));
   const blocks = [
     "# Sums",
+    "{{#suite sums}}",
     "{{#claim v0 is faster than v2 at 1000}}, and {{#time v1 at 1000}}.",
     "{{#chart}}",
     "{{#chart bars at 1000}}",
@@ -124,14 +170,15 @@ const RECIPES = {
 
 const built = {};
 
-/** Each page's URL by its file name. */
+/** Each page's URL by its path in the book. */
 export function notebook(name) {
   if (!built[name]) {
     RECIPES[name](name);
     const folder = dirname(benchbook(name, "build").trim().split("\n").at(-1));
     // The 404 page is for a web server, and the table of contents is a frame.
     const isPage = (file) => file.endsWith(".html") && !["404.html", "toc.html"].includes(file);
-    const files = readdirSync(folder).filter(isPage);
+    const manual = existsSync(join(folder, "docs")) ? readdirSync(join(folder, "docs")).map((file) => `docs/${file}`) : [];
+    const files = [...readdirSync(folder), ...manual].filter(isPage);
     built[name] = Object.fromEntries(files.map((file) => [file, pathToFileURL(join(folder, file)).href]));
   }
   return built[name];

@@ -7,7 +7,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 import { test } from "node:test";
-import { open, settled } from "./support.js";
+import { open, settled, texts } from "./support.js";
 
 const chapter = (line) => `# Sums\n\n${line} {{#time sum}}\n\n{{#code sum}}\n\n${"Text.\n\n".repeat(200)}`;
 
@@ -42,9 +42,7 @@ test("each save shows at the same place, and a slip until it is mended", async (
   });
   const [address] = await once(createInterface(server.stdout), "line");
 
-  const { page } = await open("about:blank");
-  await page.context().route(`${address}**`, (route) => route.continue());
-  await page.goto(`${address}sums.html#sums`);
+  const { page } = await open(`${address}sums.html#sums`);
   await page.evaluate(() => scrollTo(0, 1500));
   for (const [path, text, shown] of [
     ["book/src/sums.md", chapter("Second"), "Second"],
@@ -55,11 +53,10 @@ test("each save shows at the same place, and a slip until it is mended", async (
   ]) {
     const saved = performance.now();
     write(path, text);
-    await page.getByText(shown).first().waitFor({ state: "attached" });
+    await page.waitForFunction((shown) => document.readyState === "complete" && document.body.textContent.includes(shown), {}, shown);
     context.diagnostic(`${path} showed after ${Math.round(performance.now() - saved)} ms`);
-    await page.waitForLoadState();
     await settled(page);
     assert.equal(await page.evaluate(() => scrollY), 1500, shown);
-    assert.equal(await page.locator("#bb-error").isVisible(), shown.includes("no implementation"));
+    assert.equal((await texts(page, "#bb-error")).length > 0, shown.includes("no implementation"));
   }
 });
