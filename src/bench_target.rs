@@ -48,6 +48,9 @@ fn measure(studies: &Studies, options: &Options) -> Result<()> {
         }
         session => session?,
     };
+    if options.list {
+        return output::print(&session.listing());
+    }
     let location = notebook(&package, &plans);
     let in_package = Store { root: package };
     let store = location
@@ -55,7 +58,7 @@ fn measure(studies: &Studies, options: &Options) -> Result<()> {
         .map_or(&in_package, |location| &location.store);
     let (suites, ending) = session.measure(store)?;
     output::print(&summary::aligned(&suites))?;
-    ending.result()?;
+    ending?;
     match location.as_ref().filter(|location| has_our_book(location)) {
         #[cfg(feature = "notebook")]
         Some(location) => crate::cli::build::build(location).map(drop),

@@ -19,6 +19,7 @@ fn main() {
             "FLAGS",
             variable("CARGO_ENCODED_RUSTFLAGS").replace('\x1f', " "),
         ),
+        ("ENCODED_FLAGS", variable("CARGO_ENCODED_RUSTFLAGS")),
     ] {
         println!("cargo::rustc-env=BENCHBOOK_{name}={value}");
     }

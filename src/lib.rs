@@ -99,4 +99,4 @@ pub use puzzles::{cards::cards, recitation::recitation, sum100::sum100};
 #[doc(hidden)]
 pub use study::{AnswerType, Eager, worker::allocations::CountingAllocator};
 #[cfg(feature = "study")]
-pub use study::{Implementation, Studies, Study};
+pub use study::{Better, Build, Implementation, Studies, Study};

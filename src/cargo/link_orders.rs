@@ -3,7 +3,7 @@
 //! Where a loop happens to lie changes its speed, and any edit moves it. With a new order in each
 //! round, that is noise which the interval covers, and no longer a bias.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::{env, thread};
 
 use super::functions::{self, Function};
@@ -22,7 +22,16 @@ impl LinkOrders {
         require_linux()?;
         let cargo = Invocation::of_this_process().ok_or("`cargo bench` didn't start it")?;
         let program = env::current_exe().map_err(|cause| cause.to_string())?;
-        Self::tried(linker::learn(&cargo, &[&program])?)
+        Self::of_program(&cargo, &program)
+    }
+
+    /// For a program that `cargo` has built.
+    pub(super) fn of_program(
+        cargo: &Invocation,
+        program: &Path,
+    ) -> std::result::Result<Self, String> {
+        require_linux()?;
+        Self::tried(linker::learn(cargo, &[program])?)
     }
 
     /// Builds of one bench target get orders in which their unchanged functions lie alike.

@@ -6,6 +6,7 @@ mod kept_file;
 mod link_orders;
 mod linker;
 pub(crate) mod metadata;
+mod rival_build;
 
 #[cfg(feature = "notebook")]
 mod archive;
@@ -33,6 +34,7 @@ mod range;
 mod target;
 
 pub(crate) use link_orders::LinkOrders;
+pub(crate) use rival_build::Recipe;
 #[cfg(feature = "notebook")]
 pub(crate) use {
     archive::{Archived, ArchivedTarget},

@@ -35,14 +35,17 @@ impl Bench {
     pub(super) fn run(self) -> Result<()> {
         let studies = studies();
         studies.serve_if_asked();
+        let session = Session::new(&studies.plans()?, &self.options)?;
+        if self.options.list {
+            return output::print(&session.listing());
+        }
         let location = Location::here()?;
         location.book()?;
-        let session = Session::new(&studies.plans()?, &self.options)?;
         let stored = location.store.names()?;
         let is_about_puzzles = stored.is_empty()
             || location.store.root.join(bundle::PUZZLES_FOLDER).is_dir()
             || session.names().any(|name| stored.contains(name));
-        if self.options.filter.is_none() && !is_about_puzzles {
+        if self.options.filters.is_empty() && !is_about_puzzles {
             return Err(Error::input(
                 "`bench` measures benchbook's own puzzles, and this notebook is about other results; \
                  measure a study with `cargo bench`, criterion benchmarks with `benchbook record SUITE -- cargo bench`, \
@@ -51,7 +54,7 @@ impl Bench {
         }
         let (suites, ending) = session.measure(&location.store)?;
         output::print(&format!("{}\n", summary::aligned(&suites)))?;
-        ending.result()?;
+        ending?;
         build::build(&location).map(drop)
     }
 }

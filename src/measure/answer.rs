@@ -17,6 +17,15 @@ pub(crate) struct Answer {
     pub unordered: u64,
     /// Whether the text holds `NaN`, which is not equal to itself.
     pub has_nan: bool,
+    /// Whether the text holds braces, as that of every set and map does.
+    pub has_braces: bool,
+}
+
+impl Answer {
+    /// Whether the two print the same, but for the order of the entries in a set or map.
+    pub(crate) fn prints_like(&self, other: &Self) -> bool {
+        self == other || self.has_braces && self.unordered == other.unordered
+    }
 }
 
 /// Hashes a text of any length, and keeps its start.
@@ -27,6 +36,7 @@ pub(crate) struct AnswerWriter {
     unordered: u64,
     last_bytes: [u8; 3],
     has_nan: bool,
+    has_braces: bool,
 }
 
 impl AnswerWriter {
@@ -40,6 +50,7 @@ impl AnswerWriter {
             fingerprint: self.hasher.finish(),
             unordered: self.unordered,
             has_nan: self.has_nan,
+            has_braces: self.has_braces,
         }
     }
 }
@@ -53,6 +64,7 @@ impl Write for AnswerWriter {
             self.unordered = (self.unordered).wrapping_add((u64::from(byte) + 257).wrapping_pow(9));
             self.last_bytes = [self.last_bytes[1], self.last_bytes[2], byte];
             self.has_nan |= self.last_bytes == *b"NaN";
+            self.has_braces |= byte == b'{';
         }
         Ok(bytes.len())
     }

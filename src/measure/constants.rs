@@ -31,6 +31,8 @@ pub(crate) const LONG_RUNS_SHARE: f64 = 0.25;
 pub(crate) const VERIFIED_SEEDS: u64 = 8;
 /// Enough for all the seeds of a short call, and no second call of a long one.
 pub(crate) const VERIFYING: Duration = milliseconds(50);
+/// A metric is taken on this many, whatever they cost, so that all rivals have the same seeds and an interval.
+pub(crate) const METRIC_SEEDS: u64 = 5;
 /// A stretch whose speed is off by this factor is not warm yet. The machine alone seldom does that twice.
 pub(crate) const COLD: f64 = 1.3;
 /// A sample that is this much slower than most holds a rare, dear call. The machine alone swings by 2.

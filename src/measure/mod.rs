@@ -2,6 +2,7 @@
 //! [`runner::Runner`] drives each. The book's Method chapter gives the evidence for each rule.
 
 pub(crate) mod answer;
+pub(crate) mod approximate;
 #[cfg(feature = "notebook")]
 pub(crate) mod commands;
 pub(crate) mod constants;

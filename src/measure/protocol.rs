@@ -9,12 +9,14 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::answer::Answer;
+use super::approximate::Approximate;
 use super::method::Method;
 use super::sample::Sample;
+use crate::results::metric::Reading;
 use crate::results::model::{Allocations, Throughput};
 
 /// `versus` speaks to another revision's build, so this goes up with any change to these types.
-pub(crate) const VERSION: u32 = 2;
+pub(crate) const VERSION: u32 = 3;
 pub(crate) const JOB_VARIABLE: &str = "BENCHBOOK_JOB";
 /// Tells a reply from whatever the program printed before it became a worker.
 pub(crate) const REPLY_MARK: &str = "benchbook-reply ";
@@ -67,6 +69,8 @@ pub(crate) enum Reply {
     Benchmarks(Vec<Listed>),
     /// What it does from now on, in words, should it fail.
     Stage(String),
+    /// The nanoseconds that its set-up took in a round.
+    SetUp(f64),
     /// It waits for an order.
     Waiting,
     LongRun(Vec<Sample>, Facts),
@@ -90,6 +94,12 @@ pub(crate) struct Listed {
 pub(crate) struct Facts {
     /// The verified answer for each seed from 0.
     pub answers: Vec<Answer>,
+    /// The answer for seed 0, where another build's must be near it.
+    pub approximate: Option<Approximate>,
+    /// For each of the first seeds, the value of each of the study's metrics.
+    pub metrics: Vec<Vec<f64>>,
+    /// The memory that its set-up keeps.
+    pub set_up_bytes: Option<Reading>,
     /// How far the first call raised the memory in use, and to what with its input.
     pub peak_bytes: Option<u64>,
     pub used_bytes: u64,

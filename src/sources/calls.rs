@@ -7,6 +7,7 @@ use super::syntax::{self, is_word};
 use crate::results::digest::is_punctuation;
 
 const MODES: [&str; 3] = ["in_place", "mutating", "consuming"];
+const MODES_WITH_SET_UP: [&str; 2] = ["prepared", "prepared_anew"];
 
 pub(super) struct Call {
     /// From the macro's name to its closing bracket.
@@ -52,10 +53,17 @@ impl Call {
     fn new(all: &[TokenTree], arguments: &Group) -> Self {
         let mut arguments = Vec::from_iter(arguments.stream());
         arguments.pop_if(|last| is_punctuation(last, ','));
-        let arguments = without_mode(&arguments);
+        let with_set_up = without_mode(&arguments, &MODES_WITH_SET_UP);
+        // Its first comma then follows the set-up, which is no name.
+        let is_unnamed = with_set_up.len() < arguments.len()
+            && !matches!(with_set_up.first(), Some(TokenTree::Literal(_)));
+        let arguments = without_mode(with_set_up, &MODES);
         let comma = syntax::position_outside_generics(arguments, |tree| is_punctuation(tree, ','));
-        let (label, function) = match comma {
-            Some(comma) => (&arguments[..comma], without_mode(&arguments[comma + 1..])),
+        let (label, function) = match comma.filter(|_| !is_unnamed) {
+            Some(comma) => (
+                &arguments[..comma],
+                without_mode(&arguments[comma + 1..], &MODES),
+            ),
             None => (arguments, arguments),
         };
         Self {
@@ -66,10 +74,10 @@ impl Call {
     }
 }
 
-fn without_mode(trees: &[TokenTree]) -> &[TokenTree] {
+fn without_mode<'a>(trees: &'a [TokenTree], modes: &[&str]) -> &'a [TokenTree] {
     match trees {
         [mode, next, ..]
-            if MODES.iter().any(|word| is_word(mode, word))
+            if modes.iter().any(|word| is_word(mode, word))
                 && !is_punctuation(next, ':')
                 && !is_punctuation(next, ',') =>
         {

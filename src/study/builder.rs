@@ -1,16 +1,33 @@
 //! Describes a study.
 
-use std::fmt::Debug;
+use std::fmt::{Debug, Display};
 use std::panic::Location;
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use super::Implementation;
-use super::calls::Calls;
-use super::plan::{InputPlan, Plan, site};
-use super::subject::{Answers, Maker, Typed};
+use super::plan::{ImplementationPlan, InputPlan, Plan, site};
+use super::typed::{Answers, Function, Maker, Typed};
+use super::{Build, Implementation, naming};
+use crate::measure::approximate::Approximate;
+use crate::results::metric::Metric;
+use crate::results::model::Parameter;
+use crate::text::{escape::excerpt, suggest};
 
-type SizedMaker<I> = Rc<dyn Fn(u64, u64) -> I>;
+/// The inputs of one group, which are made at every size.
+struct Kind<I> {
+    group: String,
+    parameter: Option<Parameter>,
+    make: Rc<dyn Fn(u64, u64) -> I>,
+}
+
+/// Which values of a [metric](Study::metric) are the good ones.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Better {
+    /// As for a size or an error.
+    Lower,
+    /// As for a compression ratio.
+    Higher,
+}
 
 /// Rival implementations that turn inputs `I` into answers `O`, which are compared as `K`.
 ///
@@ -24,9 +41,10 @@ pub struct Study<I: 'static, O, K = O> {
     plan: Plan,
     sizes: Vec<u64>,
     work: Box<dyn Fn(u64) -> f64>,
-    kinds: Vec<(String, SizedMaker<I>)>,
+    kinds: Vec<Kind<I>>,
     named_inputs: Vec<(String, Maker<I>)>,
-    calls: Vec<Box<dyn Calls<I, O>>>,
+    functions: Vec<Function<I, O>>,
+    builds: Vec<Build>,
     answers: Answers<I, O>,
     key: Box<dyn Fn(O) -> K>,
 }
@@ -41,11 +59,13 @@ impl<I: 'static, O: 'static> Study<I, O> {
             work: Box::new(|size| size as f64),
             kinds: Vec::new(),
             named_inputs: Vec::new(),
-            calls: Vec::new(),
+            functions: Vec::new(),
+            builds: Vec::new(),
             answers: Answers {
                 known: None,
                 bytes: None,
                 elements: None,
+                metrics: Vec::new(),
             },
             key: Box::new(|answer| answer),
         }
@@ -71,7 +91,46 @@ impl<I: 'static, O: 'static, K: 'static> Study<I, O, K> {
         kind: impl Into<String>,
         make: impl Fn(u64, u64) -> I + 'static, // Takes a size and a seed; CHANGELOG.md has the upgrade step.
     ) -> Self {
-        self.kinds.push((kind.into(), Rc::new(make)));
+        let kind = Some(kind.into()).filter(|kind| !kind.is_empty());
+        self.kinds.push(Kind {
+            group: kind.unwrap_or_else(|| self.plan.name.clone()),
+            parameter: None,
+            make: Rc::new(make),
+        });
+        self
+    }
+
+    /// Adds a kind of input that has a second parameter besides its size, such as a hit rate or a
+    /// number of threads. It is made at every size for each of the `values`, and each value is a group of the results.
+    ///
+    /// `make` gets the size, the value and a seed. An implementation that needs the value reads it from its input.
+    pub fn inputs_with<P: Display + Clone + 'static>(
+        mut self,
+        kind: impl Into<String>,
+        parameter: impl Into<String>,
+        values: impl IntoIterator<Item = P>,
+        make: impl Fn(u64, P, u64) -> I + 'static,
+    ) -> Self {
+        let kind = Some(kind.into()).filter(|kind| *kind != self.plan.name);
+        let (name, make, known) = (parameter.into(), Rc::new(make), self.kinds.len());
+        for value in values {
+            let parameter = Parameter {
+                kind: kind.clone().unwrap_or_default(),
+                name: name.clone(),
+                value: value.to_string(),
+            };
+            let make = Rc::clone(&make);
+            self.kinds.push(Kind {
+                group: parameter.group_name(),
+                parameter: Some(parameter),
+                make: Rc::new(move |size, seed| make(size, value.clone(), seed)),
+            });
+        }
+        if name.trim().is_empty() {
+            self.refuse("a parameter needs a name".into());
+        } else if self.kinds.len() == known {
+            self.refuse(format!("the parameter `{}` has no values", excerpt(&name)));
+        }
         self
     }
 
@@ -88,8 +147,36 @@ impl<I: 'static, O: 'static, K: 'static> Study<I, O, K> {
         reason = "a builder's word, and no sum"
     )]
     pub fn add(mut self, implementation: Implementation<I, O>) -> Self {
-        self.plan.implementations.push(implementation.plan);
-        self.calls.push(implementation.calls);
+        self.plan.implementations.push(ImplementationPlan {
+            function: self.functions.len(),
+            ..implementation.plan
+        });
+        self.functions.push(implementation.function);
+        self
+    }
+
+    /// Also measures the implementations as this build compiles them, in the same rounds.
+    pub fn build(mut self, build: Build) -> Self {
+        self.builds.push(build);
+        self
+    }
+
+    /// Adds a figure beside time, such as a compressed size, which `of` works out from an input and its answer.
+    ///
+    /// `unit` is printed after the number, and may be empty. `"B"` is shown as kB or MB where that suits.
+    pub fn metric(
+        mut self,
+        name: impl Into<String>,
+        unit: impl Into<String>,
+        better: Better,
+        of: impl Fn(&I, &O) -> f64 + 'static,
+    ) -> Self {
+        self.plan.metrics.push(Metric {
+            name: name.into(),
+            unit: unit.into(),
+            higher_is_better: better == Better::Higher,
+        });
+        self.answers.metrics.push(Box::new(of));
         self
     }
 
@@ -97,15 +184,44 @@ impl<I: 'static, O: 'static, K: 'static> Study<I, O, K> {
     /// can't be compared as they are. This is never timed.
     pub fn same_answer_by<N>(self, key: impl Fn(O) -> N + 'static) -> Study<I, O, N> {
         Study {
-            plan: self.plan,
+            plan: Plan {
+                is_approximate: false,
+                ..self.plan
+            },
             sizes: self.sizes,
             work: self.work,
             kinds: self.kinds,
             named_inputs: self.named_inputs,
-            calls: self.calls,
+            functions: self.functions,
+            builds: self.builds,
             answers: self.answers,
             key: Box::new(key),
         }
+    }
+
+    /// Lets answers differ a little. `numbers` gives the numbers in an answer, and each may differ
+    /// from the baseline's by the share `tolerance`: `.same_answer_within(1e-6, |sum| [sum])`.
+    ///
+    /// A number that is tiny beside the answer's largest may differ by `tolerance²` times that largest,
+    /// since what should be zero often isn't quite.
+    pub fn same_answer_within<N>(
+        mut self,
+        tolerance: f64,
+        numbers: impl Fn(O) -> N + 'static,
+    ) -> Study<I, O, impl PartialEq + Debug + 'static>
+    where
+        N: IntoIterator<Item: Into<f64>> + 'static,
+    {
+        if !(0.0..1.0).contains(&tolerance) {
+            self.refuse(format!(
+                "a tolerance is a share from 0 to under 1, such as 0.01 for 1%, and not {tolerance}"
+            ));
+        }
+        let mut study = self.same_answer_by(move |answer| {
+            Approximate::new(numbers(answer).into_iter().map(Into::into), tolerance)
+        });
+        study.plan.is_approximate = true;
+        study
     }
 
     /// Gives the right answer for the inputs where you know it. Elsewhere rivals check each other.
@@ -159,30 +275,63 @@ impl<I: 'static, O: 'static, K: 'static> Study<I, O, K> {
         self
     }
 
-    pub(super) fn finish(self) -> (Plan, Typed<I, O, K>)
+    /// The builder can't fail, so its first misuse is reported when the study runs.
+    fn refuse(&mut self, fault: String) {
+        self.plan.fault.get_or_insert(fault);
+    }
+
+    /// Gives each build its copies of the implementations, which must have their names.
+    fn add_builds(&mut self) {
+        let usual = self.plan.implementations.clone();
+        for (index, Build { recipe, only }) in
+            std::mem::take(&mut self.builds).into_iter().enumerate()
+        {
+            let names = || usual.iter().map(ImplementationPlan::name);
+            if let Some(unknown) =
+                (only.iter().flatten()).find(|name| names().all(|own| own != *name))
+            {
+                self.refuse(format!(
+                    "the build `{}` names no implementation `{}`; {}",
+                    excerpt(&recipe.name),
+                    excerpt(unknown),
+                    suggest::nearest(unknown, names())
+                ));
+            }
+            let is_chosen = |own: &&ImplementationPlan| {
+                (only.as_ref()).is_none_or(|only| only.iter().any(|name| name == own.name()))
+            };
+            let copy = |own: &ImplementationPlan| ImplementationPlan {
+                name: Some(format!("{} ({})", own.name(), recipe.name)),
+                build: Some(index),
+                ..own.clone()
+            };
+            (self.plan.implementations).extend(usual.iter().filter(is_chosen).map(copy));
+            self.plan.builds.push(recipe);
+        }
+    }
+
+    pub(super) fn finish(mut self) -> (Plan, Typed<I, O, K>)
     where
         K: PartialEq + Debug,
     {
-        let (mut plan, mut makers) = (self.plan, Vec::<Maker<I>>::new());
         if self.sizes.is_empty() != self.kinds.is_empty() {
-            plan.fault = Some(
-                "`.sizes(…)` and `.inputs(…)` go together; for an input without a size, use `.input(…)`",
+            self.refuse(
+                "`.sizes(…)` and `.inputs(…)` go together; for an input without a size, use `.input(…)`".into(),
             );
         }
-        for (kind, make) in self.kinds {
+        naming::settle(&mut self.plan.implementations);
+        self.add_builds();
+        let (mut plan, mut makers) = (self.plan, Vec::<Maker<I>>::new());
+        for kind in self.kinds {
             for &size in &self.sizes {
-                let (label, work) = (
-                    size.to_string(),
-                    Some((self.work)(size)).filter(|work| work.is_finite()),
-                );
-                let group = if kind.is_empty() { &plan.name } else { &kind }.clone();
                 plan.inputs.push(InputPlan {
-                    group,
-                    label,
+                    group: kind.group.clone(),
+                    parameter: kind.parameter.clone(),
+                    label: size.to_string(),
                     size: Some(size),
-                    work,
+                    work: Some((self.work)(size)).filter(|work| work.is_finite()),
                 });
-                let make = Rc::clone(&make);
+                let make = Rc::clone(&kind.make);
                 makers.push(Box::new(move |seed| make(size, seed)));
             }
         }
@@ -195,6 +344,7 @@ impl<I: 'static, O: 'static, K: 'static> Study<I, O, K> {
             };
             plan.inputs.push(InputPlan {
                 group,
+                parameter: None,
                 label,
                 size: None,
                 work: None,
@@ -202,13 +352,13 @@ impl<I: 'static, O: 'static, K: 'static> Study<I, O, K> {
             makers.push(make);
         }
         plan.work_unit = plan.work_unit.or(plan.axis.as_deref().map(singular));
-        plan.has_answers = size_of::<K>() > 0;
-        plan.settle_names();
+        let has_round_trips = plan.implementations.iter().any(|own| own.has_round_trip);
+        plan.has_answers = size_of::<K>() > 0 && !has_round_trips;
         (
             plan,
             Typed {
                 makers,
-                calls: self.calls,
+                functions: self.functions,
                 answers: self.answers,
                 key: self.key,
             },

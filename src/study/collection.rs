@@ -5,7 +5,7 @@ use std::fmt::Debug;
 
 use super::plan::Plan;
 use super::subject::{Erased, Subject};
-use super::{Implementation, Study, worker};
+use super::{Implementation, Study, misuse, worker};
 use crate::error::{Error, Result};
 use crate::measure::protocol::Listed;
 
@@ -46,11 +46,14 @@ impl Studies {
         worker::serve_if_asked(self);
     }
 
+    /// The benchmarks of this build, without those of rival builds.
     pub(crate) fn list(&self) -> Vec<Listed> {
-        let plans = self.studies.iter().map(|(plan, _)| plan);
-        plans
-            .flat_map(|plan| plan.cases().map(|(input, rival)| plan.listed(input, rival)))
-            .collect()
+        let mut listed = Vec::new();
+        for (plan, _) in &self.studies {
+            let usual = (plan.cases()).filter(|&(_, rival)| plan.recipe_of(rival).is_none());
+            listed.extend(usual.map(|(input, rival)| plan.listed(input, rival)));
+        }
+        listed
     }
 
     pub(super) fn load(&self, id: &str) -> Option<Box<dyn Subject + '_>> {
@@ -68,7 +71,7 @@ impl Studies {
     pub(crate) fn plans(&self) -> Result<Vec<&Plan>> {
         let mut names = HashSet::new();
         for (plan, _) in &self.studies {
-            plan.validate()?;
+            misuse::check(plan)?;
             if !names.insert(&plan.name) {
                 let (site, name) = (&plan.site, &plan.name);
                 return Err(Error::input(format!(

@@ -17,9 +17,12 @@ const LONGEST_COUNTED: Duration = Duration::from_millis(500);
 
 /// Counts don't depend on the machine's load, so every core takes some.
 pub(super) fn count(grids: &mut [Grid], counter: &Counter, limit: Duration) -> Result<()> {
-    let cells = grids
-        .iter_mut()
-        .flat_map(|grid| grid.rows.iter_mut().flatten());
+    // The counter holds only this program, whose cells are the first of each row.
+    let cells = grids.iter_mut().flat_map(|grid| {
+        let implementations = grid.plan.implementations.iter();
+        let usual = implementations.filter(|own| own.build.is_none()).count();
+        (grid.rows.iter_mut()).flat_map(move |row| row.iter_mut().take(usual))
+    });
     let measurements = cells.filter_map(|cell| cell.measurement.as_mut());
     let timed = measurements.filter(|measurement| measurement.timing().is_some());
     let is_short =

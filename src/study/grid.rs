@@ -3,7 +3,7 @@
 use super::plan::Plan;
 use crate::error::{Error, Result};
 use crate::results::model::{Measurement, Outcome};
-use crate::text::{escape, suggest, units};
+use crate::text::{escape, say, suggest, units};
 
 pub(super) struct Grid<'a> {
     pub plan: &'a Plan,
@@ -20,29 +20,46 @@ pub(super) struct Cell {
 }
 
 impl<'a> Grid<'a> {
-    /// The studies that have a benchmark whose id contains `filter`.
-    pub(super) fn matching(plans: &[&'a Plan], filter: &str) -> Result<Vec<Self>> {
-        let mut grids: Vec<Self> = plans.iter().map(|plan| Self::new(plan, filter)).collect();
+    /// The studies that have a benchmark whose id contains any of the filters, if there are any.
+    pub(super) fn matching(plans: &[&'a Plan], filters: &[String]) -> Result<Vec<Self>> {
+        let mut grids: Vec<Self> = plans.iter().map(|plan| Self::new(plan, filters)).collect();
         grids.retain(|grid| grid.due().next().is_some());
-        if !grids.is_empty() {
-            return Ok(grids);
+        let is_idle = |filter: &&String| {
+            let mut due = grids.iter().flat_map(Self::due);
+            !due.any(|cell| cell.id.contains(*filter))
+        };
+        let no_match = |filter: &String| {
+            let implementations = plans.iter().flat_map(|plan| &plan.implementations);
+            let studies = plans.iter().map(|plan| &*plan.name);
+            format!(
+                "no benchmark that runs has `{}` in its id (study/kind/implementation/input); {}",
+                escape::excerpt(filter),
+                suggest::nearest(
+                    filter,
+                    studies.chain(implementations.map(|plan| plan.name()))
+                )
+            )
+        };
+        let idle = Vec::from_iter(filters.iter().filter(is_idle).map(no_match));
+        if grids.is_empty() {
+            let cause = idle.into_iter().next();
+            return Err(Error::input(
+                cause.unwrap_or("no implementation takes any input".into()),
+            ));
         }
-        let implementations = plans.iter().flat_map(|plan| &plan.implementations);
-        let names = plans
-            .iter()
-            .map(|plan| &*plan.name)
-            .chain(implementations.map(|plan| plan.name()));
-        Err(Error::input(format!(
-            "no benchmark that runs has `{}` in its id (study/kind/implementation/input); {}",
-            escape::excerpt(filter),
-            suggest::nearest(filter, names)
-        )))
+        // Such a filter may be meant for another bench target.
+        for no_match in idle {
+            say!("note: {no_match}");
+        }
+        Ok(grids)
     }
 
-    fn new(plan: &'a Plan, filter: &str) -> Self {
+    fn new(plan: &'a Plan, filters: &[String]) -> Self {
+        let is_chosen =
+            |id: &str| filters.is_empty() || filters.iter().any(|part| id.contains(part));
         let cell = |id: String, skipped: Option<String>| {
             let left_out =
-                (!id.contains(filter)).then(|| Outcome::LeftOut("left out by the filter".into()));
+                (!is_chosen(&id)).then(|| Outcome::LeftOut("left out by the filter".into()));
             let mut cell = Cell {
                 id,
                 measurement: None,

@@ -10,8 +10,12 @@ pub(crate) const USUAL_TIME_LIMIT: &str = "60";
 
 #[derive(Args, Default)]
 pub(crate) struct Options {
-    /// Part of an id such as recitation/tuned; what it leaves out is kept
-    pub filter: Option<String>,
+    /// Parts of ids such as recitation/tuned; what none of them matches keeps its results
+    #[arg(value_name = "FILTER")]
+    pub filters: Vec<String>,
+    /// Print the ids of the benchmarks, and measure nothing
+    #[arg(long)]
+    pub list: bool,
     /// Fewer rounds, without the slowest cases
     #[arg(long)]
     pub quick: bool,
@@ -38,8 +42,7 @@ struct FromCargo {
 impl Options {
     /// What `cargo bench` asks for. None under a test runner.
     pub(crate) fn from_cargo() -> Option<Self> {
-        is_asked_to_measure(&Vec::from_iter(std::env::args_os()))
-            .then(|| FromCargo::parse().options)
+        is_cargo_bench(&Vec::from_iter(std::env::args_os())).then(|| FromCargo::parse().options)
     }
 }
 
@@ -50,25 +53,24 @@ pub(crate) fn seconds(typed: &str) -> Result<Duration, &'static str> {
         .ok_or("it must be a number of seconds above 0, such as 90")
 }
 
-/// Test runners start bench targets too, with flags of their own and without `--bench`.
-fn is_asked_to_measure(arguments: &[OsString]) -> bool {
+/// Test runners start bench targets too: without `--bench`, or to list them in a format of their own.
+fn is_cargo_bench(arguments: &[OsString]) -> bool {
     let has = |flag: &str| arguments.iter().any(|argument| argument == flag);
-    has("--bench") && !has("--test") && !has("--list")
+    has("--bench") && !has("--test") && !(has("--list") && has("--format"))
 }
 
 #[cfg(test)]
 mod tests {
     #[test]
     fn only_cargo_bench_measures() {
-        let measures = |line: &str| {
-            super::is_asked_to_measure(&Vec::from_iter(line.split(' ').map(Into::into)))
-        };
+        let measures =
+            |line: &str| super::is_cargo_bench(&Vec::from_iter(line.split(' ').map(Into::into)));
         assert!(measures("notebook --bench") && measures("notebook cards --quick --bench"));
         for line in [
             "notebook",
             "notebook cards --nocapture",
             "notebook --list --format terse",
-            "notebook --list --bench",
+            "notebook --list --format terse --bench",
             "notebook --test --bench",
         ] {
             assert!(!measures(line), "{line}");

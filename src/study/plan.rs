@@ -1,14 +1,13 @@
 //! A study without its types: what there is to measure, and what it is called.
 
-use std::collections::HashSet;
 use std::panic::Location;
 use std::path::PathBuf;
 
-use crate::error::{Error, Result};
+use crate::cargo::Recipe;
 use crate::measure::protocol::Listed;
-use crate::results::store;
+use crate::results::metric::Metric;
+use crate::results::model::Parameter;
 use crate::sources::{Origin, Site};
-use crate::text::escape;
 
 pub(super) const EMPTY_CALL: &str = "empty-call";
 
@@ -18,35 +17,57 @@ pub(crate) struct Plan {
     /// What sizes count, in the plural.
     pub axis: Option<String>,
     pub work_unit: Option<String>,
+    /// Those of the usual build, and then those of each rival build.
     pub implementations: Vec<ImplementationPlan>,
+    pub builds: Vec<Recipe>,
+    pub metrics: Vec<Metric>,
     /// Those of one group are neighbours, with sizes ascending.
     pub inputs: Vec<InputPlan>,
     pub has_answers: bool,
+    /// Answers are compared within a tolerance.
+    pub is_approximate: bool,
     pub times_empty_call: bool,
     pub watched: Vec<PathBuf>,
     pub notebook: Option<PathBuf>,
     /// Paths from the notebook's root with their texts, to use instead of the files on disk.
     pub embedded_sources: Vec<(String, String)>,
     /// A misuse of the builder, which has no other way to report it.
-    pub fault: Option<&'static str>,
+    pub fault: Option<String>,
 }
 
+#[derive(Clone)]
 pub(crate) struct ImplementationPlan {
     pub name: Option<String>,
     /// Its path as the study wrote it.
-    written: String,
+    pub written: String,
     pub summary: Option<String>,
     pub largest_size: u64,
     pub origin: Origin,
-    pub hides_its_answer: bool,
+    pub set_up: Option<SetUpPlan>,
+    /// The index of the implementation in the usual build that has its function.
+    pub function: usize,
+    /// An index into [`Plan::builds`], or none for the usual build.
+    pub build: Option<usize>,
+    /// A misuse of the macro or its methods.
+    pub fault: Option<&'static str>,
     /// It returns an iterator, a future or a closure.
     pub is_lazy: bool,
     pub only_borrows: bool,
     pub frees_answers: bool,
+    pub has_round_trip: bool,
+}
+
+#[derive(Clone)]
+pub(crate) struct SetUpPlan {
+    pub written: String,
+    pub origin: Origin,
+    /// Each call has a set-up of its own.
+    pub is_anew: bool,
 }
 
 pub(crate) struct InputPlan {
     pub group: String,
+    pub parameter: Option<Parameter>,
     pub label: String,
     pub size: Option<u64>,
     pub work: Option<f64>,
@@ -68,8 +89,11 @@ impl Plan {
             axis: None,
             work_unit: None,
             implementations: Vec::new(),
+            builds: Vec::new(),
+            metrics: Vec::new(),
             inputs: Vec::new(),
             has_answers: true,
+            is_approximate: false,
             times_empty_call: false,
             watched: Vec::new(),
             notebook: None,
@@ -113,96 +137,20 @@ impl Plan {
             .filter(|&(input, rival)| self.takes(input, rival))
     }
 
-    /// A benchmark, with the first other implementation on its input as its witness.
+    pub(super) fn recipe_of(&self, implementation: usize) -> Option<&Recipe> {
+        Some(&self.builds[self.implementations[implementation].build?])
+    }
+
+    /// A benchmark, with the first other function on its input as its witness.
     pub(super) fn listed(&self, input: usize, implementation: usize) -> Listed {
-        let mut others = (0..self.implementations.len()).filter(|&other| other != implementation);
+        let function = |rival: usize| self.implementations[rival].function;
+        let is_witness = |&other: &usize| {
+            function(other) != function(implementation) && self.takes(input, other)
+        };
         Listed {
             id: self.id(input, implementation),
-            witness: (others.find(|&other| self.takes(input, other)))
+            witness: ((0..self.implementations.len()).find(is_witness))
                 .map(|other| self.id(input, other)),
-        }
-    }
-
-    /// Names each function by the end of its path, or by all of it where two end alike.
-    pub(super) fn settle_names(&mut self) {
-        let endings: Vec<String> = self
-            .implementations
-            .iter()
-            .map(|plan| ending(&plan.written).into())
-            .collect();
-        for (plan, ending) in self.implementations.iter_mut().zip(&endings) {
-            let is_shared = endings.iter().filter(|other| *other == ending).count() > 1;
-            if plan.name.is_none() && !plan.written.contains('|') {
-                plan.name = Some(if is_shared { &plan.written } else { ending }.clone());
-            }
-        }
-    }
-
-    pub(super) fn validate(&self) -> Result<()> {
-        let at = |site: &Site, message: &str| {
-            Err(Error::input(format!(
-                "{}:{}: {message}",
-                site.file, site.line
-            )))
-        };
-        if let Err(error) = store::check_name(&self.name) {
-            return at(&self.site, &error.to_string());
-        }
-        let emptiness = match (self.inputs.len(), self.implementations.len()) {
-            (0, _) => Some(
-                "this study has no input; give it `.sizes(…)` and `.inputs(…)`, or `.input(…)`",
-            ),
-            (_, 0) => Some("this study has no implementation; give it `.add(implementation!(…))`"),
-            _ => None,
-        };
-        if let Some(fault) = self.fault.or(emptiness) {
-            return at(&self.site, fault);
-        }
-        let mut names = HashSet::new();
-        for plan in &self.implementations {
-            let site = &plan.origin.site;
-            if plan.name().is_empty() {
-                return at(
-                    site,
-                    "this needs a name, as in `implementation!(\"name\", |input| …)`",
-                );
-            } else if plan.hides_its_answer {
-                return at(
-                    site,
-                    "this returns nothing, so its work can't be verified; write `in_place` for `mutating`",
-                );
-            } else if plan.is_lazy {
-                return at(
-                    site,
-                    &format!(
-                        "`{}` returns a lazy iterator, future or closure, whose work would not be timed; finish it inside the function, as with `.collect()`",
-                        escape::excerpt(plan.name())
-                    ),
-                );
-            } else if !names.insert(plan.name()) {
-                return at(
-                    site,
-                    &format!(
-                        "a second implementation is called `{}`; rename one with `.named(…)`",
-                        escape::excerpt(plan.name())
-                    ),
-                );
-            }
-        }
-        let mut ids = HashSet::new();
-        let mut all = self
-            .cases()
-            .map(|(input, rival)| self.id(input, rival))
-            .chain(self.empty_call_id());
-        match all.find(|id| !ids.insert(id.clone())) {
-            Some(id) => at(
-                &self.site,
-                &format!(
-                    "two benchmarks are `{}`; give every input a name of its own",
-                    escape::excerpt(&id)
-                ),
-            ),
-            None => Ok(()),
         }
     }
 }
@@ -211,35 +159,22 @@ impl ImplementationPlan {
     pub(super) fn new(written: &str, origin: Origin) -> Self {
         Self {
             name: None,
-            written: written
-                .split_whitespace()
-                .collect::<String>()
-                .replace("::<", "<"),
+            written: written.into(),
             summary: None,
             largest_size: u64::MAX,
             origin,
-            hides_its_answer: false,
+            set_up: None,
+            function: 0,
+            build: None,
+            fault: None,
             is_lazy: false,
             only_borrows: false,
             frees_answers: false,
+            has_round_trip: false,
         }
     }
 
     pub(crate) fn name(&self) -> &str {
         self.name.as_deref().unwrap_or_default()
     }
-}
-
-/// A path's last segment, with its generic arguments.
-fn ending(path: &str) -> &str {
-    let mut depth = 0;
-    for (at, character) in path.char_indices().rev() {
-        match character {
-            '>' => depth += 1,
-            '<' => depth -= 1,
-            ':' if depth == 0 => return &path[at + 1..],
-            _ => {}
-        }
-    }
-    path
 }

@@ -5,18 +5,17 @@ use std::time::Duration;
 use super::grid::Grid;
 use super::options::Options;
 use super::plan::Plan;
+use super::programs::Programs;
 use super::suite::{self, Code};
 use super::{counting, verify};
-use crate::cargo::LinkOrders;
 use crate::error::{Error, Result};
 use crate::measure::constants::{FEWEST_ROUNDS, LAYOUT_MARGIN};
 use crate::measure::counts::Counter;
 use crate::measure::engine::{Ending, Engine, Rounds};
 use crate::measure::rival::{self, Rival};
-use crate::measure::runners::Executable;
 use crate::measure::runners::worker::{Peers, Worker};
 use crate::measure::{lock, machine};
-use crate::results::model::{Control, Measurement, Run, Suite, Way};
+use crate::results::model::{Control, Run, Suite, Way};
 use crate::results::store::{ResultsKind, Store, Unlisted};
 use crate::text::{escape, say};
 
@@ -35,7 +34,7 @@ pub(crate) struct Session<'a> {
 impl<'a> Session<'a> {
     /// Fails if the filter selects nothing.
     pub(crate) fn new(plans: &[&'a Plan], options: &'a Options) -> Result<Self> {
-        let grids = Grid::matching(plans, options.filter.as_deref().unwrap_or_default())?;
+        let grids = Grid::matching(plans, &options.filters)?;
         Ok(Self { grids, options })
     }
 
@@ -43,29 +42,35 @@ impl<'a> Session<'a> {
         self.grids.iter().map(|grid| &*grid.plan.name)
     }
 
-    /// Stores nothing if a benchmark fails. Returns the suites as stored, and whether Ctrl-C cut them short.
-    pub(crate) fn measure(mut self, store: &Store) -> Result<(Vec<Suite>, Ending)> {
+    /// What `--list` prints: the id of each benchmark that the filters select, one a line.
+    pub(crate) fn listing(&self) -> String {
+        let due = self.grids.iter().flat_map(Grid::due);
+        due.map(|cell| escape::terminal(&cell.id) + "\n").collect()
+    }
+
+    /// Stores nothing if a benchmark fails. Returns the suites as stored, and an error to end with
+    /// if Ctrl-C or a build that failed left them incomplete.
+    pub(crate) fn measure(mut self, store: &Store) -> Result<(Vec<Suite>, Result<()>)> {
         let _lock = lock::take(store)?;
         // A damaged or newer file should stop the run before it has cost any time.
         for name in self.names() {
             store.load(ResultsKind::Local, name)?;
         }
-        let code = self
-            .grids
-            .iter()
-            .map(|grid| Code::trace(grid.plan, &store.root));
-        let code: Vec<Code> = code.collect::<Result<_>>()?;
         let counter = self.options.counts.then(counter).transpose()?;
-        let mut orders = LinkOrders::of_this_program();
+        let mut programs = Programs::build(&mut self.grids)?;
+        self.grids.retain(|grid| grid.due().next().is_some());
+        let code = (self.grids.iter()).map(|grid| Code::trace(grid.plan, &programs, &store.root));
+        let code: Vec<Code> = code.collect::<Result<_>>()?;
+        let margin = programs.why_one_order().map(|_| LAYOUT_MARGIN);
         let (usual_budget, most_rounds) = if self.options.quick { QUICK } else { FULL };
         let run = Run {
             quick: self.options.quick,
-            ..machine::own_run(&store.root, method(most_rounds, orders.is_ok()))
+            ..machine::own_run(&store.root, method(most_rounds, margin.is_none()))
         };
         for warning in run.warnings() {
             say!("warning: {warning}");
         }
-        if let Err(cause) = &orders {
+        if let Some(cause) = programs.why_one_order() {
             let percent = 100.0 * LAYOUT_MARGIN;
             say!(
                 "note: all rounds have one link order, since {cause}; so a claim needs a lead of {percent}%"
@@ -74,19 +79,17 @@ impl<'a> Session<'a> {
 
         let benchmarks = self.grids.iter().flat_map(Grid::due).count();
         let mut engine = Engine::new(self.options.budget.unwrap_or(usual_budget), benchmarks);
-        let executable = Executable::this()?;
         let (mut groups, mut controls) = (Vec::new(), Vec::new());
         for grid in &mut self.grids {
-            let own = verify::enter(grid, &mut engine, &executable, self.options)?;
+            let own = verify::enter(grid, &mut engine, &programs, self.options)?;
             let control = control_pair(&own);
             groups.extend(own);
             controls.push(control.is_some().then_some(groups.len()));
             groups.extend(control);
         }
-        let margin = orders.is_err().then_some(LAYOUT_MARGIN);
         let rounds = Rounds {
             count: FEWEST_ROUNDS..=most_rounds,
-            relink: &mut || Executable::relink(orders.as_mut().ok(), [&executable]),
+            relink: &mut || programs.relink(),
             is_settled: &rival::are_precise,
             ends_at_failure: true,
         };
@@ -113,35 +116,21 @@ impl<'a> Session<'a> {
                 stored.push(store.save_run(suite, Unlisted::SetAside)?);
             }
         }
-        Ok((stored, ending))
+        let failure = programs.failure().map_or(Ok(()), Err);
+        Ok((stored, ending.result().and(failure)))
     }
 
     /// Gives every due cell its measurement.
     fn fill_in<'r>(
         &mut self,
-        rivals: impl Iterator<Item = &'r Rival<Worker>>,
+        mut rivals: impl Iterator<Item = &'r Rival<Worker>>,
         margin: Option<f64>,
     ) {
-        let cells = self
-            .grids
-            .iter_mut()
-            .flat_map(|grid| grid.rows.iter_mut().flatten());
-        for (cell, rival) in cells.filter(|cell| cell.is_due()).zip(rivals) {
-            let (plain, facts) = (
-                rival.measurement("", "", FEWEST_ROUNDS),
-                &rival.runner.facts,
-            );
-            cell.measurement = Some(match plain.timing() {
-                None => plain,
-                Some(_) => Measurement {
-                    layout_margin: margin,
-                    like_empty_call: facts.like_empty_call,
-                    peak_bytes: facts.peak_bytes,
-                    allocations: facts.allocations,
-                    throughput: facts.throughput,
-                    ..plain
-                },
-            });
+        for grid in &mut self.grids {
+            let due = grid.rows.iter_mut().flatten().filter(|cell| cell.is_due());
+            for (cell, rival) in due.zip(&mut rivals) {
+                cell.measurement = Some(suite::measurement(grid.plan, rival, margin));
+            }
         }
     }
 }

@@ -1,31 +1,16 @@
-//! A study's typed half, as a worker uses it.
+//! One benchmark of a study, as a worker uses it.
 
+mod comparing;
+
+use std::any::Any;
 use std::fmt::Debug;
-use std::io::{BufWriter, Write};
 
-use super::calls::{self, Around, Calls};
-use super::plan::Plan;
-use crate::measure::answer::{Answer, AnswerWriter};
+use super::calls::{self, Around, Batch, Calls};
+use super::plan::{ImplementationPlan, Plan, SetUpPlan};
+use super::typed::{Answers, Function, OfInput, Typed};
+use crate::measure::answer::Answer;
+use crate::measure::approximate::Approximate;
 use crate::results::model::Throughput;
-
-/// Makes the input of a seed.
-pub(super) type Maker<I> = Box<dyn Fn(u64) -> I>;
-type Fact<I, T> = Option<Box<dyn Fn(&I) -> T>>;
-
-/// What a study can say about an input.
-pub(super) struct Answers<I, O> {
-    pub known: Fact<I, Option<O>>,
-    pub bytes: Fact<I, usize>,
-    pub elements: Fact<I, usize>,
-}
-
-/// Its inputs and implementations are in the order of the [`Plan`]'s.
-pub(super) struct Typed<I: 'static, O, K> {
-    pub makers: Vec<Maker<I>>,
-    pub calls: Vec<Box<dyn Calls<I, O>>>,
-    pub answers: Answers<I, O>,
-    pub key: Box<dyn Fn(O) -> K>,
-}
 
 pub(super) trait Erased {
     fn load<'a>(&'a self, plan: &'a Plan, input: usize, rival: usize) -> Box<dyn Subject + 'a>;
@@ -33,6 +18,8 @@ pub(super) trait Erased {
 
 /// One implementation, with the maker of its inputs.
 pub(super) trait Subject {
+    /// Runs its set-up, if it has one, on the input of seed 0. It comes before any call.
+    fn set_up(&mut self, around: Around);
     /// Makes the inputs for so many calls, from consecutive seeds.
     fn prepare(&mut self, first_seed: u64, calls: usize);
     /// Prepares one call, and then makes an untimed one on another input, to bring its code back into the caches.
@@ -43,7 +30,12 @@ pub(super) trait Subject {
     fn run_empty(&mut self);
     /// Makes the one call that was prepared, and keeps its answer.
     fn call(&mut self, around: Around);
-    fn answer(&mut self) -> Answer;
+    /// The study's metrics of the kept answer. It comes before anything else that reads the answer.
+    fn metrics(&self) -> Result<Vec<f64>, String>;
+    /// Fails if the kept answer doesn't survive its round trip.
+    fn answer(&mut self) -> Result<Answer, String>;
+    /// The kept answer, where another build must compare its own within a tolerance.
+    fn approximate(&mut self) -> Option<Approximate>;
     /// Compares the kept answer with the known one, or else with the benchmark `witness`'s.
     fn compare(&mut self, witness: Option<&str>) -> Result<(), String>;
     /// Of the input that was prepared, where the study states it.
@@ -56,7 +48,7 @@ pub(super) trait Subject {
     fn input_size(&self) -> usize;
 }
 
-impl<I: 'static, O, K: PartialEq + Debug> Erased for Typed<I, O, K> {
+impl<I: 'static, O, K: PartialEq + Debug + 'static> Erased for Typed<I, O, K> {
     fn load<'a>(&'a self, plan: &'a Plan, input: usize, rival: usize) -> Box<dyn Subject + 'a> {
         Box::new(Loaded {
             study: self,
@@ -67,8 +59,10 @@ impl<I: 'static, O, K: PartialEq + Debug> Erased for Typed<I, O, K> {
             calls: 0,
             answer: None,
             key: None,
-            inputs: Vec::new(),
-            spare: Vec::new(),
+            shared: Batch::of([]),
+            batch: Batch::of([]),
+            spare: Batch::of([]),
+            witness_set_up: None,
         })
     }
 }
@@ -81,12 +75,16 @@ struct Loaded<'a, I: 'static, O, K> {
     /// What was prepared.
     seed: u64,
     calls: usize,
-    /// The latest call's, until its key is needed. Both may borrow from `inputs`, so they are dropped first.
+    /// The latest call's, until its key is needed. Both may borrow from the batches, so they are dropped first.
     answer: Option<O>,
     key: Option<K>,
-    inputs: Vec<I>,
+    /// The set-up that all calls get.
+    shared: Batch<I>,
+    batch: Batch<I>,
     /// The input of the untimed call, which is freed later so as not to empty the caches again.
-    spare: Vec<I>,
+    spare: Batch<I>,
+    /// Kept from seed to seed, since it may be dear. A process has only one witness.
+    witness_set_up: Option<Batch<I>>,
 }
 
 /// Spreads consecutive numbers over all 64 bits, so that no maker's inputs resemble each other. 0 stays 0.
@@ -97,129 +95,137 @@ fn scrambled(mut seed: u64) -> u64 {
     seed ^ (seed >> 31)
 }
 
-impl<I, O, K: PartialEq + Debug> Loaded<'_, I, O, K> {
+impl<'a, I, O, K> Loaded<'a, I, O, K> {
     fn key(&mut self) -> &K {
         let answer = self.answer.take();
         (self.key).get_or_insert_with(|| (self.study.key)(answer.expect("a call comes first")))
     }
 
-    fn only_borrows(&self) -> bool {
-        self.plan.implementations[self.rival].only_borrows
+    fn own(&self) -> &'a ImplementationPlan {
+        &self.plan.implementations[self.rival]
+    }
+
+    fn function(&self, rival: usize) -> &'a Function<I, O> {
+        &self.study.functions[self.plan.implementations[rival].function]
     }
 
     fn make(&self, seed: u64) -> I {
         self.study.makers[self.input](scrambled(seed))
     }
 
-    fn disagreement(&mut self, expected: &K, source: &str) -> String {
-        let (own, expected) = (self.answer(), describe(expected));
-        let alike = match own.excerpt == expected.excerpt {
-            true if own.has_nan => {
-                " (they hold NaN, which is not equal to itself, and differ elsewhere too)"
-            }
-            true => " (they differ further on, or in what isn't printed)",
-            false => "",
+    /// The set-up that all of a rival's calls get, which is empty if there is none.
+    fn shared_set_up(&self, rival: usize, around: Around) -> Batch<I> {
+        let Some(SetUpPlan { is_anew, .. }) = self.plan.implementations[rival].set_up else {
+            return Batch::of([]);
         };
-        let seed = match self.seed == 0 || self.is_replayed() {
-            true => String::new(),
-            false => format!(", for the seed {}", scrambled(self.seed)),
-        };
-        format!(
-            "the answers disagree: {} gives {}, but {source} {}{alike}{seed}",
-            self.plan.id(self.input, self.rival),
-            own.excerpt,
-            expected.excerpt
-        )
+        let mut shared = Batch::of([self.make(0)]);
+        self.function(rival).calls.set_up(&mut shared, around);
+        // A set-up that each call gets anew has run only to be measured.
+        if is_anew { Batch::of([]) } else { shared }
+    }
+
+    /// Fills an empty batch with the inputs of these seeds, and any set-ups that go with each.
+    fn fill(&self, batch: &mut Batch<I>, rival: usize, seeds: impl IntoIterator<Item = u64>) {
+        (batch.inputs).extend(seeds.into_iter().map(|seed| self.make(seed)));
+        let set_up = &self.plan.implementations[rival].set_up;
+        if set_up.as_ref().is_some_and(|set_up| set_up.is_anew) {
+            (self.function(rival).calls).set_up(batch, &mut |set_up| set_up());
+        }
+    }
+
+    fn take_batch(&mut self) -> Batch<I> {
+        std::mem::replace(&mut self.batch, Batch::of([]))
     }
 }
 
-impl<I, O, K: PartialEq + Debug> Subject for Loaded<'_, I, O, K> {
+impl<I, O, K: PartialEq + Debug + 'static> Subject for Loaded<'_, I, O, K> {
+    fn set_up(&mut self, around: Around) {
+        self.shared = self.shared_set_up(self.rival, around);
+    }
+
     fn prepare(&mut self, first_seed: u64, calls: usize) {
         (self.answer, self.key) = (None, None);
         self.spare.clear();
         let is_same =
             self.is_replayed() || ((self.seed, self.calls), calls) == ((first_seed, 1), 1);
         (self.seed, self.calls) = (first_seed, calls);
-        if self.only_borrows() && is_same && !self.inputs.is_empty() {
+        let needs_one = self.own().only_borrows && is_same;
+        if needs_one && !self.batch.inputs.is_empty() {
             return;
         }
-        self.inputs.clear();
-        let needed = if self.only_borrows() && is_same {
-            1
-        } else {
-            calls
-        };
-        for seed in (first_seed..).take(needed) {
-            self.inputs.push(self.make(seed));
-        }
+        let mut batch = self.take_batch();
+        batch.clear();
+        let needed = if needs_one { 1 } else { calls };
+        self.fill(&mut batch, self.rival, (first_seed..).take(needed));
+        self.batch = batch;
     }
 
     fn prepare_warm(&mut self, seed: u64) {
         (self.answer, self.key) = (None, None);
         self.spare.clear();
-        let mut spare = match self.only_borrows() {
+        let mut spare = Batch::of([]);
+        match self.own().only_borrows {
             true if self.is_replayed() => return self.prepare(seed, 1),
-            true if !self.inputs.is_empty() => std::mem::take(&mut self.inputs),
-            _ => vec![self.make(!seed)],
+            true if !self.batch.inputs.is_empty() => spare = self.take_batch(),
+            _ => self.fill(&mut spare, self.rival, [!seed]),
         };
         self.prepare(seed, 1);
-        self.study.calls[self.rival].run(&mut spare, 1);
+        (self.function(self.rival).calls).run(&mut self.shared, &mut spare, 1);
         self.spare = spare;
     }
 
     fn run(&mut self) {
-        self.study.calls[self.rival].run(&mut self.inputs, self.calls);
+        (self.function(self.rival).calls).run(&mut self.shared, &mut self.batch, self.calls);
     }
 
     fn run_empty(&mut self) {
         let empty: &dyn Calls<I, ()> = &calls::empty();
-        std::hint::black_box(empty).run(&mut self.inputs, self.calls);
+        std::hint::black_box(empty).run(&mut self.shared, &mut self.batch, self.calls);
     }
 
     fn call(&mut self, around: Around) {
-        self.answer = Some(self.study.calls[self.rival].call(&mut self.inputs, around));
+        let calls = &self.function(self.rival).calls;
+        self.answer = Some(calls.call(&mut self.shared, &mut self.batch, around));
     }
 
-    fn answer(&mut self) -> Answer {
-        describe(self.key())
+    fn metrics(&self) -> Result<Vec<f64>, String> {
+        if self.plan.metrics.is_empty() {
+            return Ok(Vec::new());
+        }
+        // A new input, since the call may have changed its own.
+        let (input, answer) = (self.make(self.seed), self.answer.as_ref());
+        let answer = answer.expect("a call comes first");
+        let metrics = self.plan.metrics.iter().zip(&self.study.answers.metrics);
+        metrics
+            .map(|(metric, of)| match of(&input, answer) {
+                value if value.is_finite() => Ok(value),
+                value => Err(format!(
+                    "the metric `{}` of {} is {value}{}; it must be a finite number",
+                    metric.name,
+                    self.id(self.rival),
+                    self.for_seed()
+                )),
+            })
+            .collect()
+    }
+
+    fn answer(&mut self) -> Result<Answer, String> {
+        self.checked_answer()
+    }
+
+    fn approximate(&mut self) -> Option<Approximate> {
+        if !self.plan.is_approximate || self.plan.builds.is_empty() {
+            return None;
+        }
+        <dyn Any>::downcast_ref(self.key()).cloned()
     }
 
     fn compare(&mut self, witness: Option<&str>) -> Result<(), String> {
-        let study = self.study;
-        let has_id = |&rival: &usize| Some(&*self.plan.id(self.input, rival)) == witness;
-        let rival = (0..study.calls.len()).find(has_id);
-        if rival.is_none() && study.answers.known.is_none() {
-            return Ok(());
-        }
-        // A new input, since the call may have changed its own.
-        let mut inputs = vec![self.make(self.seed)];
-        let known = (study.answers.known.as_ref()).and_then(|known| known(&inputs[0]));
-        let call = |rival: usize, inputs: &mut Vec<I>| {
-            (study.key)(study.calls[rival].call(inputs, &mut |call| call()))
-        };
-        let (expected, rival) = match (known, rival) {
-            (Some(known), _) => ((study.key)(known), None),
-            (None, Some(rival)) => (call(rival, &mut inputs), Some(rival)),
-            (None, None) => return Ok(()),
-        };
-        if are_equal(&expected, self.key()) {
-            return Ok(());
-        }
-        let (Some(rival), Some(witness)) = (rival, witness) else {
-            return Err(self.disagreement(&expected, "the known answer is"));
-        };
-        let mut again = vec![self.make(self.seed)];
-        let is_steady = are_equal(&call(rival, &mut again), &expected);
-        Err(match is_steady {
-            true => self.disagreement(&expected, &format!("{witness} gives")),
-            false => format!(
-                "{witness} gives another answer each time that its input is made; the same size and seed must give the same input"
-            ),
-        })
+        self.compare_with(witness)
     }
 
     fn throughput(&self) -> Option<Throughput> {
-        let count = |fact: &Fact<I, usize>| Some(fact.as_ref()?(&self.inputs[0]) as f64);
+        let count = |of: &OfInput<I, usize>| Some(of.as_ref()?(&self.batch.inputs[0]) as f64);
         let Answers {
             bytes, elements, ..
         } = &self.study.answers;
@@ -231,24 +237,10 @@ impl<I, O, K: PartialEq + Debug> Subject for Loaded<'_, I, O, K> {
     }
 
     fn frees_answers(&self) -> bool {
-        self.plan.implementations[self.rival].frees_answers
+        self.own().frees_answers
     }
 
     fn input_size(&self) -> usize {
         size_of::<I>()
     }
-}
-
-/// NaN is not equal to itself, so answers that hold one are equal if they print alike.
-fn are_equal<K: PartialEq + Debug>(expected: &K, answer: &K) -> bool {
-    expected == answer || {
-        let printed = describe(answer);
-        printed.has_nan && printed == describe(expected)
-    }
-}
-
-fn describe(key: &impl Debug) -> Answer {
-    let mut writer = AnswerWriter::default();
-    let _ = write!(BufWriter::new(&mut writer), "{key:?}");
-    writer.finish()
 }

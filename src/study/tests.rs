@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{Studies, Study};
+use super::{Better, Build, Implementation, Studies, Study};
 use crate::implementation;
 
 mod left {
@@ -35,11 +35,15 @@ fn ids(studies: &Studies) -> Vec<String> {
 /// The answer of one benchmark after some calls, and what comparing it finds.
 fn answer(studies: &Studies, id: &str, witness: Option<&str>) -> (String, Option<String>) {
     let mut subject = studies.load(id).expect(id);
+    subject.set_up(&mut |set_up| set_up());
     subject.prepare(1, 3);
     subject.run();
     subject.prepare(0, 1);
     subject.call(&mut |call| call());
-    (subject.answer().excerpt, subject.compare(witness).err())
+    match subject.metrics().and_then(|_| subject.answer()) {
+        Ok(answer) => (answer.excerpt, subject.compare(witness).err()),
+        Err(fault) => (String::new(), Some(fault)),
+    }
 }
 
 #[test]
@@ -206,6 +210,38 @@ fn a_misused_builder_says_where_and_why() {
             fault(Study::new("idle").input("", Vec::new)),
             "no implementation",
         ),
+        (
+            fault(sums().inputs_with("", "hit %", [0; 0], |_, _: u8, _| Vec::new())),
+            "the parameter `hit %` has no values",
+        ),
+        (
+            fault(sums().metric("time", "", Better::Lower, |_, _| 1.0)),
+            "`time` is empty or taken",
+        ),
+        (
+            fault(sums().build(Build::named("same"))),
+            "the build `same` is the same as the usual one",
+        ),
+        (
+            fault(sums().build(Build::named("../up").rustflags("-O"))),
+            "needs a name of letters",
+        ),
+        (
+            fault(sums().build(Build::named("fast").rustflags("-O").only(["sun"]))),
+            "no implementation `sun`; did you mean `sum`?",
+        ),
+        (
+            fault(sums().add(implementation!(scaled::<1>).undone_by(|&sum: &u64| vec![sum]))),
+            "`sum` has no `.undone_by(…)`",
+        ),
+        (
+            (Studies::new().add(sums().same_answer_within(5.0, |sum| [sum as f64])))
+                .plans()
+                .err()
+                .unwrap()
+                .to_string(),
+            "0.01 for 1%, and not 5",
+        ),
         (fault(Study::new("../up")), "can't name a suite"),
         (
             Studies::new()
@@ -227,4 +263,148 @@ fn a_misused_builder_says_where_and_why() {
             "{message}"
         );
     }
+}
+
+fn set_of<S: FromIterator<u64>>(list: &[u64]) -> S {
+    list.iter().copied().collect()
+}
+
+fn members(set: &HashSet<u64>, queries: &[u64]) -> usize {
+    queries.iter().filter(|query| set.contains(query)).count()
+}
+
+fn searched(sorted: &[u64], queries: &[u64]) -> usize {
+    let is_member = |query: &&u64| sorted.binary_search(query).is_ok();
+    queries.iter().filter(is_member).count()
+}
+
+/// Seed 0 gives `0..size`, and any other seed begins higher.
+fn runs<O: 'static>() -> Study<Vec<u64>, O> {
+    let start = |seed| u64::from(seed != 0);
+    Study::new("runs")
+        .sizes("items", [3])
+        .inputs("", move |size, seed| {
+            Vec::from_iter((start(seed)..).take(size as usize))
+        })
+}
+
+#[test]
+fn a_set_up_stays_while_the_queries_change() {
+    let study = runs()
+        .add(implementation!(prepared set_of, members))
+        .add(implementation!(prepared set_of::<Vec<_>>, searched))
+        .add(implementation!(prepared_anew "anew", set_of, members));
+    let studies = Studies::new().add(study);
+    let found = |id| {
+        let mut subject = studies.load(id).expect(id);
+        subject.set_up(&mut |set_up| set_up());
+        subject.prepare(7, 1);
+        subject.call(&mut |call| call());
+        let answer = subject.answer().unwrap().excerpt;
+        (answer, subject.compare(Some("runs/searched/3")).is_ok())
+    };
+    assert_eq!(found("runs/members/3"), ("2".into(), true));
+    assert_eq!(found("runs/anew/3"), ("3".into(), false));
+}
+
+#[test]
+fn an_answer_may_borrow_from_its_set_up_but_not_depend_on_earlier_calls() {
+    fn appended<'a>(buffer: &'a mut Vec<u64>, list: &[u64]) -> &'a [u64] {
+        buffer.extend(list);
+        buffer
+    }
+    fn copied<'a>(buffer: &'a mut Vec<u64>, list: &[u64]) -> &'a [u64] {
+        buffer.clear();
+        appended(buffer, list)
+    }
+    let study = runs()
+        .add(implementation!(prepared | _ | Vec::new(), copied))
+        .add(implementation!(prepared | _ | Vec::new(), appended))
+        .add(implementation!(prepared_anew "anew", |_| Vec::new(), appended));
+    let studies = Studies::new().add(study);
+    let finding = |id| answer(&studies, id, Some("runs/copied/3"));
+    assert_eq!(finding("runs/anew/3"), ("[0, 1, 2]".into(), None));
+    let message = finding("runs/appended/3").1.unwrap();
+    let start = "runs/appended/3 gives [0, 1, 2] after a new set-up, but [1, 2, 3, 1,";
+    assert!(
+        message.starts_with(start) && message.contains("`prepared_anew`"),
+        "{message}"
+    );
+}
+
+#[test]
+fn rivals_that_share_a_function_are_named_after_their_set_ups() {
+    let reversed = |list: &[u64]| Vec::from_iter(list.iter().rev().copied());
+    let study = runs()
+        .add(implementation!(prepared set_of::<Vec<u64>>, searched))
+        .add(implementation!(prepared reversed, searched));
+    assert_eq!(
+        ids(&Studies::new().add(study)),
+        ["runs/set_of<Vec<u64>>/3", "runs/reversed/3"]
+    );
+}
+
+#[test]
+fn a_round_trip_takes_the_place_of_equal_answers() {
+    let shifted = |by: u64, back: u64| -> Implementation<Vec<u64>, Vec<u64>> {
+        implementation!(move |list: &[u64]| Vec::from_iter(list.iter().map(|item| item + by)))
+            .named(format!("by {by}"))
+            .undone_by(move |list: &[u64]| Vec::from_iter(list.iter().map(|item| item - back)))
+    };
+    let study = runs()
+        .add(shifted(1, 1))
+        .add(shifted(2, 2))
+        .add(shifted(3, 2));
+    let studies = Studies::new().add(study);
+    let finding = |id| answer(&studies, id, Some("runs/by 1/3")).1;
+    assert_eq!(finding("runs/by 2/3"), None);
+    assert!(
+        finding("runs/by 3/3")
+            .unwrap()
+            .contains("the round trip of runs/by 3/3 fails")
+    );
+}
+
+#[test]
+fn answers_may_differ_within_a_tolerance() {
+    let off_by = |error: f64| {
+        implementation!(move |list: &[u64]| list.len() as f64 + error).named(error.to_string())
+    };
+    let study = runs().add(off_by(0.0)).add(off_by(0.02)).add(off_by(0.04));
+    let studies = Studies::new().add(study.same_answer_within(0.01, |mean| [mean]));
+    let finding = |id| answer(&studies, id, Some("runs/0/3")).1;
+    assert_eq!(finding("runs/0.02/3"), None);
+    assert!(
+        finding("runs/0.04/3")
+            .unwrap()
+            .contains("gives 3.04, but runs/0/3 gives 3.0")
+    );
+}
+
+#[test]
+fn a_metric_must_be_a_number() {
+    let study = sums().metric("root", "", Better::Higher, |_, &sum| {
+        (40.0 - sum as f64).sqrt()
+    });
+    let finding = answer(&Studies::new().add(study), "sums/rising/sum/10", None).1;
+    assert!(
+        finding
+            .unwrap()
+            .contains("the metric `root` of sums/rising/sum/10 is NaN")
+    );
+}
+
+#[test]
+fn a_build_has_copies_of_the_implementations_that_are_no_witnesses() {
+    let study = sums().add(implementation!(scaled::<1>)).build(
+        Build::named("small")
+            .rustflags("-Copt-level=s")
+            .only(["sum"]),
+    );
+    let studies = Studies::new().add(study);
+    let copy = studies.plans().unwrap()[0].listed(0, 2);
+    assert_eq!(copy.id, "sums/rising/sum (small)/10");
+    assert_eq!(copy.witness.unwrap(), "sums/rising/scaled<1>/10");
+    assert_eq!(answer(&studies, &copy.id, None).0, "45");
+    assert!(!ids(&studies).contains(&copy.id));
 }

@@ -1,17 +1,19 @@
 //! Gives a study's benchmarks their long runs, in an order that ties every answer to the baseline's.
 
+use std::collections::HashMap;
 use std::time::Duration;
 
 use super::grid::Grid;
 use super::options::Options;
-use crate::error::Result;
+use super::programs::Programs;
+use crate::error::{Error, Result};
 use crate::measure::engine::Engine;
-use crate::measure::protocol::Listed;
+use crate::measure::protocol::{Facts, Listed};
 use crate::measure::rival::Rival;
-use crate::measure::runners::Executable;
+use crate::measure::runner::Runner;
 use crate::measure::runners::worker::{Peers, Worker};
 use crate::results::model::Outcome;
-use crate::text::{say, units};
+use crate::text::{escape, say, units};
 
 const LONGEST_IN_A_QUICK_RUN: Duration = Duration::from_millis(300);
 
@@ -19,7 +21,7 @@ const LONGEST_IN_A_QUICK_RUN: Duration = Duration::from_millis(300);
 pub(super) fn enter(
     grid: &mut Grid,
     engine: &mut Engine,
-    executable: &Executable,
+    programs: &Programs,
     options: &Options,
 ) -> Result<Vec<Vec<Rival<Worker>>>> {
     let plan = grid.plan;
@@ -47,6 +49,7 @@ pub(super) fn enter(
         let baseline = row.iter().position(|cell| !cell.is_skipped());
         let is_alone = row.iter().filter(|cell| cell.is_due()).count() == 1;
         let (mut rivals, mut verified, peers) = (Vec::new(), Vec::new(), Peers::default());
+        let mut usual_facts = HashMap::new();
         for (rival, cell) in row.iter_mut().enumerate().filter(|(_, cell)| cell.is_due()) {
             let forecast = match (paces[rival], work) {
                 (Some((earlier, pace)), Some((group, work))) if earlier == group => pace * work,
@@ -56,12 +59,14 @@ pub(super) fn enter(
                 cell.leave_untimed(too_slow());
                 continue;
             }
+            let (function, recipe) = (plan.implementations[rival].function, plan.recipe_of(rival));
+            let executable = programs.executable(recipe);
             let mut worker = Worker::new(executable, listed(rival, &cell.id), options.time_limit);
             // The others are checked against the baseline, which then needs no second opinion.
             if Some(rival) == baseline && !is_alone {
                 worker.witness = None;
             }
-            worker.witness = quickest(&verified, &cell.id).or(worker.witness);
+            worker.witness = quickest(&verified, function).or(worker.witness);
             if input.is_some_and(|input| input.size.is_some()) {
                 worker.peers = peers.clone();
             }
@@ -72,26 +77,92 @@ pub(super) fn enter(
                 .filter(|_| time > longest / 100.0)
                 .map(|(group, work)| (group, time / work));
             cell.answer = Some(entered.runner.facts.answers[0].excerpt.clone());
-            verified.push((time, cell.id.clone()));
+            let facts = &entered.runner.facts;
+            if recipe.is_some() {
+                let usual = listed(function, "");
+                let usual_id = usual.id.clone();
+                if !usual_facts.contains_key(&function) {
+                    let mut worker =
+                        Worker::new(programs.executable(None), usual, options.time_limit);
+                    worker.long_run(Duration::ZERO)?;
+                    usual_facts.insert(function, worker.facts);
+                }
+                compare_builds((&cell.id, facts), (&usual_id, &usual_facts[&function]))?;
+            } else {
+                usual_facts.insert(function, facts.clone());
+                // Errors within a tolerance would add up along a chain of witnesses.
+                verified.extend((!plan.is_approximate).then(|| (time, function, cell.id.clone())));
+            }
             entered.runner.witness = listed(rival, &cell.id).witness;
             match time > longest {
                 true => cell.leave_untimed(too_slow()),
-                false => rivals.push(entered),
+                false => rivals.push((function, entered)),
             }
         }
-        for rival in &mut rivals {
+        let rivals = Vec::from_iter(rivals.into_iter().map(|(function, mut rival)| {
             let witness = &mut rival.runner.witness;
-            *witness = quickest(&verified, &rival.id).or(witness.take());
-        }
+            *witness = quickest(&verified, function).or(witness.take());
+            rival
+        }));
         groups.extend(Some(rivals).filter(|rivals| !rivals.is_empty()));
     }
     Ok(groups)
 }
 
-/// Of the verified benchmarks' times and ids, the quickest that isn't `own`.
-fn quickest(verified: &[(f64, String)], own: &str) -> Option<String> {
-    let others = verified.iter().filter(|(_, id)| id != own);
-    others
-        .min_by(|a, b| a.0.total_cmp(&b.0))
-        .map(|(_, id)| id.clone())
+/// Of the verified benchmarks' times, functions and ids, the quickest whose function isn't `own`.
+fn quickest(verified: &[(f64, usize, String)], own: usize) -> Option<String> {
+    let others = verified.iter().filter(|(_, function, _)| *function != own);
+    let (.., id) = others.min_by(|a, b| a.0.total_cmp(&b.0))?;
+    Some(id.clone())
+}
+
+/// A witness runs in the same program, so it can't show that a whole build answers otherwise.
+fn compare_builds((id, own): (&str, &Facts), (usual_id, usual): (&str, &Facts)) -> Result<()> {
+    let mut answers = own.answers.iter().zip(&usual.answers);
+    let disagreement = match own.approximate.as_ref().zip(usual.approximate.as_ref()) {
+        Some((own, usual)) => answers.next().filter(|_| own != usual),
+        None => answers.find(|(own, usual)| !own.prints_like(usual)),
+    };
+    disagreement.map_or(Ok(()), |(own, usual)| {
+        Err(Error::check(escape::terminal(&format!(
+            "the builds' answers disagree: {id} gives {}, but {usual_id} gives {}",
+            own.excerpt, usual.excerpt
+        ))))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Write;
+
+    use super::*;
+    use crate::measure::answer::AnswerWriter;
+    use crate::measure::approximate::Approximate;
+
+    #[test]
+    fn builds_must_agree_on_every_seed() {
+        let facts = |answers: &[&str], number: Option<f64>| {
+            let answer = |text: &&str| {
+                let mut writer = AnswerWriter::default();
+                writer.write_all(text.as_bytes()).unwrap();
+                writer.finish()
+            };
+            Facts {
+                answers: answers.iter().map(answer).collect(),
+                approximate: number.map(|number| Approximate::new([number].into_iter(), 0.01)),
+                ..Facts::default()
+            }
+        };
+        let agree = |own, usual| compare_builds(("a (native)", &own), ("a", &usual)).is_ok();
+        assert!(agree(
+            facts(&["1", "{1, 2}"], None),
+            facts(&["1", "{2, 1}", "3"], None)
+        ));
+        assert!(!agree(
+            facts(&["1", "[1, 2]"], None),
+            facts(&["1", "[2, 1]"], None)
+        ));
+        let near = |number: f64| facts(&[&number.to_string()], Some(number));
+        assert!(agree(near(100.5), near(100.0)) && !agree(near(102.0), near(100.0)));
+    }
 }

@@ -33,6 +33,9 @@ fn main() -> ExitCode {
         a_filtered_run_is_verified_against_the_baseline,
         every_timed_call_has_a_new_seed_and_rivals_have_the_same_ones,
         a_dear_maker_is_called_seldom_and_never_timed,
+        set_ups_metrics_and_a_parameter_are_stored,
+        a_build_that_fails_is_named_and_the_rest_is_stored,
+        benchmarks_are_listed_and_chosen_by_several_filters,
     ];
     if cfg!(target_os = "linux") {
         trials.extend(trials![
@@ -348,6 +351,64 @@ fn a_dear_maker_is_called_seldom_and_never_timed() {
     assert!(!cfg!(target_os = "linux") || quick["timed"] != "whole");
     let rounds = quick["rounds_ns"].as_array().unwrap();
     assert!(rounds.iter().any(|time| time.as_f64().unwrap() < 30e6));
+}
+
+fn set_ups_metrics_and_a_parameter_are_stored() {
+    let package = Package::new();
+    exits(&mut package.quick("set-up"), 0, &[]);
+    let results = package.results("prepared");
+    assert_eq!(results["groups"][1]["name"], "step=2");
+    assert_eq!(results["groups"][1]["parameter"]["value"], "2");
+    assert_eq!(results["groups"][1]["metrics"][0]["higher_is_better"], true);
+    let [plain, last] = ["plain", "last"]
+        .map(|name| measurement(&results, &format!("prepared/step=2/{name}/1000")));
+    let values = |of: &Value, name: &str| -> Vec<f64> {
+        serde_json::from_value(of["metrics"][name]["values"].clone()).unwrap_or_default()
+    };
+    assert_eq!(values(last, "set-up memory"), [16_000.0]);
+    assert_eq!(last["allocations"]["count"], 0);
+    let times = values(last, "set-up time");
+    assert!(times.len() >= 3 && times.iter().all(|&time| time >= 5e6));
+    assert!(values(plain, "set-up time").is_empty());
+    let seeds = values(last, "seed");
+    assert!(seeds == values(plain, "seed") && seeds.len() == 5 && seeds[0] != seeds[1]);
+    // No process ran the set-up twice, whatever number of calls it timed.
+    let calls = package.calls();
+    assert_eq!(HashSet::<_>::from_iter(&calls).len(), calls.len());
+
+    exits(
+        package.quick("bad set-up").arg("clumsy"),
+        1,
+        &["step=1/clumsy/1000 failed while being set up", "no table"],
+    );
+    assert_eq!(package.results("prepared"), results);
+}
+
+fn a_build_that_fails_is_named_and_the_rest_is_stored() {
+    let package = Package::new();
+    exits(
+        package.quick("builds").arg("flat/looped"),
+        1,
+        &["the build `native` failed: `cargo bench` didn't start this study"],
+    );
+    let results = package.results("sums");
+    assert!(measurement(&results, "sums/flat/looped/10")["rounds_ns"].is_array());
+    let copy = measurement(&results, "sums/flat/looped (native)/10");
+    assert_eq!(copy["skipped"], "the build `native` failed");
+}
+
+fn benchmarks_are_listed_and_chosen_by_several_filters() {
+    let package = Package::new();
+    let printed = exits(
+        package
+            .quick("sums")
+            .args(["--list", "flat/boxed", "split", "lopped"]),
+        0,
+        &["note: no benchmark that runs has `lopped`"],
+    );
+    let ids = Vec::from_iter(printed.lines().filter(|line| !line.contains(' ')));
+    assert_eq!(ids, ["sums/flat/boxed/10", "words/split/short"]);
+    assert_eq!(fs::read_dir(&package.0).unwrap().count(), 0);
 }
 
 fn a_call_with_much_data_runs_apart() {

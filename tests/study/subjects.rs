@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 use std::{env, fs, thread};
 
-use benchbook::{Studies, Study, implementation};
+use benchbook::{Better, Build, Studies, Study, implementation};
 
 pub const SCENARIO: &str = "STUDY_SCENARIO";
 
@@ -44,6 +44,11 @@ pub fn run(scenario: &str) -> ExitCode {
         "overflow" => sums().add(implementation!(bottomless)).run(),
         "dear maker" => dear_maker().run(),
         "fickle" => long().add(implementation!(fickle)).run(),
+        "set-up" => with_set_up().run(),
+        "bad set-up" => with_set_up()
+            .add(implementation!(prepared "clumsy", |_| -> Vec<u64> { panic!("no table") }, last))
+            .run(),
+        "builds" => sums().build(Build::named("native").rustflags("-O")).run(),
         _ => unreachable!("{scenario}"),
     }
 }
@@ -210,4 +215,26 @@ fn dear_maker() -> Study<u64, u64> {
         .sizes("items", [1])
         .inputs("dear", make)
         .add(implementation!(mutating "quick", |size: &mut u64| *size))
+}
+
+fn with_set_up() -> Study<(u64, u64), u64> {
+    Study::new("prepared")
+        .sizes("items", [1000])
+        .inputs_with("", "step", [1, 2], |size, step, seed| (size * step, seed))
+        .metric("seed", "", Better::Higher, |&(_, seed), _| {
+            (seed % 1000) as f64
+        })
+        .add(implementation!("plain", |&(size, _): &(u64, u64)| size - 1))
+        .add(implementation!(prepared table, last))
+}
+
+/// Takes 5 ms, and keeps 8 bytes an item of the more that it allocates.
+fn table(&(size, _): &(u64, u64)) -> Vec<u64> {
+    note("table", size);
+    thread::sleep(Duration::from_millis(5));
+    Vec::from_iter(0..2 * size)[..size as usize].to_vec()
+}
+
+fn last(table: &[u64], _: &(u64, u64)) -> u64 {
+    table[table.len() - 1]
 }

@@ -32,16 +32,25 @@ impl Executable {
     pub(crate) fn this_with(arguments: Vec<OsString>) -> Result<Self> {
         let program = (os::system().this_program())
             .map_err(|cause| Error::input(format!("cannot find this program: {cause}")))?;
+        Ok(Self::at(program, arguments))
+    }
+
+    /// Another build of the running program, with the same arguments.
+    pub(crate) fn another_build(program: PathBuf) -> Self {
+        Self::at(program, std::env::args_os().skip(1).collect())
+    }
+
+    fn at(program: PathBuf, arguments: Vec<OsString>) -> Self {
         let launch = move |program: &Path| {
             let mut command = Command::new(program);
             command.args(&arguments);
             command
         };
-        Ok(Self {
+        Self {
             program: Rc::new(RefCell::new(program)),
             launch: Rc::new(launch),
             is_direct: true,
-        })
+        }
     }
 
     #[cfg(feature = "notebook")]

@@ -3,7 +3,7 @@
 mod connection;
 
 use std::cell::RefCell;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -35,6 +35,8 @@ pub(crate) struct Worker {
     pub peers: Peers,
     /// Known after the long run.
     pub facts: Facts,
+    /// The nanoseconds of its set-up, by round. A round that is played again replaces its first try.
+    pub set_up_times: BTreeMap<usize, f64>,
 }
 
 /// The answers that rivals gave in rounds, by seed.
@@ -60,6 +62,7 @@ impl Worker {
             witness: listed.witness,
             peers: Peers::default(),
             facts: Facts::default(),
+            set_up_times: BTreeMap::new(),
         })
     }
 
@@ -143,6 +146,7 @@ impl Runner for Worker {
         }))?;
         connection.grant = 2 * (method.round_length().saturating_sub(method.step()));
         connection.await_readiness()?;
+        (self.set_up_times).extend(connection.set_up_time.map(|time| (round.index, time)));
         let turn = method.slice().unwrap_or(method.step().max(TURN));
         Ok(Box::new(Turns {
             worker: self,

@@ -2,10 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-use super::allocations;
 use super::channel::Channel;
 use super::timer::Timer;
-use crate::measure::constants::{BATCH, TURN, VERIFIED_SEEDS, VERIFYING};
+use super::{allocations, set_up};
+use crate::measure::constants::{BATCH, METRIC_SEEDS, TURN, VERIFIED_SEEDS, VERIFYING};
 use crate::measure::os::memory::{self, Baseline};
 use crate::measure::protocol::{Facts, Reply};
 use crate::measure::sample::Sample;
@@ -16,24 +16,40 @@ pub(super) fn run(
     witness: Option<&str>,
     channel: &mut Channel,
 ) -> Result<Reply, String> {
-    let (started, baseline) = (Instant::now(), Baseline::now());
-    let mut facts = Facts::default();
+    let baseline = Baseline::now();
+    let mut facts = Facts {
+        set_up_bytes: set_up::weigh(&mut *timer.subject, channel),
+        ..Facts::default()
+    };
+    let started = Instant::now();
     channel.stage("making its input");
     timer.subject.prepare(0, 1);
     facts.throughput = timer.subject.throughput();
     channel.stage("running");
     let mut samples = vec![timer.call(|call| {
-        let footprint = baseline.footprint_of(|| facts.allocations = allocations::during(call));
+        let footprint = baseline.footprint_of(|| {
+            facts.allocations = allocations::during(call).map(|counted| counted.asked)
+        });
         facts.peak_bytes = footprint.map(|memory| memory.rise);
         facts.used_bytes = footprint.map_or(0, |memory| memory.before + memory.rise);
     })];
     memory::settle_allocator();
 
     for seed in 1.. {
-        facts.answers.push(timer.subject.answer());
+        channel.stage("having its answer read");
+        let metrics = timer.subject.metrics()?;
+        let has_metrics = !metrics.is_empty();
+        if has_metrics && seed <= METRIC_SEEDS {
+            facts.metrics.push(metrics);
+        }
+        facts.answers.push(timer.subject.answer()?);
+        if seed == 1 {
+            facts.approximate = timer.subject.approximate();
+        }
         channel.compare(&mut *timer.subject, witness)?;
         channel.stage("running");
-        if seed == VERIFIED_SEEDS || timer.subject.is_replayed() || started.elapsed() > VERIFYING {
+        let is_late = started.elapsed() > VERIFYING && !(has_metrics && seed < METRIC_SEEDS);
+        if seed == VERIFIED_SEEDS || timer.subject.is_replayed() || is_late {
             break;
         }
         timer.subject.prepare(seed, 1);

@@ -4,6 +4,7 @@ pub(crate) mod allocations;
 mod channel;
 mod long_run;
 mod round;
+mod set_up;
 mod timer;
 
 use super::Studies;
@@ -49,6 +50,7 @@ fn work(timer: &mut Timer, task: Task, channel: &mut Channel) -> Reply {
         Task::Round(round) => round::play(timer, &round, channel),
         Task::Count => {
             let subject = &mut timer.subject;
+            subject.set_up(&mut |set_up| set_up());
             subject.prepare(1, 1);
             subject.run();
             subject.prepare(0, 1);

@@ -6,6 +6,7 @@ use std::time::Duration;
 use criterion::{Criterion, SamplingMode};
 
 use super::channel::Channel;
+use super::set_up;
 use super::timer::Timer;
 use crate::measure::constants::{SAMPLES, TURN};
 use crate::measure::method::Method;
@@ -20,6 +21,7 @@ pub(super) fn play(
 ) -> Result<Reply, String> {
     let method = &task.method;
     memory::settle_allocator();
+    set_up::time(&mut *timer.subject, channel);
     channel.stage("running");
     // Warming up uses seeds of its own, so that rivals are timed on the same ones.
     timer.seed = task.seed + (1 << 31);
@@ -54,7 +56,7 @@ pub(super) fn play(
         timer.subject.prepare(task.checked_seed, 1);
         timer.subject.call(&mut |call| call());
     }
-    let answer = timer.subject.answer();
+    let answer = timer.subject.answer()?;
     // It waits for its rivals, which may need the memory.
     memory::return_freed_pages();
     channel.send(&Reply::Answered(answer));

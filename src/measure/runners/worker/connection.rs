@@ -22,6 +22,8 @@ pub(super) struct Connection {
     stage: String,
     /// How much longer than one call's limit a reply may take.
     pub grant: Duration,
+    /// In nanoseconds, once the worker has told it.
+    pub set_up_time: Option<f64>,
 }
 
 impl Connection {
@@ -40,6 +42,7 @@ impl Connection {
             replies,
             stage: "starting".into(),
             grant: Duration::ZERO,
+            set_up_time: None,
         };
         match connection.next(None)? {
             Some(Some(Reply::Version(VERSION))) => Ok(connection),
@@ -81,6 +84,7 @@ impl Connection {
         loop {
             match self.next(slice)? {
                 Some(Some(Reply::Stage(stage))) => self.stage = stage,
+                Some(Some(Reply::SetUp(time))) => self.set_up_time = Some(time),
                 Some(Some(Reply::Wrong(cause))) => {
                     return Err(Fault::Failed(escape::terminal(&cause)));
                 }
