@@ -6,15 +6,10 @@ use std::process::{Command, Stdio};
 use crate::error::{Error, Result};
 use crate::text::escape;
 
-/// Whether hot instructions can be read on this processor.
-pub(super) const IS_SUPPORTED: bool = cfg!(target_arch = "x86_64");
-
 /// Fails before any time is spent on measuring.
 pub(super) fn check() -> Result<()> {
-    let mut needed = ["objdump", "addr2line"]
-        .into_iter()
-        .filter(|_| IS_SUPPORTED);
-    needed.try_for_each(|tool| output(Command::new(tool).arg("--version")).map(drop))
+    let check = |tool| output(Command::new(tool).arg("--version")).map(drop);
+    ["objdump", "addr2line"].into_iter().try_for_each(check)
 }
 
 pub(super) fn output(command: &mut Command) -> Result<String> {

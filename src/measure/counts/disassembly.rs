@@ -1,10 +1,11 @@
-//! Executed x86-64 instructions as text that holds no address.
+//! Executed instructions as text that holds no address.
 
 use std::collections::HashMap;
 use std::process::Command;
 
 use super::binutils;
 use super::profile::Executed;
+use super::syntax::{Form, Syntax};
 use crate::error::Result;
 
 /// Disassembling a gap of this many bytes takes about as long as starting objdump again.
@@ -18,7 +19,7 @@ pub(super) struct Instruction {
     pub address: u64,
     pub length: u64,
     pub times: u64,
-    /// Of a jump, just its mnemonic.
+    /// Of a jump, all but its target.
     pub text: String,
     /// Where a jump leads.
     pub target: Option<u64>,
@@ -46,14 +47,15 @@ pub(super) fn decode(
         let end = stretch[stretch.len() - 1] + LONGEST_INSTRUCTION;
         let listing = binutils::output(
             Command::new("objdump")
-                .args(["--disassemble", "-Mintel", "--insn-width=15"])
+                .arg("--disassemble")
+                .args(Syntax::NATIVE.options())
                 .arg(format!("--start-address={}", stretch[0]))
                 .arg(format!("--stop-address={end}"))
                 .arg(binary),
         )?;
         let rows = listing
             .lines()
-            .filter_map(|row| parse(row, object, executed));
+            .filter_map(|row| parse(Syntax::NATIVE, row, object, executed));
         decoded.extend(rows.filter(|instruction| instruction.times >= fewest));
     }
     Ok(decoded)
@@ -61,6 +63,7 @@ pub(super) fn decode(
 
 /// Reads objdump's address, bytes and text. None for any other row, or an instruction that never ran.
 pub(super) fn parse(
+    syntax: Syntax,
     row: &str,
     object: usize,
     executed: &HashMap<u64, Executed>,
@@ -70,63 +73,25 @@ pub(super) fn parse(
     let address = u64::from_str_radix(address, 16).ok()?;
     let executed = executed.get(&address)?;
 
-    // Comments and symbols name addresses.
-    let text = text.split(['#', '<']).next()?.to_lowercase();
-    let is_padding = |word: &&str| ["bnd", "cs", "data16", "notrack"].contains(word);
-    let words: Vec<&str> = text.split_whitespace().skip_while(is_padding).collect();
-    let (&mnemonic, operands) = words.split_first()?;
-    let target = match operands {
-        [target] if mnemonic.starts_with('j') || mnemonic.starts_with("loop") => {
-            u64::from_str_radix(target.trim_start_matches("0x"), 16).ok()
+    let (text, target) = match syntax.read(text)? {
+        Form::Call(mnemonic) => {
+            let callee = executed.callee.as_ref();
+            let callee = callee.and_then(|(_, name)| short_name(name));
+            let callee = callee.as_deref().unwrap_or("elsewhere");
+            (format!("{mnemonic} {callee}"), None)
         }
-        _ => None,
-    };
-    let text = if mnemonic == "call" {
-        let callee = executed
-            .callee
-            .as_ref()
-            .and_then(|(_, name)| short_name(name));
-        format!("call {}", callee.as_deref().unwrap_or("elsewhere"))
-    } else if target.is_some() || operands.is_empty() {
-        mnemonic.into()
-    } else {
-        format!("{mnemonic} {}", tidied(mnemonic, &operands.join(" ")))
+        Form::Jump(text, target) => (text, Some(target)),
+        Form::Other(text) => (text, None),
     };
     Some(Instruction {
         object,
         address,
-        length: bytes.split_whitespace().count() as u64,
+        length: bytes.bytes().filter(u8::is_ascii_hexdigit).count() as u64 / 2,
         times: executed.times,
         text,
         target,
         function: short_name(&executed.function),
     })
-}
-
-/// Operands without a static's address, or a size that a register already gives.
-fn tidied(mnemonic: &str, operands: &str) -> String {
-    let is_register = |operand: &str| {
-        operand.starts_with(char::is_alphabetic) && operand.chars().all(char::is_alphanumeric)
-    };
-    let changes_size = ["movzx", "movsx", "cvt", "broadcast"]
-        .iter()
-        .any(|part| mnemonic.contains(part));
-    let is_size_plain = !changes_size && operands.split(',').any(is_register);
-    let tidy = |operand: &str| {
-        let operand = match operand.split_once(" ptr ") {
-            Some((size, place)) if is_size_plain && !size.contains(' ') => place,
-            _ => operand,
-        };
-        match operand.split_once("[rip") {
-            Some((size, _)) => format!("{size}[static]"),
-            None => operand
-                .replace("*1]", "]")
-                .replace("*1+", "+")
-                .replace("*1-", "-")
-                .replace("+0x0]", "]"),
-        }
-    };
-    Vec::from_iter(operands.split(',').map(tidy)).join(", ")
 }
 
 /// A function's last name, such as `hash_one`. None where valgrind knows only its address.

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::disassembly::{self, Instruction};
+use super::lines;
 use super::profile::Profile;
-use super::{binutils, lines};
 use crate::error::Result;
 use crate::results::counts::HotInstruction;
 
@@ -20,13 +20,13 @@ const RARE: u64 = 10;
 const ENOUGH: f64 = 0.9;
 const TRIFLE: f64 = 0.02;
 
-/// The hottest loops and blocks, in the program's order. None on other processors than x86-64.
+/// The hottest loops and blocks, in the program's order.
 pub(super) fn instructions(profile: &Profile) -> Result<Vec<HotInstruction>> {
     let (mut binaries, mut all) = (Vec::new(), Vec::new());
     let fewest = fewest_times(profile);
     for (path, executed) in &profile.objects {
         // Valgrind also names code that has no file.
-        if binutils::IS_SUPPORTED && Path::new(path).is_file() {
+        if Path::new(path).is_file() {
             all.extend(disassembly::decode(path, binaries.len(), executed, fewest)?);
             binaries.push(path);
         }

@@ -6,6 +6,7 @@ mod hot;
 mod lines;
 mod marker;
 mod profile;
+mod syntax;
 #[cfg(test)]
 mod tests;
 mod valgrind;

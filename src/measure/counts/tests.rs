@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::disassembly::{self, Instruction};
 use super::profile::{Executed, Profile};
+use super::syntax::Syntax;
 use super::{Counter, around, hot, lines};
 use crate::error::Result;
 use crate::results::counts::{Counts, LAST_LEVEL_BYTES};
@@ -52,7 +53,7 @@ fn program(code: &[(&str, u64)]) -> Vec<Instruction> {
             ..Executed::default()
         };
         let row = format!("    {address:x}:\t31 c0      \t{text}");
-        disassembly::parse(&row, 0, &[(address, executed)].into()).unwrap()
+        disassembly::parse(Syntax::Intel, &row, 0, &[(address, executed)].into()).unwrap()
     };
     code.iter().zip((0x4000..).step_by(2)).map(decode).collect()
 }
@@ -151,6 +152,63 @@ fn a_hot_loop_is_shown_whole_without_its_rare_path_or_any_address() {
     assert_eq!(hot_texts(&all), expected);
 }
 
+/// From objdump 2.40, with how often each instruction ran.
+const ARM: [(&str, u64); 15] = [
+    (
+        " 748:\t90000118 \tadrp\tx24, 20000 <__libc_start_main@GLIBC_2.34>",
+        1,
+    ),
+    (" 74c:\t9100e318 \tadd\tx24, x24, #0x38", 1),
+    (
+        " 750:\t52824697 \tmov\tw23, #0x1234                \t// #4660",
+        1,
+    ),
+    (" 754:\t14000006 \tb\t76c <f+0x50>", 1),
+    (" 758:\t34000202 \tcbz\tw2, 798 <f+0x7c>", 500),
+    (" 75c:\t4a170294 \teor\tw20, w20, w23", 1000),
+    (" 760:\t91000673 \tadd\tx19, x19, #0x1", 1000),
+    (" 764:\teb1302bf \tcmp\tx21, x19", 1000),
+    (" 768:\t540000e0 \tb.eq\t784 <f+0x68>  // b.none", 1000),
+    (" 76c:\tb8737ac2 \tldr\tw2, [x22, x19, lsl #2]", 1000),
+    (" 770:\t361fff42 \ttbz\tw2, #3, 758 <f+0x3c>", 1000),
+    (" 774:\tb8737b00 \tldr\tw0, [x24, x19, lsl #2]", 500),
+    (" 778:\t97ffffe7 \tbl\t714 <g>", 500),
+    (" 77c:\t0b000294 \tadd\tw20, w20, w0", 500),
+    (" 780:\t17fffff7 \tb\t75c <f+0x40>", 500),
+];
+
+#[test]
+fn an_arm_loop_is_shown_with_labels_and_without_any_address() {
+    let decode = |((row, times), address): ((&str, u64), u64)| {
+        let executed = Executed {
+            times,
+            callee: Some((1, "g".into())),
+            ..Executed::default()
+        };
+        disassembly::parse(Syntax::Arm, row, 0, &[(address, executed)].into()).unwrap()
+    };
+    let rows = ARM.into_iter().zip((0x748..).step_by(4));
+    let all = Vec::from_iter(rows.map(decode));
+    assert_eq!(all[0].text, "adrp x24, [static]");
+    assert_eq!(all[2].text, "mov w23, #0x1234");
+    let expected = [
+        "L1: cbz w2, elsewhere",
+        "L2: eor w20, w20, w23",
+        "add x19, x19, #0x1",
+        "cmp x21, x19",
+        "b.eq elsewhere",
+        "ldr w2, [x22, x19, lsl #2]",
+        "tbz w2, #3, L1",
+        "ldr w0, [x24, x19, lsl #2]",
+        "bl g",
+        "add w20, w20, w0",
+        "b L2",
+    ];
+    let listed = hot::listed(&Vec::from_iter(&all[4..]), 1);
+    assert!(listed.iter().all(|row| !row.after_gap));
+    assert_eq!(Vec::from_iter(listed.iter().map(|row| &row.text)), expected);
+}
+
 #[test]
 fn long_straight_code_is_cut() {
     assert_eq!(hot_texts(&program(&[("nop", 7); 200])).len(), 24);
@@ -208,7 +266,7 @@ fn only_the_marked_call_is_counted_with_its_threads() {
     );
     let ratio = threads.instructions as f64 / walk.instructions as f64;
     assert!((1.5..3.0).contains(&ratio), "{ratio}");
-    assert_eq!(walk.hot.is_empty(), !cfg!(target_arch = "x86_64"));
+    assert!(!walk.hot.is_empty());
 }
 
 #[test]
