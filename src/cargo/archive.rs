@@ -88,7 +88,7 @@ pub(super) fn keep(
 ) -> io::Result<Vec<ArchivedTarget>> {
     fs::create_dir_all(folder)?;
     let programs = Vec::from_iter(build.targets.iter().map(|target| &*target.program));
-    let first = build.targets.first().filter(|_| cfg!(target_os = "linux"));
+    let first = build.targets.first().filter(|_| crate::os::HAS_LINK_ORDERS);
     let linkers = first.and_then(|target| linker::learn(&target.cargo, &programs).ok());
     let mut kept = Vec::new();
     for (index, target) in build.targets.iter().enumerate() {

@@ -9,6 +9,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Component, Path, PathBuf};
 use std::{env, fs, io};
 
+use crate::os;
+
 /// The file in a checkout's folder that names the folder of its build.
 const BUILD_NOTE: &str = "built-in";
 
@@ -32,7 +34,6 @@ pub(super) fn prepare(root: &Path, build_folder: &Path) -> io::Result<PathBuf> {
         own.join("root").join(PathBuf::from_iter(names))
     };
     fs::create_dir_all(copy_of(root))?;
-    #[cfg(unix)]
     for folder in root.ancestors().skip(1) {
         link_entries(folder, &copy_of(folder), root, &all)?;
     }
@@ -43,17 +44,8 @@ pub(super) fn prepare(root: &Path, build_folder: &Path) -> io::Result<PathBuf> {
 fn cache_folder(root: &Path) -> io::Result<PathBuf> {
     let make = |parent: PathBuf| {
         let folder = parent.join("benchbook/checkouts");
-        let mut builder = fs::DirBuilder::new();
-        #[cfg(unix)]
-        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-        builder.recursive(true).create(&folder).ok()?;
-        // This fails where the folder is another user's, as one in /tmp may be.
-        #[cfg(unix)]
-        fs::set_permissions(
-            parent.join("benchbook"),
-            std::os::unix::fs::PermissionsExt::from_mode(0o700),
-        )
-        .ok()?;
+        os::create_private_folder(&parent.join("benchbook")).ok()?;
+        os::create_private_folder(&folder).ok()?;
         dunce::canonicalize(folder).ok()
     };
     let named = env::var_os("XDG_CACHE_HOME").map(PathBuf::from);
@@ -76,7 +68,6 @@ fn remove_unused(all: &Path) -> io::Result<()> {
 }
 
 /// Links what `folder`, which is above the repository at `root`, holds into `copy`.
-#[cfg(unix)]
 fn link_entries(folder: &Path, copy: &Path, root: &Path, cache: &Path) -> io::Result<()> {
     // A tool that follows links should not be led through the system's folders, or in a circle.
     let is_system = folder.parent().is_none() && root.parent() != Some(folder);
@@ -90,7 +81,7 @@ fn link_entries(folder: &Path, copy: &Path, root: &Path, cache: &Path) -> io::Re
         };
         let link = copy.join(entry.file_name());
         if is_wanted && link.symlink_metadata().is_err() {
-            std::os::unix::fs::symlink(entry.path(), link)?;
+            os::symlink(&entry.path(), &link).transpose()?;
         }
     }
     Ok(())

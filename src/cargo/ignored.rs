@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 use std::{fs, io};
 
+use crate::os;
+
 /// A file of this size is data, and is worth sharing by a hard link.
 const LARGE_BYTES: u64 = 16 << 20;
 
@@ -76,9 +78,10 @@ fn date(path: &Path) -> Option<SystemTime> {
 
 fn copy_file(original: &Path, copy: &Path, date: SystemTime) -> io::Result<()> {
     fs::create_dir_all(copy.parent().unwrap_or(copy))?;
-    #[cfg(unix)]
-    if let Ok(target) = original.read_link() {
-        return std::os::unix::fs::symlink(target, copy);
+    if let Ok(target) = original.read_link()
+        && let Some(linked) = os::symlink(&target, copy)
+    {
+        return linked;
     }
     if original.metadata()?.len() >= LARGE_BYTES && fs::hard_link(original, copy).is_ok() {
         return Ok(());

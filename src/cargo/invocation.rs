@@ -1,11 +1,12 @@
 //! A `cargo bench` command that can be given again, and then finds its build as it left it.
 
+use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::{env, fs};
 
 use super::kept_file::KeptFile;
+use crate::os;
 use crate::text::escape;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -28,35 +29,23 @@ pub(super) struct Output {
 }
 
 impl Invocation {
-    /// The `cargo bench` that started this process, as Linux shows it.
+    /// The `cargo bench` that started this process.
     pub(super) fn of_this_process() -> Option<Self> {
         let cargo = dunce::canonicalize(env::var_os("CARGO")?).ok()?;
-        let parent = |process: &PathBuf| {
-            let status = fs::read_to_string(process.join("status")).ok()?;
-            let id = status.lines().find_map(|line| line.strip_prefix("PPid:"))?;
-            Some(Path::new("/proc").join(id.trim()))
-        };
         // A runner may stand between cargo and this process.
-        let process = std::iter::successors(Some("/proc/self".into()), parent)
-            .find(|process| fs::read_link(process.join("exe")).is_ok_and(|exe| exe == cargo))?;
-        let list = |name| fs::read_to_string(process.join(name)).ok();
-        let (words, environment) = (list("cmdline")?, list("environ")?);
-
-        let words = words.split_terminator('\0').skip(1);
+        let start = os::start_of_ancestor(&cargo)?;
+        let words = start.arguments.iter().map(String::as_str);
         let mut options = Vec::from_iter(words.take_while(|&word| word != "--"));
         let subcommand = options.iter().position(|word| !word.starts_with('-'))?;
         if options.remove(subcommand) != "bench" {
             return None;
         }
         let removed = env::vars_os().map(|(name, _)| (name, None));
-        let set = (environment
-            .split('\0')
-            .filter_map(|pair| pair.split_once('=')))
-        .map(|(name, value)| (name.into(), Some(value.into())));
+        let set = (start.variables.into_iter()).map(|(name, value)| (name, Some(value)));
         Some(Self {
             cargo: vec![cargo.into()],
             options: options.into_iter().map(OsString::from).collect(),
-            folder: fs::read_link(process.join("cwd")).ok()?,
+            folder: start.folder,
             variables: removed.chain(set).collect(),
             kept_lock_file: None,
         })

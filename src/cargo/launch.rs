@@ -58,13 +58,8 @@ pub(super) fn ask(
 }
 
 fn run_through_us(cargo: &Invocation, triples: &[String]) -> std::result::Result<String, String> {
-    // This name has no spaces, and holds even if the build has just replaced this program's file.
-    let us = if cfg!(target_os = "linux") {
-        format!("/proc/{}/exe", std::process::id())
-    } else {
-        let path = env::current_exe().map_err(|cause| cause.to_string())?;
-        path.display().to_string()
-    };
+    let us = crate::os::path_for_others().map_err(|cause| cause.to_string())?;
+    let us = us.display().to_string();
     let variables = Vec::from_iter(triples.iter().map(|triple| {
         let triple = triple.to_uppercase().replace(['-', '.'], "_");
         format!("CARGO_TARGET_{triple}_RUNNER")

@@ -85,11 +85,7 @@ fn write_wrapper(folder: &Path) -> io::Result<tempfile::TempPath> {
     let wrapper =
         tempfile::NamedTempFile::with_prefix_in("keep-objects-", folder)?.into_temp_path();
     fs::write(&*wrapper, WRAPPER)?;
-    #[cfg(unix)]
-    fs::set_permissions(
-        &*wrapper,
-        std::os::unix::fs::PermissionsExt::from_mode(0o755),
-    )?;
+    crate::os::make_executable(&wrapper)?;
     Ok(wrapper)
 }
 

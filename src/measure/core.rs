@@ -4,16 +4,18 @@
 //! unequally. The gauge is a loop of our own, so no rival's luck has a say.
 
 use std::hint::black_box;
+use std::sync::LazyLock;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::os::{self, Pinned};
+use crate::os::{self, Pinned};
 
 const MOST_CORES_TRIED: usize = 4;
 
 /// None where a process can't be kept on one core.
 pub(super) fn quietest() -> Option<usize> {
-    let cores = fastrand::choose_multiple(os::system().cores(), MOST_CORES_TRIED);
+    static FASTEST: LazyLock<Vec<usize>> = LazyLock::new(|| os::system().fastest_cores());
+    let cores = fastrand::choose_multiple(FASTEST.iter().copied(), MOST_CORES_TRIED);
     cores.into_iter().min_by_key(|&core| {
         let _pinned = Pinned::to(Some(core));
         gauge()

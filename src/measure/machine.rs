@@ -1,11 +1,10 @@
 //! Where and when a run takes place.
 
-use std::fs;
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::SystemTime;
 
-use super::os::names;
+use crate::os::{self, names};
 use crate::results::build::speed_flags;
 use crate::results::model::{Cache, METHOD_VERSION, Machine, Run};
 
@@ -31,6 +30,7 @@ pub(crate) fn run(folder: &Path, method: String) -> Run {
         date: Some(humantime::format_rfc3339_millis(SystemTime::now()).to_string()),
         commit: commit(folder),
         method,
+        timed_with: Some(os::offers()),
         method_version: Some(METHOD_VERSION),
         machine: Some(hardware()),
         ..Run::default()
@@ -61,32 +61,18 @@ fn commit(folder: &Path) -> Option<String> {
 }
 
 fn hardware() -> Machine {
-    let modes =
-        fs::read_to_string("/sys/kernel/mm/transparent_hugepage/enabled").unwrap_or_default();
+    let caches = names::data_caches().into_iter();
     let os = names::system().unwrap_or_else(|| std::env::consts::OS.into());
     Machine {
         cpu: names::processor().filter(|name| !name.is_empty()),
         cores: std::thread::available_parallelism()
             .ok()
             .and_then(|cores| cores.get().try_into().ok()),
-        caches: (0..8).filter_map(data_cache).collect(),
+        caches: caches
+            .map(|(level, bytes)| Cache { level, bytes })
+            .collect(),
         os: Some(format!("{os}, {}", std::env::consts::ARCH)),
-        huge_pages: modes.split(['[', ']']).nth(1).map(String::from),
+        huge_pages: names::huge_pages(),
         ..Machine::default()
     }
-}
-
-fn data_cache(index: u8) -> Option<Cache> {
-    let fact = |name: &str| {
-        fs::read_to_string(format!(
-            "/sys/devices/system/cpu/cpu0/cache/index{index}/{name}"
-        ))
-        .ok()
-    };
-    let kibibytes: u64 = fact("size")?.trim().strip_suffix('K')?.parse().ok()?;
-    let cache = Cache {
-        level: fact("level")?.trim().parse().ok()?,
-        bytes: kibibytes << 10,
-    };
-    (fact("type")?.trim() != "Instruction").then_some(cache)
 }

@@ -6,10 +6,10 @@ use std::io::{self, Read, Seek, SeekFrom};
 use std::process::{Child, Command, ExitStatus};
 use std::time::{Duration, Instant};
 
-use super::os::{self, Exit, Tether};
 use super::runner::Fault;
 use super::sample::Sample;
 use super::signals;
+use crate::os::{self, Exit, Tether};
 use crate::text::{escape, units};
 
 /// A signal is noticed within this time.
@@ -28,7 +28,9 @@ pub(crate) struct Process {
     /// How long it has run, and since when if it is not stopped.
     ran: Duration,
     running_since: Option<Instant>,
-    _tether: Tether,
+    /// Once it has, its id may be another's.
+    has_ended: bool,
+    tether: Tether,
 }
 
 /// Why a process gave nothing.
@@ -67,7 +69,8 @@ impl Process {
             granted: Duration::ZERO,
             ran: Duration::ZERO,
             running_since: Some(started),
-            _tether: tether,
+            has_ended: false,
+            tether,
         })
     }
 
@@ -121,13 +124,16 @@ impl Process {
         let Some(exit) = self.run_until(slice, wait)? else {
             return Ok(None);
         };
-        let exit = exit.map_err(|cause| Trouble::Other(Fault::Failed(cause.to_string())))?;
+        let mut exit = exit.map_err(|cause| Trouble::Other(Fault::Failed(cause.to_string())))?;
+        self.has_ended = true;
         let wall = self.ran + self.running_since.map_or(Duration::ZERO, |at| exit.at - at);
         let mut sample = Sample::by_the_clock(1, wall.as_nanos() as f64);
-        if let Some(account) = &exit.account {
-            let idle = wall.saturating_sub(account.main_thread_time + account.queued);
-            let others = account.time.saturating_sub(account.main_thread_time);
-            sample.own = account.main_thread_time.as_nanos() as f64;
+        if let Some(account) = &mut exit.account {
+            self.tether.add_descendants(account);
+            let own = account.main_thread_time.min(wall);
+            let idle = wall.saturating_sub(own + account.queued);
+            let others = account.time.saturating_sub(own);
+            sample.own = own.as_nanos() as f64;
             sample.elsewhere = idle.max(others).as_nanos() as f64;
         }
         Ok(Some((exit, sample)))
@@ -164,8 +170,10 @@ impl Process {
 
 impl Drop for Process {
     fn drop(&mut self) {
-        let _ = self.child.kill();
-        let _ = self.child.wait();
+        if !self.has_ended {
+            let _ = self.child.kill();
+            let _ = self.child.wait();
+        }
     }
 }
 

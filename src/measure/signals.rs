@@ -7,8 +7,8 @@ use std::sync::{Arc, LazyLock};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::{flag, low_level};
 
-use super::os;
 use crate::error::{Error, Result};
+use crate::os;
 
 #[derive(Default)]
 struct Flags {
@@ -27,8 +27,9 @@ static FLAGS: LazyLock<Flags> = LazyLock::new(|| {
         let _ = flag::register(signal, Arc::clone(&flags.is_unwatched));
         let _ = flag::register_usize(signal, Arc::clone(&flags.received), signal as usize);
     }
-    #[cfg(unix)]
-    let _ = flag::register(libc::SIGCONT, Arc::clone(&flags.was_continued));
+    if let Some(signal) = os::CONTINUE_SIGNAL {
+        let _ = flag::register(signal, Arc::clone(&flags.was_continued));
+    }
     flags
 });
 

@@ -1,4 +1,4 @@
-//! What the processor and the operating system are called.
+//! What the processor and the operating system are called, and how the machine is set up.
 //!
 //! On the commonest platform two files say so, which spares each study the compiling of sysinfo.
 
@@ -6,6 +6,20 @@
 pub(crate) use from_files::{processor, system};
 #[cfg(not(all(target_os = "linux", target_arch = "x86_64")))]
 pub(crate) use from_sysinfo::{processor, system};
+
+/// The level and the bytes of each cache that holds data. Only Linux is asked.
+pub(crate) fn data_caches() -> Vec<(u8, u64)> {
+    #[cfg(target_os = "linux")]
+    return super::linux::data_caches();
+    #[cfg(not(target_os = "linux"))]
+    Vec::new()
+}
+
+/// When Linux gives a program huge pages unasked.
+pub(crate) fn huge_pages() -> Option<String> {
+    let modes = std::fs::read_to_string("/sys/kernel/mm/transparent_hugepage/enabled").ok()?;
+    modes.split(['[', ']']).nth(1).map(String::from)
+}
 
 #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
 mod from_files {

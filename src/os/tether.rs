@@ -3,59 +3,51 @@
 use std::io;
 use std::process::{Child, Command};
 
-/// A process group that is killed, grandchildren and stopped members included, when this is dropped
-/// or when this process dies. Its leader is a shell that waits for our end of a pipe to close.
+use super::{Account, Group};
+
+/// Processes that are killed, grandchildren and stopped ones included, when this is dropped or when
+/// this process dies. They form a process group, or on Windows a job.
 ///
-/// Members aren't in the terminal's foreground, so they must not read from it. Without process
-/// groups (Windows) they are ordinary children, which Ctrl-C reaches by itself.
+/// Ctrl-C doesn't reach them, and they must not read from the terminal.
 pub(crate) struct Tether {
-    leader: Option<Child>,
-    /// The ids of the processes that it has started.
-    started: Vec<u32>,
+    /// Fields are dropped in order, so its members are dead before they are released.
+    group: Group,
+    started: Claims,
 }
+
+/// The ids of the processes that are no orphans.
+struct Claims(Vec<u32>);
 
 impl Tether {
     pub(crate) fn new() -> io::Result<Self> {
-        let mut tether = Self {
-            leader: None,
-            started: Vec::new(),
-        };
-        #[cfg(unix)]
-        {
-            use std::os::unix::process::CommandExt;
-            use std::process::Stdio;
-
-            // A group that is orphaned with a stopped member gets SIGHUP.
-            let mut shell = Command::new("/bin/sh");
-            shell
-                .args(["-c", "trap '' HUP INT TERM; read line; kill -s KILL 0"])
-                .process_group(0)
-                .stdin(Stdio::piped())
-                .stdout(Stdio::null())
-                .stderr(Stdio::null());
-            tether.leader = Some(tether.spawn(&mut shell)?);
+        let (group, mut started) = (Group::new()?, Claims(Vec::new()));
+        if let Some(leader) = group.leader() {
+            started.add(leader);
         }
-        Ok(tether)
+        Ok(Self { group, started })
     }
 
     pub(crate) fn spawn(&mut self, command: &mut Command) -> io::Result<Child> {
-        #[cfg(unix)]
-        if let Some(leader) = &self.leader {
-            std::os::unix::process::CommandExt::process_group(command, leader.id() as i32);
-        }
-        let child = command.spawn()?;
-        super::system().claim(child.id());
-        self.started.push(child.id());
+        let child = self.group.spawn(command)?;
+        self.started.add(child.id());
         Ok(child)
+    }
+
+    /// Completes the account of its one child with the processes that the child started.
+    pub(crate) fn add_descendants(&self, account: &mut Account) {
+        self.group.add_descendants(account);
     }
 }
 
-impl Drop for Tether {
+impl Claims {
+    fn add(&mut self, child: u32) {
+        super::system().claim(child);
+        self.0.push(child);
+    }
+}
+
+impl Drop for Claims {
     fn drop(&mut self) {
-        if let Some(leader) = &mut self.leader {
-            // Waiting closes its standard input first.
-            let _ = leader.wait();
-        }
-        super::system().release(&self.started);
+        super::system().release(&self.0);
     }
 }

@@ -244,6 +244,9 @@ pub(crate) struct Run {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub commit: Option<String>,
     pub method: String,
+    /// What the operating system gave the method: its clocks, pinning and pausing.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub timed_with: Option<String>,
     /// The version of benchbook's method. Other tools' runs and files of version 1 have none.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub method_version: Option<u32>,

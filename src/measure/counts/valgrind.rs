@@ -10,7 +10,7 @@ use std::time::Duration;
 use super::profile::Profile;
 use super::{binutils, hot, marker};
 use crate::error::{Error, Result};
-use crate::measure::os::{self, Tether};
+use crate::os::{self, Tether};
 use crate::results::counts::{Counts, FIRST_LEVEL_BYTES, LAST_LEVEL_BYTES};
 use crate::text::escape;
 
@@ -65,7 +65,7 @@ impl Counter {
             .arg(self.program())
             .args(arguments)
             .envs(environment.iter().map(|(name, value)| (name, value)))
-            .env(&*marker::FIXED_SEEDS.to_string_lossy(), "1")
+            .env(&*os::FIXED_SEEDS.to_string_lossy(), "1")
             // A backtrace would push a panic's message out of the lines that are reported.
             .env("RUST_BACKTRACE", "0")
             .env("GLIBC_TUNABLES", tunables.join(":"))

@@ -57,6 +57,7 @@ fn facts(run: &Run) -> Vec<(&'static str, String)> {
     facts.extend(run.day().map(|day| ("Date", day.to_owned())));
     facts.extend(run.commit.clone().map(|commit| ("Commit", commit)));
     facts.push(("Method", run.method.clone()));
+    facts.extend(run.timed_with.clone().map(|means| ("Timed with", means)));
     // A noisy control is among the warnings.
     if let Some(control) = run.control.as_ref().filter(|control| !control.is_noisy())
         && let Some(noise) = control.noise()

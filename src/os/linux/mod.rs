@@ -1,5 +1,9 @@
 //! Pinning, signals and the scheduler's accounts.
 
+mod cores;
+mod orphans;
+mod seeds;
+
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Child, Command};
@@ -12,7 +16,8 @@ use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
 use rustix::time::{ClockId, clock_gettime};
 
 use super::portable::Portable;
-use super::{Account, Exit, System, Usage, orphans};
+use super::unix::duration;
+use super::{Account, Exit, System, Usage};
 
 pub(super) struct Linux;
 
@@ -29,6 +34,10 @@ impl System for Linux {
     fn cores(&self) -> Vec<usize> {
         let set = sched_getaffinity(None).unwrap_or_default();
         Vec::from_iter((0..CpuSet::MAX_CPU).filter(|&core| set.is_set(core)))
+    }
+
+    fn fastest_cores(&self) -> Vec<usize> {
+        cores::fastest(self.cores(), cores::DEVICES.as_ref())
     }
 
     fn pin(&self, cores: &[usize]) {
@@ -89,6 +98,16 @@ impl System for Linux {
     fn release(&self, children: &[u32]) {
         orphans::release(children);
     }
+
+    fn allow_fixed_seeds(&self) {
+        seeds::keep();
+    }
+}
+
+/// The level and the bytes of each cache that holds data, on a core of the fastest kind.
+pub(super) fn data_caches() -> Vec<(u8, u64)> {
+    let core = Linux.fastest_cores().first().copied().unwrap_or(0);
+    cores::data_caches(core, cores::DEVICES.as_ref())
 }
 
 /// Reads the accounts of a child that has ended, and leaves it to be reaped.
@@ -115,8 +134,6 @@ fn account(child: &Child) -> Option<Account> {
     let mut times = schedule
         .split(' ')
         .map(|field| Duration::from_nanos(field.parse().unwrap_or(0)));
-    let duration =
-        |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
     (code == 0).then(|| Account {
         time: duration(usage.ru_utime) + duration(usage.ru_stime),
         system_time: duration(usage.ru_stime),
