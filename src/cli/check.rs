@@ -32,7 +32,7 @@ impl Check {
             say!("warning: {warning}");
         }
         if !draft.errors.is_empty() {
-            note_unaccepted(&location.store, &results)?;
+            note_unaccepted(&location.store, &results, &draft.errors)?;
         }
 
         let mut faults = [draft.errors, draft.unexpanded].concat();
@@ -106,9 +106,16 @@ fn nothing_judged(results: &BookResults) -> Diagnostic {
 }
 
 /// A directive may have failed only because its suite isn't among the results being judged.
-fn note_unaccepted(store: &Store, results: &BookResults) -> Result<()> {
+fn note_unaccepted(store: &Store, results: &BookResults, errors: &[Diagnostic]) -> Result<()> {
     let is_unaccepted = |name: &String| results.shown().all(|stored| stored.suite.name != *name);
-    if let Some(name) = store.names()?.into_iter().find(is_unaccepted) {
+    let names = store.names()?;
+    // A chapter needn't name the only suite.
+    let is_only = names.len() == 1;
+    let is_wanted = |name: &String| {
+        let missing = format!("no suite `{}`", escape::excerpt(name));
+        is_only || errors.iter().any(|error| error.message.contains(&missing))
+    };
+    for name in names.into_iter().filter(is_unaccepted).filter(is_wanted) {
         let name = escape::terminal(&name);
         say!(
             "note: `{name}` is only in results/local; use `benchbook check --local`, or `benchbook accept {name}` first"

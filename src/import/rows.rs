@@ -189,8 +189,22 @@ pub(super) fn sampled(samples: &[f64]) -> Outcome {
     match samples.iter().find(|&&sample| !is_time(sample)) {
         Some(&sample) => timed(sample, None),
         None if samples.is_empty() => Outcome::Failed("no time was recorded".into()),
-        None => timed(stats::median(samples), stats::median_interval(samples)),
+        None => timed(stats::median(samples), sampled_interval(samples)),
     }
+}
+
+/// hyperfine subtracts the shell's start-up, and writes zero where that took longer than usual. A
+/// bound of zero allows no ratio, so then a few zeros are left out.
+fn sampled_interval(samples: &[f64]) -> Option<Interval> {
+    let of_all = stats::median_interval(samples).filter(|interval| interval.low > 0.0);
+    of_all.or_else(|| {
+        let positive = Vec::from_iter(samples.iter().copied().filter(|&time| time > 0.0));
+        let interval = stats::median_interval(&positive)?;
+        (3 * positive.len() >= 2 * samples.len()).then(|| Interval {
+            low: interval.low.min(stats::median(samples)),
+            ..interval
+        })
+    })
 }
 
 /// A failure unless `median` is a time. An interval that can't be the median's is dropped.

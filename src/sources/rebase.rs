@@ -29,6 +29,7 @@ pub(crate) fn rebase(suite: &mut Suite, from: &Path, to: &Path) -> Vec<String> {
     };
     for group in &mut suite.groups {
         for implementation in &mut group.implementations {
+            (implementation.set_up).take_if(|set_up| !moves(&mut set_up.source));
             let helpers = implementation.helpers.len();
             implementation.helpers.retain_mut(&mut moves);
             if implementation

@@ -10,6 +10,7 @@ mod check;
 mod compare;
 mod history;
 mod import;
+mod init;
 mod machines;
 #[cfg(unix)]
 mod measure;

@@ -150,3 +150,18 @@ fn memory_is_kept_only_where_it_can_be_the_commands_own() {
     assert_eq!(peaks(&[&[900], &[30, 31]]), [Some(900), Some(31)]);
     assert_eq!(peaks(&[&[901, 900]]), [Some(901)]);
 }
+
+#[test]
+fn one_zero_among_the_runs_leaves_an_interval() {
+    for runs in 3..=12 {
+        let times = Vec::from_iter((0..runs).map(|n| f64::from(n.min(1) * (100 + n)) / 1e5));
+        let suite = export([json!({"command": "a", "times": times})]);
+        let interval = super::interval(find(&suite, "a")).expect("an interval");
+        assert!(
+            interval.low > 5e5 && interval.high < 2e6,
+            "{runs}: {interval:?}"
+        );
+    }
+    let suite = export([json!({"command": "a", "times": [0.0, 0.0, 1.0, 1.0]})]);
+    assert_eq!(super::interval(find(&suite, "a")), None);
+}

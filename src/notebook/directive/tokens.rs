@@ -3,7 +3,7 @@
 use crate::notebook::Resolved;
 
 /// Where a name is optional, these words can only be names in a code span.
-pub(super) const KEYWORDS: [&str; 10] = [
+pub(super) const KEYWORDS: [&str; 15] = [
     "at",
     "in",
     "of",
@@ -14,6 +14,11 @@ pub(super) const KEYWORDS: [&str; 10] = [
     "throughput",
     "memory",
     "speedup",
+    "history",
+    "machines",
+    "time",
+    "against",
+    "where",
 ];
 
 /// A directive can't be longer, which keeps a chapter of unclosed ones from taking quadratic time.

@@ -2,6 +2,7 @@
 
 mod build_folder;
 mod config;
+pub(crate) mod contents;
 mod files;
 mod includes;
 mod large_book;

@@ -220,7 +220,9 @@ fn locate<'r: 'n, 'n>(
 ) -> Resolved<(&'n str, Option<&'n str>)> {
     let suites = || results.shown().map(|stored| &*stored.suite.name);
     let Some(first) = suites().next() else {
-        return Err(NO_RESULTS.into());
+        let suite = name.and_then(|name| name.split('/').next());
+        let missing = suite.map(|suite| format!("no suite `{}`: ", excerpt(suite)));
+        return Err(missing.unwrap_or_default() + NO_RESULTS);
     };
     let Some(name) = name else {
         return match suites().nth(1) {

@@ -1,11 +1,16 @@
 //! A first chapter on someone's own results, whose claims are true of them.
 
 mod history;
+mod metrics;
 mod section;
 mod sentences;
 
+use std::collections::HashSet;
+
 use super::directive::quote;
 use crate::results::model::{Group, Suite};
+use crate::results::overall::Scoreboard;
+use crate::results::ranking;
 use crate::text::{escape, units};
 use section::section;
 
@@ -21,24 +26,30 @@ pub(crate) fn chapter(suite: &Suite) -> String {
             "{{{{#suite {name}}}}}\n# {title}\n\n{body}\n## How it was measured\n\n{{{{#machine}}}}\n"
         );
     }
-    let path = |group: &Group| quote(&format!("{}/{}", suite.name, group.name));
+    let path = |group: &Group| quote(&format!("{}/{}", suite.name, kind(group)));
     let (floor, mut groups): (Vec<&Group>, Vec<&Group>) =
         suite.groups.iter().partition(|group| group.is_floor());
     groups.sort_by_key(|group| is_remainder(group));
 
-    let mut body = String::new();
-    let mut unlisted = 0;
-    for (index, group) in groups.iter().enumerate() {
-        let scope = match path(group).filter(|_| index < MOST_SECTIONS) {
-            _ if suite.groups.len() == 1 => String::new(),
+    let are_siblings = |a: &&Group, b: &&Group| {
+        let name = |group: &Group| group.parameter.as_ref().map(|own| own.name.clone());
+        name(a).is_some() && name(a) == name(b) && kind(a) == kind(b)
+    };
+    let kinds = Vec::from_iter(groups.chunk_by(are_siblings));
+
+    let mut body = overall(suite).unwrap_or_default();
+    let (mut unlisted, mut listed) = (0, HashSet::new());
+    for (index, siblings) in kinds.iter().enumerate() {
+        let scope = match path(siblings[0]).filter(|_| index < MOST_SECTIONS) {
+            _ if suite.groups.len() == siblings.len() => String::new(),
             Some(path) => format!("\n{{{{#suite {path}}}}}\n"),
             None => {
-                unlisted += 1;
+                unlisted += siblings.len();
                 continue;
             }
         };
-        let title = escape::markdown(&heading(suite, group, groups.len()));
-        body += &format!("\n## {title}\n{scope}{}", section(group, index == 0));
+        let title = escape::markdown(&heading(suite, siblings[0], kinds.len()));
+        body += &format!("\n## {title}\n{scope}{}", section(siblings, &mut listed));
     }
     if unlisted > 0 {
         let left_out = units::plural(unlisted, "group");
@@ -47,16 +58,20 @@ pub(crate) fn chapter(suite: &Suite) -> String {
         );
     }
     let claims = if body.contains("{{#claim ") {
-        ", and every claim is tested against them: {{#claims}}."
-    } else if groups.iter().any(|group| group.has_rivals()) {
-        ". They show no difference clearly enough for a claim, which needs several samples on each side."
+        ", and every claim is tested against them: {{#claims}}.".into()
     } else {
-        "."
+        format!(".{}", why_no_claim(suite))
     };
     // Whatever the author appends may then name any group's benchmarks.
-    let whole_suite = match suite.groups.len() {
-        1 => String::new(),
-        _ => format!("{{{{#suite {name}}}}}\n\n"),
+    let whole_suite = match body.contains("\n{{#suite ") {
+        false => String::new(),
+        true => format!("{{{{#suite {name}}}}}\n\n"),
+    };
+    let mut builds = suite.timing_runs().flat_map(|run| &run.builds);
+    let versions = match builds.any(|build| !build.dependencies.is_empty() || build.rival.is_some())
+    {
+        true => "{{#versions}}\n\n",
+        false => "",
     };
     let floor = floor.first().and_then(|group| {
         group.measurements.first()?.timing()?;
@@ -66,10 +81,55 @@ pub(crate) fn chapter(suite: &Suite) -> String {
         ))
     });
     format!(
-        "{{{{#suite {name}}}}}\n# {}\n\nEvery figure here comes from the stored results{claims}\n{body}\n## How it was measured\n\n{whole_suite}{}{{{{#machine}}}}\n",
+        "{{{{#suite {name}}}}}\n# {}\n\nEvery figure here comes from the stored results{claims}\n{body}\n## How it was measured\n\n{whole_suite}{}{versions}{{{{#machine}}}}\n",
         escape::markdown(&suite.name),
         floor.unwrap_or_default(),
     )
+}
+
+/// The opening section, where a ranking is news.
+fn overall(suite: &Suite) -> Option<String> {
+    let board = Some(Scoreboard::of(suite)).filter(Scoreboard::is_news)?;
+    let sentence = sentences::overall(&board)?;
+    Some(format!("\n## Overall\n\n{sentence}\n\n{{{{#ranking}}}}\n"))
+}
+
+/// Sentences for a chapter without claims; none where it has no ratios either.
+fn why_no_claim(suite: &Suite) -> String {
+    let rankings = Vec::from_iter(
+        suite
+            .groups
+            .iter()
+            .map(|group| ranking::rank(group, |_| true)),
+    );
+    let ratios = Vec::from_iter(
+        rankings
+            .iter()
+            .flat_map(|ranked| ranking::comparisons(ranked)),
+    );
+    let bare = ratios.iter().filter(|each| each.ratio.interval.is_none());
+    let which = match bare.count() {
+        _ if ratios.is_empty() => return String::new(),
+        0 => return " They show no difference clearly enough for a claim.".into(),
+        count if count == ratios.len() => "The ratios have",
+        _ => "Some ratios have",
+    };
+    let is_from = |tool| suite.runs.iter().any(|run| run.tool.starts_with(tool));
+    let remedy = if is_from("Google Benchmark") {
+        "run the benchmarks with `--benchmark_repetitions=10`"
+    } else if is_from("hyperfine") {
+        "run hyperfine with `--runs 10`"
+    } else {
+        "measure each benchmark several times"
+    };
+    format!(
+        " {which} no interval, which takes several samples on each side, so no claim on them can be tested. To get one, {remedy}."
+    )
+}
+
+/// What the groups of one section are called: a group's name, without a parameter's value.
+fn kind(group: &Group) -> &str {
+    (group.parameter.as_ref()).map_or(&group.name, |own| &own.kind)
 }
 
 /// Whether the group holds the benchmarks that belong in no other.
@@ -84,7 +144,7 @@ fn heading(suite: &Suite, group: &Group, sections: usize) -> String {
         .iter()
         .map(|rival| &*rival.name)
         .collect();
-    match &*group.name {
+    match kind(group) {
         name if sections == 1 && (name.is_empty() || name == suite.name) => "Results".into(),
         "" if is_remainder(group) => "Other benchmarks".into(),
         "" => units::in_words(&names),

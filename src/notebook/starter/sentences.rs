@@ -3,6 +3,7 @@
 use crate::notebook::directive::quote;
 use crate::results::comparison::Comparison;
 use crate::results::model::{Group, Measurement};
+use crate::results::overall::Scoreboard;
 use crate::results::ranking::Ranked;
 use crate::text::{escape, units};
 
@@ -22,16 +23,44 @@ pub(super) fn code(name: &str) -> String {
     }
 }
 
-/// ` at INPUT`, or nothing where there is no other. None if the label can't be written in a directive.
+/// ` at INPUT`, unless there is no other, and then the group's [`setting`]. None if a directive can't
+/// spell them.
 pub(super) fn at(group: &Group, label: &str) -> Option<String> {
+    Some(at_input(group, label)? + &setting(group)?)
+}
+
+pub(super) fn at_input(group: &Group, label: &str) -> Option<String> {
     match group.inputs.len() {
         1 => Some(String::new()),
         _ => Some(format!(" at {}", quote(label)?)),
     }
 }
 
-/// `On the input X, `, or nothing for a benchmark without one.
-fn opening(group: &Group, label: &str) -> String {
+/// ` where NAME is VALUE`, or nothing for a group without a parameter.
+pub(super) fn setting(group: &Group) -> Option<String> {
+    group.parameter.as_ref().map_or(Some(String::new()), |own| {
+        Some(format!(
+            " where {} is {}",
+            quote(&own.name)?,
+            quote(&own.value)?
+        ))
+    })
+}
+
+/// `On the input X, `, with the parameter's value; nothing for a benchmark with neither.
+pub(super) fn opening(group: &Group, label: &str) -> String {
+    let opening = on_input(group, label);
+    let Some(own) = &group.parameter else {
+        return opening;
+    };
+    let setting = escape::markdown(&format!("{} is {}", own.name, own.value));
+    match opening.strip_suffix(", ") {
+        Some(opening) => format!("{opening} where {setting}, "),
+        None => format!("Where {setting}, "),
+    }
+}
+
+fn on_input(group: &Group, label: &str) -> String {
     let input = group.input_text(label);
     let is_vague =
         |axis: &str| axis.starts_with("argument") || ["benchmark", "case", "size"].contains(&axis);
@@ -121,12 +150,42 @@ pub(super) fn verdict(group: &Group, rivals: &[Ranked]) -> Option<String> {
     Some(text.trim_end().into())
 }
 
+/// A claim on the first in an overall ranking if its lead is clear, and its speed-up over the second.
+pub(super) fn overall(board: &Scoreboard) -> Option<String> {
+    let mut placed = board.ranking();
+    placed.retain(|row| row.place.is_some());
+    let [first, second] = [placed.first()?.rival.name, placed.get(1)?.rival.name];
+    let margin = board
+        .measurements()
+        .filter_map(|case| case.layout_margin)
+        .fold(0.0, f64::max);
+    let mut leads = placed.iter().filter_map(|row| row.behind.as_ref());
+    let is_clear =
+        board.left_out.is_none() && leads.all(|lead| is_decided(lead.comparison, margin));
+    let (name, rival) = (quote(first)?, quote(second)?);
+    let lead = match is_clear {
+        true => format!("{{{{#claim {name} is the fastest overall}}}}."),
+        false => format!(
+            "{} comes first, but not clearly enough for a claim.",
+            code(first)
+        ),
+    };
+    Some(format!(
+        "{lead} Its speed-up over {} is {{{{#speedup {name} over {rival} overall}}}}.",
+        code(second)
+    ))
+}
+
+fn is_decided(comparison: Comparison, margin: f64) -> bool {
+    (comparison.ratio.interval).is_some_and(|interval| interval.low > 1.02 + margin)
+}
+
 /// The strongest claim that holds with room to spare; `comparison` is the rival's time over the best's.
 /// A lead within `margin` of 1 may come from code layout, and gets no claim.
 fn relation(comparison: Comparison, margin: f64) -> Option<String> {
     let interval = comparison.ratio.interval?;
     let factor = interval.low * ROOM;
-    let is_decided = interval.low > 1.02 + margin;
+    let is_decided = is_decided(comparison, margin);
     if factor >= 1.2 && is_decided {
         let step = 10f64.powf(factor.log10().floor() - 1.0);
         Some(format!(

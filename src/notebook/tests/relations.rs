@@ -6,7 +6,7 @@ use crate::notebook::claims::Verdict::{self, Holds, Inconclusive, Refuted};
 use crate::results::model::Outcome;
 
 #[track_caller]
-fn judged(suite: Suite, claim: &str) -> (Verdict, String) {
+pub(super) fn judged(suite: Suite, claim: &str) -> (Verdict, String) {
     let (_, mut findings) = expanded(&reference(suite), &format!("{{{{#claim {claim}}}}}"));
     assert_eq!(findings.errors, []);
     let judgement = findings.claims.remove(0).reference.unwrap().unwrap();
