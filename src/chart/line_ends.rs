@@ -118,13 +118,13 @@ fn stack(boxes: impl Iterator<Item = (i32, i32)>, room: Range<i32>) -> Vec<i32> 
     tops
 }
 
-struct Area {
-    x: Range<i32>,
-    y: Range<i32>,
+pub(super) struct Area {
+    pub x: Range<i32>,
+    pub y: Range<i32>,
 }
 
 impl Area {
-    fn grown(&self, by: i32) -> Self {
+    pub fn grown(&self, by: i32) -> Self {
         let grow = |range: &Range<i32>| range.start - by..range.end + by;
         Self {
             x: grow(&self.x),
@@ -139,12 +139,17 @@ impl Area {
             && self.y.end < frame.bottom()
     }
 
-    fn meets(&self, other: &Self) -> bool {
+    pub fn is_within(&self, room: &Self) -> bool {
+        let within = |a: &Range<i32>, b: &Range<i32>| b.start <= a.start && a.end <= b.end;
+        within(&self.x, &room.x) && within(&self.y, &room.y)
+    }
+
+    pub fn meets(&self, other: &Self) -> bool {
         let overlap = |a: &Range<i32>, b: &Range<i32>| a.start < b.end && b.start < a.end;
         overlap(&self.x, &other.x) && overlap(&self.y, &other.y)
     }
 
-    fn is_crossed_by(&self, line: &[Pixel]) -> bool {
+    pub fn is_crossed_by(&self, line: &[Pixel]) -> bool {
         // Starting with a segment of no length covers a line of one point.
         let starts = line.first().into_iter().chain(line);
         starts.zip(line).any(|(&(x0, y0), &(x1, y1))| {

@@ -15,6 +15,7 @@ mod style;
 mod targets;
 mod text;
 mod ticks;
+mod trade_offs;
 
 #[cfg(test)]
 mod cases;
@@ -25,5 +26,6 @@ mod tests;
 
 pub(crate) use output::{STYLESHEET, swatch};
 pub(crate) use spec::{
-    Axis, Bar, BarChart, Chart, LineChart, Marker, Point, ScatterChart, Series, Unit,
+    Axis, Bar, BarChart, Chart, LineChart, Marker, NamedPoint, Point, ScatterChart, Series,
+    TradeOffChart, Unit,
 };

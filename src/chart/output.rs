@@ -6,7 +6,7 @@ use plotters::style::text_anchor::HPos;
 use super::canvas::{Canvas, Drawn, Layout, Medium};
 use super::spec::Chart;
 use super::text::Font;
-use super::{bars, lines, scatter, style};
+use super::{bars, lines, scatter, style, trade_offs};
 use crate::text::escape;
 
 /// What every page with a chart, a swatch or a picture needs.
@@ -67,6 +67,7 @@ impl Chart {
             Self::Lines(chart) => lines::draw(chart, canvas, layout),
             Self::Bars(chart) => bars::draw(chart, canvas, layout),
             Self::Scatter(chart) => scatter::draw(chart, canvas, layout),
+            Self::TradeOffs(chart) => trade_offs::draw(chart, canvas, layout),
         }
     }
 
@@ -75,6 +76,7 @@ impl Chart {
             Self::Lines(chart) => &chart.description,
             Self::Bars(chart) => &chart.description,
             Self::Scatter(chart) => &chart.description,
+            Self::TradeOffs(chart) => &chart.description,
         }
     }
 }

@@ -6,6 +6,7 @@ pub(crate) enum Chart {
     Lines(LineChart),
     Bars(BarChart),
     Scatter(ScatterChart),
+    TradeOffs(TradeOffChart),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -91,4 +92,20 @@ pub(crate) struct ScatterChart {
     /// Draws each point as a column, one unit wide, instead of as a dot.
     pub columns: bool,
     pub markers: Vec<Marker>,
+}
+
+/// A few named points, of which the best are joined by a line.
+pub(crate) struct TradeOffChart {
+    /// The text alternative.
+    pub description: String,
+    pub x: Axis,
+    pub y: Axis,
+    pub points: Vec<NamedPoint>,
+}
+
+pub(crate) struct NamedPoint {
+    pub name: String,
+    pub style: usize,
+    pub point: Point,
+    pub is_best: bool,
 }

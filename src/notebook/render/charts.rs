@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use super::drawing::{Drawing, MOST_CHARTS};
 use super::notes::{each_group, paragraphs};
 use super::quantity::Quantity;
-use super::{bars, history, lines, parameter};
+use super::{bars, history, lines, parameter, trade_offs};
 use crate::notebook::Resolved;
 use crate::notebook::directive::{CHART_KINDS, Plot, Selection};
 use crate::notebook::scope::{self, Scope, View};
@@ -63,6 +63,9 @@ pub(in crate::notebook) fn draw(
 }
 
 fn of_group(plot: &Plot, view: &View, title: &str) -> Resolved<Vec<Drawing>> {
+    if let Plot::TradeOffs(plot) = plot {
+        return trade_offs::charts(&Quantity::new(plot, view)?, view, title);
+    }
     let quantity = Quantity::new(plot, view)?;
     if *plot != Plot::Bars && view.input.is_none() && view.group.is_sweep() {
         lines::chart(&quantity, view, title).map(|drawing| vec![drawing])

@@ -21,6 +21,7 @@ pub(super) mod provenance;
 mod quantity;
 pub(super) mod source;
 mod table;
+mod trade_offs;
 pub(super) mod verdicts;
 mod versions;
 

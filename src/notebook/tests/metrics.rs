@@ -285,3 +285,30 @@ fn a_starter_lists_shared_code_once() {
         "{{#compare quick, tight where `level %` is 1}}"
     );
 }
+
+#[test]
+fn a_chart_against_time_joins_the_best_trade_offs() {
+    for metric in ["size", "`net gain`"] {
+        let page = body(
+            &reference(crates()),
+            &format!("{{{{#chart {metric} against time {PLACE}}}}}"),
+        );
+        let best = page
+            .split("The best: ")
+            .nth(1)
+            .unwrap()
+            .split('"')
+            .next()
+            .unwrap();
+        assert!(
+            best.starts_with("quick") && best.contains("tight") && !best.contains("poor"),
+            "{best}"
+        );
+        assert_has(&words(&page), &["poor at 10k bytes"]);
+    }
+    let page = read("chart `net gain` against time at 100 where `level %` is 1");
+    assert_has(
+        &page,
+        &["the top left is best. No other beats tight on either."],
+    );
+}

@@ -2,10 +2,13 @@
 
 mod blocks;
 mod claims;
+mod crates;
 mod figures;
 mod listings;
 mod machines;
 mod markdown;
+mod metrics;
+mod overall;
 mod presentation;
 mod properties;
 mod relations;
