@@ -93,6 +93,12 @@ fn loops(all: &[Instruction]) -> Vec<Vec<usize>> {
             loops.push(path);
         }
     }
+    // A way out of a loop may jump backwards too. What it spans holds only the start of that loop.
+    let ends = Vec::from_iter(loops.iter().map(|path| (path[0], path[path.len() - 1])));
+    loops.retain(|path| {
+        let (start, end) = (path[0], path[path.len() - 1]);
+        !(ends.iter()).any(|other| start < other.0 && other.0 <= end && end < other.1)
+    });
     loops
 }
 

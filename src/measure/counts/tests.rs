@@ -128,6 +128,20 @@ fn hot_texts(all: &[Instruction]) -> Vec<String> {
 }
 
 #[test]
+fn an_inner_loop_is_not_cut_at_its_way_out() {
+    let outer = [("inc    r14", 100); 14];
+    let (first_half, second_half) = ([("mul    r11", 300); 10], [("add    r12,rax", 210); 4]);
+    let (way_out, next_turn) = (
+        [("jne    4000 <main>", 300)],
+        [("jne    401c <main+0x1c>", 210)],
+    );
+    let all = program(&[&outer[..], &first_half, &way_out, &second_half, &next_turn].concat());
+    let shown = hot_texts(&all);
+    assert_eq!(shown.len(), 16, "{shown:?}");
+    assert_eq!([&shown[0], &shown[15]], ["L1: mul r11", "jne L1"]);
+}
+
+#[test]
 fn a_hot_loop_is_shown_whole_without_its_rare_path_or_any_address() {
     let all = program(&[
         ("xor    eax,eax", 1),
