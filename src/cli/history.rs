@@ -12,7 +12,7 @@ use crate::report::{output, steps};
 use crate::results::location::Location;
 use crate::results::store::{ResultsKind, Unlisted};
 use crate::study::options::{USUAL_TIME_LIMIT, seconds};
-use crate::text::say;
+use crate::text::{escape, say};
 
 /// Find the commits that changed your benchmarks' speed, and store the results in results/local
 #[derive(Args)]
@@ -74,6 +74,17 @@ impl History {
             _ if found.is_empty() => "No step was found.\n".into(),
             Format::Table => steps::table(&found).aligned(),
             Format::Markdown => steps::table(&found).markdown(),
-        })
+        })?;
+        let doubts = (suite.groups.iter()).flat_map(|group| group.doubts(&group.inputs));
+        let doubts = Vec::from_iter(doubts);
+        for doubt in &doubts {
+            say!("note: {}", escape::terminal(doubt));
+        }
+        if !doubts.is_empty() {
+            say!(
+                "to be surer, give it more time with --budget SECONDS or a filter, or use a quieter machine"
+            );
+        }
+        Ok(())
     }
 }

@@ -2,6 +2,8 @@
 
 #[cfg(feature = "notebook")]
 pub(crate) mod changes;
+#[cfg(feature = "notebook")]
+mod csv;
 pub(crate) mod output;
 mod overall;
 #[cfg(feature = "notebook")]

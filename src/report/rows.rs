@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
+use super::csv::{self, inert};
 use crate::results::model::{Suite, Timing};
 use crate::results::ranking::{self, Standing};
-use crate::text::escape;
 
 #[derive(Serialize)]
 struct ShownRow {
@@ -54,30 +54,14 @@ pub(crate) fn csv(suites: &[Suite], baseline: Option<&str>) -> String {
         |name| ["value", "low", "high", "unit"].map(|part| format!("metrics.{name}.{part}"));
     let heading =
         (CSV_FIELDS.split(' ').map(String::from)).chain(metrics.iter().flat_map(of_metric));
-    let mut writer = csv::WriterBuilder::new()
-        .has_headers(false)
-        .from_writer(Vec::new());
-    writer.write_record(heading).expect("memory is writable");
-    for mut row in rows {
+    let with_readings = |mut row: ShownRow| {
         let readings = metrics
             .iter()
             .map(|name| row.metrics.remove(name).unwrap_or_default());
         let readings = Vec::from_iter(readings);
-        writer
-            .serialize((row, readings))
-            .expect("rows are flat and memory is writable");
-    }
-    String::from_utf8_lossy(&writer.into_inner().expect("memory is writable")).into_owned()
-}
-
-/// Spreadsheets run a cell that starts like a formula, unless an apostrophe comes first.
-pub(super) fn inert(text: &str) -> String {
-    let guard = if text.trim_start().starts_with(['=', '+', '-', '@']) {
-        "'"
-    } else {
-        ""
+        (row, readings)
     };
-    format!("{guard}{}", escape::terminal(text))
+    csv::write(heading, rows.into_iter().map(with_readings))
 }
 
 fn rows(suites: &[Suite], baseline: Option<&str>, text: fn(&str) -> String) -> Vec<ShownRow> {

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::rows::inert;
+use super::csv::{self, inert};
 use super::table::{Align, Table};
 use crate::results::history::Step;
 
@@ -54,16 +54,7 @@ pub(crate) fn json(steps: &[Step]) -> String {
 }
 
 pub(crate) fn csv(steps: &[Step]) -> String {
-    let mut writer = csv::WriterBuilder::new()
-        .has_headers(false)
-        .from_writer(Vec::new());
-    writer.write_record(FIELDS).expect("memory is writable");
-    for row in rows(steps, inert) {
-        writer
-            .serialize(row)
-            .expect("rows are flat and memory is writable");
-    }
-    String::from_utf8_lossy(&writer.into_inner().expect("memory is writable")).into_owned()
+    csv::write(FIELDS, rows(steps, inert))
 }
 
 pub(crate) fn table(steps: &[Step]) -> Table {

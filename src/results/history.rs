@@ -1,10 +1,15 @@
 //! A suite whose implementations are revisions, and whose inputs are benchmarks.
 
 use super::comparison::Comparison;
-use super::model::{Group, InHistory, Measurement};
+use super::model::{Group, InHistory, Input, Measurement};
 use crate::text::units;
 
-/// A confirmed change in one benchmark's time.
+/// Neighbours are measured until a change of this size is found or ruled out, as the budget allows.
+pub(crate) const SURELY_FOUND: f64 = 1.08;
+/// So many unconfirmed steps are named, and the rest only counted.
+const MOST_NAMED: usize = 5;
+
+/// A change in one benchmark's time from one measured revision to the next.
 pub(crate) struct Step<'a> {
     pub before: &'a Measurement,
     pub after: &'a Measurement,
@@ -35,15 +40,53 @@ impl Group {
         timeline
     }
 
-    /// From the oldest on.
+    /// The confirmed ones, from the oldest on.
     pub(crate) fn steps(&self) -> Vec<Step<'_>> {
+        let mut steps = self.neighbours();
+        steps.retain(|step| step.at.is_step);
+        steps
+    }
+
+    /// Sentences on where these benchmarks' rounds neither found a step nor ruled one out.
+    pub(crate) fn doubts(&self, benchmarks: &[Input]) -> Vec<String> {
+        let mut open = self.neighbours();
+        open.retain(|pair| benchmarks.iter().any(|own| own.label == pair.after.input));
+        let all = open.len();
+        let is_large = |ratio: f64| ratio.max(1.0 / ratio) >= SURELY_FOUND;
+        open.retain(|pair| {
+            let interval = pair.comparison.ratio.interval;
+            !pair.at.is_step
+                && interval.is_none_or(|ends| is_large(ends.low) || is_large(ends.high))
+        });
+        let likely = open.iter().filter(|pair| {
+            is_large(pair.comparison.ratio.value) && !pair.comparison.ratio.is_tie()
+        });
+        let named = likely.take(MOST_NAMED).map(|pair| {
+            format!(
+                "{} may have a step at {}, of {}, but the rounds didn't confirm it.",
+                pair.after.input,
+                pair.commit_text(),
+                pair.comparison.figures()
+            )
+        });
+        let count = (!open.is_empty()).then(|| {
+            format!(
+                "In {} of {} between neighbouring revisions, noise could hide a step of {:.0}%.",
+                open.len(),
+                units::plural(all, "comparison"),
+                (SURELY_FOUND - 1.0) * 100.0
+            )
+        });
+        named.chain(count).collect()
+    }
+
+    fn neighbours(&self) -> Vec<Step<'_>> {
         let mut steps = Vec::new();
         for input in &self.inputs {
             let mut timed = self.timeline(&input.label);
             timed.retain(|(measurement, _)| measurement.timing().is_some());
             steps.extend(timed.windows(2).filter_map(|pair| {
                 let [(before, earlier), (after, at)] = [pair[0], pair[1]];
-                at.is_step.then_some(())?;
                 let revision = self
                     .implementations
                     .iter()
@@ -81,5 +124,57 @@ impl Step<'_> {
         let own_code =
             (self.at.own_code_changed).then(|| "the benchmark's own code changed".into());
         Vec::from_iter(in_gap.into_iter().chain(own_code)).join("; ")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::results::model::{Centre, Implementation, Outcome, Timing};
+
+    /// One benchmark, whose revisions are named by their places and have these rounds.
+    fn doubts(revisions: &[[f64; 4]], step_at: usize) -> Vec<String> {
+        let mut group = Group::default();
+        for (place, rounds) in revisions.iter().enumerate() {
+            let outcome = Outcome::Timed(Timing::Rounds {
+                times: rounds.to_vec(),
+                single_call: false,
+                centre: Centre::Mean,
+            });
+            let name = place.to_string();
+            group.measurements.push(Measurement {
+                in_history: Some(InHistory {
+                    place,
+                    is_step: place == step_at,
+                    ..InHistory::default()
+                }),
+                ..Measurement::new(name.clone(), name.clone(), "parse".into(), outcome)
+            });
+            group.implementations.push(Implementation {
+                name,
+                ..Implementation::default()
+            });
+        }
+        group.inputs.push(Input {
+            label: "parse".into(),
+            ..Input::default()
+        });
+        group.doubts(&group.inputs)
+    }
+
+    #[test]
+    fn what_is_neither_confirmed_nor_ruled_out_is_said() {
+        let (quick, slow, noisy) = (
+            [100.0; 4],
+            [200.0, 202.0, 198.0, 200.0],
+            [150.0, 250.0, 160.0, 240.0],
+        );
+        assert_eq!(doubts(&[quick, quick, slow], 2), [""; 0]);
+        let said = doubts(&[quick, quick, slow, noisy], 0);
+        assert!(
+            said[0].starts_with("parse may have a step at 2, of 2.00×"),
+            "{said:?}"
+        );
+        assert!(said[1].starts_with("In 2 of 3 comparisons"), "{said:?}");
     }
 }

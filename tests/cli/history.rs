@@ -92,7 +92,15 @@ fn steps_gaps_and_edited_benchmarks_are_named_and_make_a_chapter() {
     assert_has(&run(&folder, "check").exits(0).out, &["3 of 3 claims hold"]);
     run(&folder, "build").exits(0);
     let page = folder.read("app/book/html/history.html");
-    assert_has(&page, &["Commits after", "benchmark edited", "no time"]);
+    assert_has(
+        &page,
+        &[
+            "Commits after",
+            "2.00×, edited",
+            "no time",
+            "may do other work",
+        ],
+    );
     assert!(!page.contains("<b>Slow"));
 }
 

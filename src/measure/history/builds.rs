@@ -287,11 +287,9 @@ impl Range for Builds<'_> {
             let mut times = Times::new();
             for (&place, rival) in places.iter().zip(rivals) {
                 times.extend(rival.failure.is_none().then(|| (place, rival.times())));
-                let run = usize::from(stage == Stage::Confirming);
                 own.insert(
                     place,
                     Measurement {
-                        run,
                         layout_margin,
                         ..rival.measurement("", "", FEWEST_ROUNDS)
                     },

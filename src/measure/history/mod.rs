@@ -10,7 +10,7 @@ use super::machine;
 use super::progress::Progress;
 use crate::cargo::{Commit, Project};
 use crate::error::{Error, Result};
-use crate::results::model::{Group, Implementation, InHistory, Input, Measurement, Suite};
+use crate::results::model::{Group, Implementation, InHistory, Input, Measurement, Run, Suite};
 use crate::text::{escape, say, units};
 use builds::{Benchmark, Builds};
 use search::Change;
@@ -79,23 +79,17 @@ impl History<'_> {
             units::plural(count, "benchmark"),
             units::plural(places.len(), "revision")
         );
-        let run = |stage: &str| {
-            let method = format!(
-                "{stage}, with a benchmark's revisions in the same rounds: total time over calls"
-            );
-            machine::run(".".as_ref(), method)
+        let method = "a benchmark's revisions in the same rounds, and in new ones to confirm a step: total time over calls";
+        let run = Run {
+            // The working tree's commit is not what was measured.
+            commit: None,
+            ..machine::run(".".as_ref(), method.into())
         };
-        let survey = run("a survey");
         let steps = search::steps(&mut builds, count, &places)?;
-        let group = group(name, commits, &builds, &steps);
-        let is_confirmed = group.measurements.iter().any(|each| each.run == 1);
         Ok(Suite {
             name: name.into(),
-            runs: [survey]
-                .into_iter()
-                .chain(is_confirmed.then(|| run("new rounds to confirm the steps")))
-                .collect(),
-            groups: vec![group],
+            runs: vec![run],
+            groups: vec![group(name, commits, &builds, &steps)],
             ..Suite::default()
         })
     }

@@ -3,12 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::error::Result;
+use crate::results::history::SURELY_FOUND;
 use crate::results::stats::{Interval, Ratio, TAIL};
 
 /// A smaller change is no step.
 const SMALLEST_STEP: f64 = 1.05;
-/// Neighbours are measured until a change of this size is found or ruled out, as the budget allows.
-const SURELY_FOUND: f64 = 1.08;
 /// The numbers of rounds at which measuring may end early. Each spends a part of the chance of a false step.
 const LOOKS: [usize; 7] = [6, 10, 16, 24, 36, 54, 100];
 /// So many commits without a time are tried inside a step, before it is given as a range.

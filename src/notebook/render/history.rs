@@ -37,16 +37,18 @@ fn steps_of<'a>(view: &View<'a>, benchmarks: &[Input]) -> Vec<Step<'a>> {
 }
 
 pub(super) fn steps(view: &View) -> Resolved<Markup> {
-    let steps = steps_of(view, benchmarks(view)?);
+    let benchmarks = benchmarks(view)?;
+    let steps = steps_of(view, benchmarks);
+    let doubts = html! { @for doubt in view.group.doubts(benchmarks) { " " (doubt) } };
     if steps.is_empty() {
-        return Ok(html! { p { "No step was found in these revisions." } });
+        return Ok(html! { p { "No step was found in these revisions." (doubts) } });
     }
     let row = |step: &Step| {
-        html! { tr {
-            td { (code(&step.commit_text())) " " (step.subject) @if !step.note().is_empty() { " " em { "(" (step.note()) ")" } } }
-            td { (code(&step.after.input)) }
-            td { (step.comparison.figures()) }
-        } }
+        html! {
+            td { (code(&step.commit_text())) " " (step.subject) @if !step.note().is_empty() { small { (step.note()) } } }
+            td.bb-long { (code(&step.after.input)) }
+            td { (step.comparison.ratio_text()) small { (step.comparison.range()) } }
+        }
     };
     let table = table(
         headings(["Commit", "Benchmark", "After over before"]),
@@ -57,6 +59,7 @@ pub(super) fn steps(view: &View) -> Resolved<Markup> {
         table,
         html! {
             "Each step's time over that of the revision before it, with its 95% interval. Above 1 is slower."
+            (doubts)
             (marks(view, steps.first().map(|step| step.after)))
         },
     ))
@@ -76,7 +79,7 @@ pub(super) fn chart(view: &View, title: Option<&str>) -> Resolved<Drawing> {
                 Some(point) => points.push(point),
             }
             if at.own_code_changed {
-                labels.insert(at.place, format!("{name}: benchmark edited"));
+                labels.insert(at.place, format!("{name}: edited"));
             }
         }
         let name = input.label.clone();
@@ -88,7 +91,7 @@ pub(super) fn chart(view: &View, title: Option<&str>) -> Resolved<Drawing> {
     }
     for step in steps_of(view, drawn) {
         let edited = if step.at.own_code_changed {
-            ", benchmark edited"
+            ", edited"
         } else {
             ""
         };
@@ -98,14 +101,14 @@ pub(super) fn chart(view: &View, title: Option<&str>) -> Resolved<Drawing> {
         };
         labels.insert(
             step.at.place,
-            format!("{}: {size}{edited}", step.commit_text()),
+            format!("{}: {size}{edited}", step.after.name),
         );
     }
 
     let title = title
         .or(view.input.map(|input| &*input.label))
         .unwrap_or_default();
-    let guide = ". Bands are 95% intervals; lower is faster. Upright lines mark steps, edits to a benchmark, and revisions without a time.";
+    let guide = ". Bands are 95% intervals; lower is faster. Upright lines mark steps, commits that edited a benchmark's own code, and revisions without a time.";
     let mut caption = Caption::new(title, "time over revisions", guide);
     if drawn.len() < all.len() {
         let note =
@@ -137,7 +140,7 @@ pub(super) fn chart(view: &View, title: Option<&str>) -> Resolved<Drawing> {
         })),
         baseline: None,
     });
-    // Each benchmark's revisions are of one run, and benchmarks aren't compared with each other.
+    // Benchmarks aren't compared with each other, so one stands for all.
     let first_line = Vec::from_iter(
         drawn
             .iter()

@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use super::bars;
-use super::html::{figure, headings, joined, mark, table};
+use super::html::{figure, joined, mark, table};
 use crate::chart::{Bar, Chart, Unit};
 use crate::notebook::Resolved;
 use crate::notebook::book_results::{BookResults, StoredSuite};
@@ -46,14 +46,19 @@ pub(in crate::notebook) fn list(results: &BookResults, suite: Option<&str>) -> R
             None => rows.push((key, vec![measured])),
         }
     }
-    let rows = rows.into_iter().map(|((name, facts), suites)| {
-        html! {
-            th scope="row" { (name) }
-            @for fact in facts { td.bb-words { (fact.as_deref().unwrap_or("not recorded")) } }
-            td.bb-words { (joined(suites, ", ")) }
-        }
-    });
-    let head = headings(["Machine", "Processor", "System", "Compiler", "Suites"]);
+    let rows = rows
+        .into_iter()
+        .map(|((name, [processor, software @ ..]), suites)| {
+            html! {
+                th scope="row" { (name) }
+                td.bb-words {
+                    (processor.as_deref().unwrap_or("not recorded"))
+                    small { (joined(software.into_iter().flatten(), "; ")) }
+                    small { (joined(suites, ", ")) }
+                }
+            }
+        });
+    let head = html! { th scope="col" { "Machine" } th.bb-words scope="col" { "Hardware, system and suites" } };
     Ok(figure("bb-table", table(head, rows), ""))
 }
 

@@ -38,7 +38,11 @@ fn sentence(step: &Step, id: &str) -> Option<String> {
         true => ("slower", &before, &after),
         false => ("faster", &after, &before),
     };
+    let caveat = match step.at.own_code_changed {
+        true => " The benchmark's own code changed there too, so it may do other work.",
+        false => "",
+    };
     Some(format!(
-        "- {{{{#claim {after} is {relation} than {before} at {id}}}}}, by {{{{#speedup {fast} over {slow} at {id}}}}}."
+        "- {{{{#claim {after} is {relation} than {before} at {id}}}}}, by {{{{#speedup {fast} over {slow} at {id}}}}}.{caveat}"
     ))
 }

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{Change, Changes, Ruling, Time, Verdict};
-use crate::report::rows::inert;
+use crate::report::csv::{self, inert};
 use crate::report::table::{Align, Table};
 use crate::results::model::Way;
 use crate::text::{escape, units};
@@ -105,14 +105,7 @@ impl Changes {
     }
 
     pub(crate) fn csv(&self) -> String {
-        let mut writer = csv::WriterBuilder::new()
-            .has_headers(false)
-            .from_writer(Vec::new());
-        writer.write_record(FIELDS).expect("memory is writable");
-        for row in &self.rows {
-            (writer.serialize(row.fields(inert))).expect("rows are flat and memory is writable");
-        }
-        String::from_utf8_lossy(&writer.into_inner().expect("memory is writable")).into_owned()
+        csv::write(FIELDS, self.rows.iter().map(|row| row.fields(inert)))
     }
 }
 
