@@ -71,7 +71,7 @@ fn measure(studies: &Studies, options: &Options) -> Result<()> {
 fn notebook(package: &Path, plans: &[&Plan]) -> Option<Location> {
     if let Some(folder) = plans.iter().find_map(|plan| plan.notebook.as_ref()) {
         let folder = package.join(folder);
-        let folder = folder.canonicalize().unwrap_or(folder);
+        let folder = dunce::canonicalize(&folder).unwrap_or(folder);
         let named = Location::above(&folder).filter(|location| location.store.root == folder);
         return Some(named.unwrap_or_else(|| Location::without_book(folder)));
     }

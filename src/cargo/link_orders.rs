@@ -96,7 +96,7 @@ impl LinkOrders {
 }
 
 fn require_linux() -> std::result::Result<(), String> {
-    if cfg!(target_os = "linux") {
+    if crate::os::HAS_LINK_ORDERS {
         Ok(())
     } else {
         Err("link orders need Linux".into())

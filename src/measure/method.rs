@@ -9,8 +9,8 @@ use super::constants::{
     ALWAYS_WARMED, COLD, DEAR, HORIZON, LONGEST_SAMPLED, MOST_BYTES_IN_TURNS, NEGLIGIBLE,
     RARE_CALLS, SAMPLES, SINGLE_CALLS, SLICE, TURN,
 };
-use super::os;
 use super::sample::{LongRun, Sample};
+use crate::os;
 use crate::results::model::Way;
 use crate::results::stats;
 

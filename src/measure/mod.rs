@@ -30,5 +30,3 @@ mod tests;
 mod turns;
 #[cfg(feature = "notebook")]
 pub(crate) mod versus;
-
-pub(crate) use crate::os;

@@ -2,10 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-use super::os::Pinned;
 use super::rival::Rival;
 use super::runner::{Fault, Round, Runner, Running};
 use super::sample::Sample;
+use crate::os::Pinned;
 use crate::results::model::Way;
 
 /// A rival's part in a round.

@@ -8,6 +8,7 @@ mod builds;
 mod chart;
 mod check;
 mod compare;
+#[cfg(unix)]
 mod history;
 mod import;
 mod init;

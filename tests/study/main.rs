@@ -282,6 +282,8 @@ fn long_calls_are_timed_whether_they_spin_sleep_or_use_threads() {
                 whole_calls == "1" || ways == [false, true, true],
                 "{ways:?}"
             );
+            let offers = results["runs"][0]["timed_with"].as_str().unwrap();
+            assert_eq!(offers.contains("wall clock only"), whole_calls == "1");
             let peak = |id| measurement(&results, id)["peak_bytes"].as_u64().unwrap();
             assert!(
                 (31_000_000..40_000_000).contains(&peak("long/hungry"))

@@ -11,11 +11,11 @@ use std::{env, thread};
 use super::Benchmarks;
 use crate::error::{Error, Result};
 use crate::import;
-use crate::measure::os::{self, Tether};
 use crate::measure::runner::{Fault, Runner};
 use crate::measure::runners::criterion::command_line as criterion;
 use crate::measure::runners::harness::Harness;
 use crate::measure::{lock, signals};
+use crate::os::{self, Tether};
 use crate::results::model::Suite;
 use crate::text::escape;
 

@@ -10,7 +10,7 @@ use std::rc::Rc;
 use crate::cargo::BenchTarget;
 use crate::cargo::LinkOrders;
 use crate::error::{Error, Result};
-use crate::measure::os;
+use crate::os;
 
 type Launch = dyn Fn(&Path) -> Command;
 

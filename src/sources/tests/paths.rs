@@ -2,6 +2,7 @@ use super::*;
 use crate::results::model::{Group, Run, Suite};
 use crate::sources::rebase;
 
+#[cfg(unix)]
 fn listing(project: &Project, source: &str) -> Result<String, String> {
     let implementation = Implementation {
         source: Some(source.into()),

@@ -7,10 +7,10 @@ use std::time::{Duration, Instant};
 
 use super::workloads;
 use crate::measure::method::Method;
-use crate::measure::os::Pinned;
 use crate::measure::runner::{Fault, Round, Runner, Running, Runs};
 use crate::measure::runners::worker::Worker;
 use crate::measure::sample::{LongRun, Sample};
+use crate::os::Pinned;
 use crate::results::model::Way;
 
 /// A plain loop goes round so many items, which no processor learns, for this long in a round.

@@ -3,6 +3,7 @@
 use std::io::{self, BufRead, BufReader, Read, Write};
 
 use crate::measure::protocol::{Order, REPLY_MARK, Reply};
+use crate::os;
 use crate::study::subject::Subject;
 
 type Ends = (Box<dyn Read>, Box<dyn Write>);
@@ -15,8 +16,10 @@ pub(super) struct Channel {
 impl Channel {
     /// Takes over standard input and output.
     pub(super) fn open() -> Self {
-        let (orders, replies) =
-            private_ends().unwrap_or_else(|_| (Box::new(io::stdin()), Box::new(io::stdout())));
+        let (orders, replies): Ends = match os::take_standard_streams() {
+            Ok((input, output)) => (Box::new(input), Box::new(output)),
+            Err(_) => (Box::new(io::stdin()), Box::new(io::stdout())),
+        };
         Self {
             orders: BufReader::new(orders),
             replies,
@@ -64,25 +67,4 @@ impl Channel {
         self.send(&Reply::Waiting);
         self.wait();
     }
-}
-
-/// Copies of standard input and output, whose places `/dev/null` takes.
-#[cfg(unix)]
-fn private_ends() -> io::Result<Ends> {
-    use std::fs::File;
-    use std::os::fd::{AsFd, AsRawFd};
-
-    let orders = File::from(io::stdin().as_fd().try_clone_to_owned()?);
-    let replies = File::from(io::stdout().as_fd().try_clone_to_owned()?);
-    let null = File::options().read(true).write(true).open("/dev/null")?;
-    for standard in [libc::STDIN_FILENO, libc::STDOUT_FILENO] {
-        // SAFETY: the descriptor stays open, and only leads elsewhere.
-        unsafe { libc::dup2(null.as_raw_fd(), standard) };
-    }
-    Ok((Box::new(orders), Box::new(replies)))
-}
-
-#[cfg(not(unix))]
-fn private_ends() -> io::Result<Ends> {
-    Err(io::ErrorKind::Unsupported.into())
 }

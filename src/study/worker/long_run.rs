@@ -6,9 +6,9 @@ use super::channel::Channel;
 use super::timer::Timer;
 use super::{allocations, set_up};
 use crate::measure::constants::{BATCH, METRIC_SEEDS, TURN, VERIFIED_SEEDS, VERIFYING};
-use crate::measure::os::memory::{self, Baseline};
 use crate::measure::protocol::{Facts, Reply};
 use crate::measure::sample::Sample;
+use crate::os::memory::{self, Baseline};
 
 pub(super) fn run(
     timer: &mut Timer,

@@ -10,6 +10,7 @@ mod timer;
 use super::Studies;
 use crate::measure::counts;
 use crate::measure::protocol::{JOB_VARIABLE, Job, Reply, Task, VERSION};
+use crate::os;
 use channel::Channel;
 use timer::Timer;
 
@@ -18,6 +19,7 @@ pub(super) fn serve_if_asked(studies: &Studies) {
     let Ok(job) = std::env::var(JOB_VARIABLE) else {
         return;
     };
+    os::system().prefer_fast_cores();
     let mut channel = Channel::open();
     let Ok(job) = serde_json::from_str(&job) else {
         // Every version can read these two, and stops at the first that it knows.

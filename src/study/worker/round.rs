@@ -10,9 +10,9 @@ use super::set_up;
 use super::timer::Timer;
 use crate::measure::constants::{SAMPLES, TURN};
 use crate::measure::method::Method;
-use crate::measure::os::memory;
 use crate::measure::protocol::{Order, Reply, RoundTask};
 use crate::measure::sample::Sample;
+use crate::os::memory;
 
 pub(super) fn play(
     timer: &mut Timer,

@@ -4,8 +4,8 @@ use std::time::Instant;
 
 use super::allocations;
 use super::channel::Channel;
-use crate::measure::os::memory::{self, Baseline};
 use crate::measure::protocol::Reply;
+use crate::os::memory::{self, Baseline};
 use crate::results::describe::MEMORY_RESOLUTION;
 use crate::results::metric::Reading;
 use crate::study::subject::Subject;

@@ -3,8 +3,8 @@
 use std::time::{Duration, Instant};
 
 use crate::measure::constants::{BATCH, BATCH_BYTES, LONGEST_MAKING, STRETCH, TURN};
-use crate::measure::os::{self, Usage};
 use crate::measure::sample::Sample;
+use crate::os::{self, Usage};
 use crate::results::stats;
 use crate::study::subject::Subject;
 
