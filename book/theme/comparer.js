@@ -4,9 +4,9 @@
   /**
    * As `Choices` in render/comparer.rs.
    * @typedef {object} Choices
-   * @property {string[][]} costs
+   * @property {string[][][]} costs
    * @property {boolean[][]} timed
-   * @property {[string, number][][][]} verdicts
+   * @property {[string, number, number][][][]} verdicts
    * @property {string[]} marks
    * @property {(number[][] | null)[][]} differences
    * @property {(number | null)[]} sizes
@@ -31,12 +31,13 @@
     function show() {
       const [a, b, at] = selects.map((select) => select.selectedIndex);
       const [earlier, later] = [Math.min(a, b), Math.max(a, b)];
+      const [verdict, marks, results] = choices.verdicts[at][later][earlier];
       const differences = choices.differences[later][earlier];
       panels.forEach((panel, index) => {
         panel.hidden = index !== a && index !== b;
         if (panel.hidden) return;
         const cost = panel.querySelector(".bb-cost");
-        if (cost) cost.innerHTML = choices.costs[at][index];
+        if (cost) cost.innerHTML = choices.costs[results][at][index];
         const changed = new Set(differences?.[Number(index === later)]);
         const lines = panel.querySelectorAll(".bb-code > pre .bb-code-line");
         lines.forEach((line, number) => line.classList.toggle("bb-changed", changed.has(number)));
@@ -48,7 +49,6 @@
         helper.toggleAttribute("hidden", !users.includes(a) && !users.includes(b));
       }
 
-      const [verdict, marks] = choices.verdicts[at][later][earlier];
       part("outcome").replaceChildren(verdict);
       part("outcome").insertAdjacentHTML("beforeend", choices.marks[marks]);
       const common = choices.timed.map((row) => row[a] && row[b]);

@@ -40,7 +40,11 @@ pub(super) fn draw(chart: &BarChart, canvas: &Canvas, layout: Layout) -> Drawn<i
     let height = last.top + last.height + 4;
     let names = widest(rows.iter().map(|row| &row.name));
     let left = layout.pick(names + GAP, 0).max(OVERHANG);
-    let labels = widest(rows.iter().map(|row| &row.label));
+    let labels = widest(
+        rows.iter()
+            .filter(|row| value(row.bar).is_some())
+            .map(|row| &row.label),
+    );
     let length = layout.width() - left - (labels + GAP).max(OVERHANG);
 
     let extent = extent(chart);
@@ -95,10 +99,15 @@ fn rows<'a>(bars: &'a [Bar], layout: Layout) -> Vec<BarRow<'a>> {
     let row = |(bar, name): (&'a Bar, Block)| {
         let height = layout.pick(name.height().max(LINE_HEIGHT), name.height() + LINE_HEIGHT) + GAP;
         bottom += height;
+        // A label without a bar has the bar's room too.
+        let room = match value(bar) {
+            Some(_) => layout.pick(200, 130),
+            None => layout.pick(440, layout.width() - 3 * OVERHANG),
+        };
         BarRow {
             bar,
             name,
-            label: Font::Prose.fit(&bar.label, layout.pick(200, 130), 1),
+            label: Font::Prose.fit(&bar.label, room, 1),
             top: bottom - height,
             height,
             middle: layout.pick(height / 2, height - HALF_THICKNESS - 3),

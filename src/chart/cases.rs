@@ -146,10 +146,15 @@ pub fn all() -> Vec<(&'static str, Chart)> {
     let near = [Some(1.1e9), Some(4.2e9), Some(2.4e8), None, Some(0.0)];
     let apart = [Some(10.0), Some(4.2e3), Some(1e9), None, Some(0.0)];
     let names = ["flat-array", "hashmap-sip", "tuned", "broken", "empty"];
+    let mut long_label = bars([(AWKWARD_NAMES[0], None), ("timed", Some(52.0))]);
+    if let Chart::Bars(chart) = &mut long_label {
+        chart.bars[0].label = "not timed here; 367 ms at 100k turns, ".repeat(3);
+    }
     let bar_charts = [
         ("bars", bars(names.into_iter().zip(near))),
         ("bars far apart", bars(names.into_iter().zip(apart))),
         ("one bar", bars([("only", Some(52.0))])),
+        ("a long label without a bar", long_label),
         ("failed bars", bars([("only", None)])),
         (
             "awkward bars",

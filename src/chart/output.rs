@@ -29,21 +29,38 @@ impl Chart {
         }
     }
 
-    /// An SVG file. It paints its own background, since the page behind it may be of any colour.
+    #[cfg(test)]
     pub(crate) fn standalone(&self) -> String {
         self.standalone_under(None)
     }
 
-    /// As [`Self::standalone`], with a heading.
+    /// An SVG file. It paints its own background, since the page behind it may be of any colour.
     pub(crate) fn standalone_under(&self, heading: Option<&str>) -> String {
+        Self::stacked(&[(heading, self)])
+    }
+
+    /// One SVG file with the charts one below another, each under its heading.
+    pub(crate) fn stacked(panels: &[(Option<&str>, &Self)]) -> String {
         const MARGIN: i32 = 16;
-        let (heading, top) = Canvas::record(Medium::File, |canvas| draw_heading(canvas, heading));
-        let (shapes, height) =
-            Canvas::record(Medium::File, |canvas| self.draw(canvas, Layout::Wide));
-        let (width, height) = (Layout::Wide.width() + 2 * MARGIN, height + top + 2 * MARGIN);
+        let (mut drawn, mut height) = (Vec::new(), MARGIN);
+        for &(heading, chart) in panels {
+            let (heading, above) =
+                Canvas::record(Medium::File, |canvas| draw_heading(canvas, heading));
+            let (shapes, below) =
+                Canvas::record(Medium::File, |canvas| chart.draw(canvas, Layout::Wide));
+            drawn.push(html! {
+                @if above > 0 {
+                    g transform={ "translate(" (MARGIN) " " (height) ")" } font-weight="600" { (heading) }
+                }
+                g transform={ "translate(" (MARGIN) " " (height + above) ")" } { (shapes) }
+            });
+            height += above + below + MARGIN;
+        }
+        let width = Layout::Wide.width() + 2 * MARGIN;
+        let descriptions = Vec::from_iter(panels.iter().map(|(_, chart)| chart.description()));
         let rules = STYLESHEET.split(PAGE_RULES).next().unwrap_or_default();
         // Our escaping also leaves out the characters that XML forbids.
-        let description = PreEscaped(escape::html(self.description()));
+        let description = PreEscaped(escape::html(&descriptions.join(" ")));
         let svg = html! {
             svg.bb-svg.bb-alone xmlns="http://www.w3.org/2000/svg" width=(width) height=(height)
                 viewBox={ "0 0 " (width) " " (height) } role="img" aria-label=(description) {
@@ -51,11 +68,7 @@ impl Chart {
                 "\n" style { (PreEscaped(rules)) }
                 "\n" rect.bb-paper width=(width) height=(height) rx="8" fill="white" {}
                 "\n"
-                @if top > 0 {
-                    g transform={ "translate(" (MARGIN) " " (MARGIN) ")" } font-weight="600" { (heading) }
-                }
-                g transform={ "translate(" (MARGIN) " " (MARGIN + top) ")" } { (shapes) }
-                "\n"
+                @for panel in drawn { (panel) "\n" }
             }
         };
         svg.into_string() + "\n"

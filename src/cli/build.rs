@@ -67,23 +67,8 @@ pub(super) fn build_watching(
     for complaint in draft.claims.iter().filter_map(Judged::complaint) {
         say!("{complaint}");
     }
-    let [on_local, on_reference] = tallies(&draft.claims);
-    for (tally, place) in [
-        (on_reference, "on the reference results"),
-        (on_local, "on your local results"),
-    ] {
-        if tally.total() > 0 {
-            say!("{}", tally.sentence(place));
-        }
+    for sentence in Tally::of_book(&draft.claims) {
+        say!("{sentence}");
     }
     Ok(published)
-}
-
-/// How the claims fared on the local results, and how the others did on the reference.
-pub(super) fn tallies(claims: &[Judged]) -> [Tally; 2] {
-    let others = claims.iter().filter(|claim| claim.local.is_none());
-    [
-        Tally::of(claims.iter().filter_map(|claim| claim.local.as_ref())),
-        Tally::of(others.filter_map(Judged::shown)),
-    ]
 }

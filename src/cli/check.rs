@@ -2,7 +2,6 @@
 
 use clap::Args;
 
-use super::build;
 use crate::error::{Diagnostic, Error, Kind, Result};
 use crate::notebook::book_results::{BookResults, StoredSuite};
 use crate::notebook::claims::{Judged, Tally};
@@ -40,14 +39,20 @@ impl Check {
         faults.extend(draft.claims.iter().filter_map(complaint));
         faults.extend(results.shown().flat_map(StoredSuite::staleness));
         faults.extend(outdated_calibration(&results));
-        let [on_local, on_reference] = build::tallies(&draft.claims);
+        let on_reference =
+            Tally::on_reference(draft.claims.iter().filter(|claim| claim.local.is_none()));
         if self.local {
+            let on_local = Tally::on_local(&draft.claims);
             print(&on_local, "on the local results")?;
             faults.extend((on_local.judged() == 0).then(|| nothing_judged(&results)));
+            if on_reference.total() > 0 {
+                print(
+                    &on_reference,
+                    "on the reference results, counting only those without local ones",
+                )?;
+            }
         } else {
             faults.extend(readme::faults(&results)?);
-        }
-        if !self.local || on_reference.total() > 0 {
             print(&on_reference, "on the reference results")?;
         }
         Error::fail_on(Kind::Check, faults)
@@ -57,7 +62,7 @@ impl Check {
         if !self.local {
             return BookResults::reference(store);
         }
-        let results = BookResults::with_local(store)?;
+        let results = BookResults::with_all_local(store)?;
         if local_names(&results).is_empty() {
             return Err(Error::input(
                 "there are no local results to check; `cargo bench`, `benchbook record` or `benchbook import` stores some",

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use super::same_run;
 use crate::error::{Diagnostic, Result};
 use crate::results::model::{Measurement, Suite};
 use crate::results::store::{ResultsKind, Store, Whose};
@@ -30,8 +31,26 @@ impl BookResults {
         Self::load(store, &[ResultsKind::Reference])
     }
 
+    /// What a reader is shown.
     pub(crate) fn with_local(store: &Store) -> Result<Self> {
+        Self::with_all_local(store).map(Self::without_accepted)
+    }
+
+    /// Even with the local results that have become the reference.
+    pub(crate) fn with_all_local(store: &Store) -> Result<Self> {
         Self::load(store, &[ResultsKind::Local, ResultsKind::Reference])
+    }
+
+    /// Drops the local results of each suite whose reference holds them all.
+    pub(super) fn without_accepted(mut self) -> Self {
+        for namesakes in self.suites.values_mut() {
+            if let [local, reference] = &namesakes[..]
+                && same_run::is_copied_in(&local.suite, &reference.suite)
+            {
+                namesakes.remove(0);
+            }
+        }
+        self
     }
 
     fn load(store: &Store, kinds: &[ResultsKind]) -> Result<Self> {
@@ -45,21 +64,9 @@ impl BookResults {
             );
         }
         let mut results = Self::new(&store.root, suites);
-        let repository = Repository::around(&store.root);
-        let mut files = CurrentFiles::new(&repository);
         for name in store.machines()? {
             let suites = store.load_all(Whose::Machine(&name), crate::import::open::open_file)?;
-            for suite in suites.into_values() {
-                results
-                    .machines
-                    .entry(name.clone())
-                    .or_default()
-                    .push(StoredSuite {
-                        changes: files.changes(&suite),
-                        suite,
-                        kind: ResultsKind::Reference,
-                    });
-            }
+            results.add_machine(&name, suites.into_values());
         }
         Ok(results)
     }
@@ -80,6 +87,21 @@ impl BookResults {
             root: root.into(),
             suites,
             machines: BTreeMap::new(),
+        }
+    }
+
+    pub(super) fn add_machine(&mut self, name: &str, suites: impl IntoIterator<Item = Suite>) {
+        let repository = Repository::around(&self.root);
+        let mut files = CurrentFiles::new(&repository);
+        for suite in suites {
+            self.machines
+                .entry(name.into())
+                .or_default()
+                .push(StoredSuite {
+                    changes: files.changes(&suite),
+                    suite,
+                    kind: ResultsKind::Reference,
+                });
         }
     }
 
@@ -117,12 +139,29 @@ impl BookResults {
 }
 
 impl StoredSuite {
+    /// What the book's own results are called beside others.
+    pub(super) fn whose(&self) -> &'static str {
+        match self.kind {
+            ResultsKind::Reference => "Reference machine",
+            ResultsKind::Local if self.is_quick() => "Your machine (quick run)",
+            ResultsKind::Local => "Your machine",
+        }
+    }
+
+    pub(super) fn is_quick(&self) -> bool {
+        self.suite.timing_runs().any(|run| run.quick)
+    }
+
     pub(super) fn is_stale(&self, measurement: &Measurement) -> bool {
         self.change_since(measurement.run, measurement).is_some()
     }
 
     pub(super) fn has_stale_counts(&self, measurement: &Measurement) -> bool {
         self.change_since_counted(measurement).is_some()
+    }
+
+    pub(super) fn has_stale_inputs(&self) -> bool {
+        (self.timed()).any(|case| self.change_since(case.run, case) == Some(Change::Input))
     }
 
     /// The implementations with a stale time.
@@ -171,31 +210,37 @@ impl StoredSuite {
         diagnostics.collect()
     }
 
-    fn remedy(&self, name: Option<&str>, with_counts: bool) -> String {
+    /// The command that measures the whole suite again.
+    pub(super) fn command(&self, with_counts: bool) -> String {
         let suite = escape::terminal(&self.suite.name);
         if self.is_recorded() {
-            let record = format!("`benchbook record {suite} -- cargo bench`");
-            return match self.kind {
-                ResultsKind::Reference => format!("{record}, then `benchbook accept {suite}`"),
-                ResultsKind::Local => record,
-            };
-        }
-        let bench = if with_counts {
-            "cargo bench -- --counts"
+            format!("benchbook record {suite} -- cargo bench")
         } else {
-            "cargo bench --"
-        };
+            format!("{} {suite}", bench_command(with_counts))
+        }
+    }
+
+    fn remedy(&self, name: Option<&str>, with_counts: bool) -> String {
+        let whole = format!("`{}`", self.command(with_counts));
         if self.kind == ResultsKind::Reference {
             // The whole suite, so that the reference keeps its paired rounds.
-            return format!("`{bench} {suite}`, then `benchbook accept {suite}`");
+            let suite = escape::terminal(&self.suite.name);
+            return format!("{whole}, then `benchbook accept {suite}`");
+        }
+        if self.is_recorded() {
+            return whole;
         }
         let filter = name.map(|name| format!("{}/{name}/", self.suite.name));
         let mut own = self
             .timed()
             .filter(|measurement| Some(&*measurement.name) == name);
         match filter.filter(|filter| own.all(|measurement| measurement.id.starts_with(filter))) {
-            Some(filter) => format!("`{bench} {}`", escape::terminal(&filter)),
-            None => format!("`{bench} {suite}`"),
+            Some(filter) => format!(
+                "`{} {}`",
+                bench_command(with_counts),
+                escape::terminal(&filter)
+            ),
+            None => whole,
         }
     }
 
@@ -217,6 +262,14 @@ impl StoredSuite {
 
     fn change_since_counted(&self, measurement: &Measurement) -> Option<Change> {
         self.change_since(measurement.counts.as_ref()?.run, measurement)
+    }
+}
+
+fn bench_command(with_counts: bool) -> &'static str {
+    if with_counts {
+        "cargo bench -- --counts"
+    } else {
+        "cargo bench --"
     }
 }
 

@@ -26,8 +26,6 @@ pub(super) enum Needs<'s> {
     /// Some time for each implementation.
     EveryName(&'s Selection),
     EveryTime(&'s Selection),
-    /// Every time in the group that has the selection.
-    WholeGroup(&'s Selection),
     EveryCount(&'s Selection),
 }
 
@@ -40,7 +38,7 @@ impl<'a, T> Candidates<'a, T> {
         let reference = scopes.get(1).cloned();
         let candidate = |scope: Scope<'a>| Candidate {
             outcome: resolve(&scope),
-            has_gaps: !scope.is_fallback
+            has_gaps: !scope.is_fallback()
                 && (reference.as_ref()).is_some_and(|reference| has_gaps(&scope, reference, needs)),
             scope,
         };
@@ -91,9 +89,7 @@ fn has_gaps<'a>(local: &Scope<'a>, reference: &Scope<'a>, needs: Needs) -> bool 
     type Test = fn(&Measurement) -> bool;
     let (selection, has, lacks): (_, Test, Test) = match needs {
         Needs::Nothing => return false,
-        Needs::EveryName(selection)
-        | Needs::EveryTime(selection)
-        | Needs::WholeGroup(selection) => (
+        Needs::EveryName(selection) | Needs::EveryTime(selection) => (
             selection,
             |case| case.timing().is_some(),
             |case| matches!(case.outcome, Outcome::LeftOut(_)),
@@ -103,10 +99,6 @@ fn has_gaps<'a>(local: &Scope<'a>, reference: &Scope<'a>, needs: Needs) -> bool 
     let cells = |scope: &Scope<'a>, test: Test| {
         let mut cells = HashSet::new();
         for view in scope.views(selection).unwrap_or_default() {
-            let view = match needs {
-                Needs::WholeGroup(_) => view.whole(),
-                _ => view,
-            };
             for case in view.measurements().into_iter().filter(|case| test(case)) {
                 let input = (!matches!(needs, Needs::EveryName(_))).then_some(&case.input);
                 cells.insert((&view.group.name, &case.name, input));

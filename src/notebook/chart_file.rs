@@ -64,9 +64,7 @@ pub(crate) fn draw(results: &BookResults, suite: &str, words: &[String]) -> Reso
         ));
     };
     drawn.notes.append(&mut drawing.notes);
-    if drawing.is_stale {
-        (drawn.notes).push("The source has changed since this was measured.".into());
-    }
+    (drawn.notes).extend(drawing.warnings.iter().map(|&warning| warning.into()));
     Ok(ChartFile {
         svg: drawing.chart.standalone_under(Some(&drawing.heading)),
         whose: match scope.stored.kind {

@@ -7,8 +7,9 @@ use super::book_results::BookResults;
 use super::directive::{self, Directive, Found, Kind};
 use super::page::{Chapter, Output, Page};
 use super::placement::{set_apart, title_end};
+use super::render::citations::{self, Citation};
 use super::render::verdicts::{self, Listed};
-use super::render::{Html, claim_list, provenance};
+use super::render::{Html, claim_list};
 use super::{Figures, assets};
 use crate::error::Diagnostic;
 use crate::notebook::claims::Judged;
@@ -21,11 +22,10 @@ pub(crate) struct Findings {
 }
 
 /// A chapter whose directives are resolved, but for those that speak of the whole book.
-struct Resolution {
+struct Resolution<'a> {
     found: Vec<Found>,
     outputs: Vec<Output>,
-    /// The note on whose results the chapter shows.
-    note: Option<Markup>,
+    cited: Vec<Citation<'a>>,
     /// The reader's verdicts beside the reference's.
     ending: Option<Markup>,
 }
@@ -40,9 +40,9 @@ pub(super) fn expand(
     let (mut claims, mut errors, mut resolutions) = (Vec::new(), Vec::new(), Vec::new());
     for chapter in chapters.iter() {
         let found = directive::scan(&chapter.text, markdown);
-        let mut page = Page::new(chapter, results, figures);
+        let (mut page, outcomes) = Page::resolved(chapter, &found, results, figures);
         let mut outputs = Vec::new();
-        for (outcome, Found { line, .. }) in page.resolve(&found).into_iter().zip(&found) {
+        for (outcome, Found { line, .. }) in outcomes.into_iter().zip(&found) {
             outputs.push(outcome.unwrap_or_else(|cause| {
                 errors.push(Diagnostic::at(&chapter.path, *line, cause));
                 Output::NOTHING
@@ -51,31 +51,48 @@ pub(super) fn expand(
         resolutions.push(Resolution {
             found,
             outputs,
-            note: provenance::note(&page.cited),
             ending: verdicts::on_both_machines(&page.claims),
+            cited: page.cited,
         });
         claims.append(&mut page.claims);
     }
     let count = verdicts::count(&claims);
-    for (chapter, resolution) in chapters.iter_mut().zip(resolutions) {
-        if !resolution.found.is_empty() {
-            chapter.text = assemble(chapter, resolution, &claims, &count);
+    let texts = chapters
+        .iter()
+        .zip(resolutions)
+        .map(|(chapter, resolution)| {
+            (!resolution.found.is_empty()).then(|| assemble(chapter, resolution, &claims, &count))
+        });
+    let texts = Vec::from_iter(texts);
+    let claims = claims.into_iter().map(|listed| listed.claim).collect();
+    for (chapter, text) in chapters.iter_mut().zip(texts) {
+        if let Some(text) = text {
+            chapter.text = text;
         }
     }
-    Findings {
-        claims: claims.into_iter().map(|listed| listed.claim).collect(),
-        errors,
-    }
+    Findings { claims, errors }
 }
 
 /// The chapter's text with the output of each directive in its place.
-fn assemble(chapter: &Chapter, resolution: Resolution, claims: &[Listed], count: &str) -> String {
+fn assemble<'a>(
+    chapter: &Chapter,
+    resolution: Resolution<'a>,
+    claims: &[Listed<'a>],
+    count: &str,
+) -> String {
     let Resolution {
         found,
         outputs,
-        mut note,
+        cited,
         ending,
     } = resolution;
+    let tells_of_claims =
+        (outputs.iter()).any(|output| matches!(output, Output::ClaimCount | Output::ClaimList));
+    let told = claims.iter().filter(|_| tells_of_claims);
+    let mut note = citations::note(
+        &cited,
+        &Vec::from_iter(told.flat_map(Listed::stale_results)),
+    );
     let text = &chapter.text;
     let title_end = title_end(text, &found);
     let (mut page, mut copied) = (String::new(), 0);

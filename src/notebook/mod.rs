@@ -4,6 +4,7 @@ mod assets;
 pub(crate) mod book_results;
 mod candidates;
 pub(crate) mod chart_file;
+mod claim_on_page;
 pub(crate) mod claims;
 mod directive;
 mod excerpt;
@@ -15,6 +16,7 @@ mod placement;
 pub(crate) mod readme;
 mod render;
 mod resolve_claim;
+mod same_run;
 mod scope;
 pub(crate) mod starter;
 #[cfg(test)]

@@ -1,12 +1,15 @@
 //! Claims on the results in `results/machines/`. Each is judged within one machine's results.
 
+use std::collections::HashSet;
+
 use super::book_results::BookResults;
 use super::candidates::Candidates;
-use super::claims::Judgement;
+use super::claims::{Judgement, Verdict};
 use super::directive::{Claim, Selection};
 use super::resolve_claim::{self, ResolvedClaim};
 use super::scope::{Scope, View};
 use crate::results::store::ResultsKind;
+use crate::text::escape::excerpt;
 
 pub(super) struct OnMachine<'a> {
     pub machine: &'a str,
@@ -14,6 +17,7 @@ pub(super) struct OnMachine<'a> {
 }
 
 /// Why a machine gives no verdict or ratio. Neither is a fault, as the author can't measure there.
+#[derive(Clone)]
 pub(super) enum Unjudged {
     Stale,
     Unmeasured(String),
@@ -35,27 +39,60 @@ impl Unjudged {
     }
 }
 
-/// The claim on each other machine, in the groups and on the input that it means in `own`.
+/// The claim on each other machine, in the groups and on the input that it means in the book's `own` results.
 pub(super) fn judge<'a>(
     claim: &Claim,
-    own: &ResolvedClaim<'a>,
+    own: &[&ResolvedClaim<'a>],
     results: &'a BookResults,
 ) -> Vec<OnMachine<'a>> {
-    if results.machines.is_empty() {
+    let Some(first) = own.first().filter(|_| !results.machines.is_empty()) else {
         return Vec::new();
-    }
+    };
     let mut claim = claim.clone();
     if !claim.is_overall {
-        claim.selection = pinned(&claim.selection, &own.view);
+        claim.selection = pinned(&claim.selection, &first.view);
     }
     let on = |(machine, scope): (&'a str, super::Resolved<Scope<'a>>)| {
         let outcome = match scope.and_then(|scope| resolve_claim::resolve(&claim, &scope)) {
-            Ok(resolved) if is_stale(&resolved) => Err(Unjudged::Stale),
-            outcome => outcome.map_err(Unjudged::Unmeasured),
+            Ok(resolved) if resolved.provenance().is_stale => Err(Unjudged::Stale),
+            Ok(resolved) if resolved.judgement.verdict == Verdict::Refuted => Ok(resolved),
+            Ok(resolved) => match own.iter().find_map(|own| lacking(&resolved, own)) {
+                Some(why) => Err(Unjudged::Unmeasured(why)),
+                None => Ok(resolved),
+            },
+            Err(why) => Err(Unjudged::Unmeasured(why)),
         };
         OnMachine { machine, outcome }
     };
-    own.scope.on_machines(results).into_iter().map(on).collect()
+    first
+        .scope
+        .on_machines(results)
+        .into_iter()
+        .map(on)
+        .collect()
+}
+
+/// Names a benchmark in the book's `own` claim that a machine's results don't list, such as a rival or
+/// an input that was added later. One that the machine skipped is listed, and is no rival there.
+fn lacking(on_machine: &ResolvedClaim, own: &ResolvedClaim) -> Option<String> {
+    let groups = on_machine.view.stored.suite.groups.iter();
+    let listed: HashSet<_> = groups
+        .flat_map(|group| {
+            (group.measurements.iter()).map(move |case| (&group.name, &case.name, &case.input))
+        })
+        .collect();
+    let claimed: HashSet<&str> = own.cases().into_iter().map(|case| &*case.id).collect();
+    own.view.stored.suite.groups.iter().find_map(|group| {
+        let mut cases = group
+            .measurements
+            .iter()
+            .filter(|case| claimed.contains(&*case.id));
+        let case = cases.find(|case| !listed.contains(&(&group.name, &case.name, &case.input)))?;
+        Some(format!(
+            "this machine's results lack `{}`",
+            excerpt(&case.id)
+        ))
+    })
 }
 
 /// The selection with its input named, since another machine's only input may be a different one.
@@ -71,7 +108,7 @@ pub(super) fn pinned(selection: &Selection, view: &View) -> Selection {
 pub(super) fn take_worst(candidates: &mut Candidates<ResolvedClaim>, machines: &[OnMachine]) {
     let reference = (candidates.on(ResultsKind::Reference))
         .and_then(|candidate| candidate.outcome.as_ref().ok())
-        .filter(|resolved| !is_stale(resolved))
+        .filter(|resolved| !resolved.provenance().is_stale)
         .map(|resolved| ("the reference machine", resolved));
     let others = (machines.iter()).filter_map(|on| Some((on.machine, on.outcome.as_ref().ok()?)));
     let worst = reference
@@ -93,16 +130,4 @@ pub(super) fn take_worst(candidates: &mut Candidates<ResolvedClaim>, machines: &
             resolved.judgement = worst.clone();
         }
     }
-}
-
-fn is_stale(resolved: &ResolvedClaim) -> bool {
-    let stored = resolved.view.stored;
-    let mut cases = resolved
-        .pairs
-        .iter()
-        .flat_map(|pair| [pair.subject, pair.rival]);
-    cases.any(|case| match resolved.words.relation.is_counted() {
-        true => stored.has_stale_counts(case),
-        false => stored.is_stale(case),
-    })
 }

@@ -2,15 +2,15 @@
 
 use maud::{Markup, PreEscaped, html};
 
-use super::book_results::BookResults;
-use super::candidates::{Candidate, Candidates, Needs, common_results};
+use super::book_results::{BookResults, StoredSuite};
+use super::candidates::{Candidates, Needs, common_results};
 use super::directive::{Claim, Directive, Found, HeadlineEntry, Kind, Query, Selection};
-use super::render::provenance::Citation;
-use super::render::verdicts::{self, Listed};
+use super::render::citations::Citation;
+use super::render::html::marks_for;
+use super::render::verdicts::Listed;
 use super::render::{self, Html, headline, source};
-use super::scope::Scope;
-use super::{Figures, Resolved, other_machines, resolve_claim};
-use crate::notebook::claims::Judged;
+use super::scope::{Provenance, Scope};
+use super::{Figures, Resolved, claim_on_page, resolve_claim};
 use crate::results::store::ResultsKind;
 use crate::text::{escape, suggest};
 
@@ -28,7 +28,11 @@ pub(super) struct Page<'a> {
     suite: Result<Option<String>, ()>,
     /// The results that the page shows, each once.
     pub cited: Vec<Citation<'a>>,
-    pub claims: Vec<Listed>,
+    pub claims: Vec<Listed<'a>>,
+    /// Whether the reference is marked even for a suite that has no local results.
+    is_beside_local: bool,
+    /// The scopes that the current directive's output is from.
+    taken: Vec<Scope<'a>>,
 }
 
 pub(super) enum Output {
@@ -62,19 +66,43 @@ enum SameResults {
 }
 
 impl<'a> Page<'a> {
-    pub(super) fn new(chapter: &'a Chapter, results: &'a BookResults, figures: Figures) -> Self {
-        Self {
-            chapter,
-            results,
-            figures,
-            suite: Ok(None),
-            cited: Vec::new(),
-            claims: Vec::new(),
+    /// The page, and an outcome for each of the chapter's directives.
+    pub(super) fn resolved(
+        chapter: &'a Chapter,
+        found: &[Found],
+        results: &'a BookResults,
+        figures: Figures,
+    ) -> (Self, Vec<Resolved<Output>>) {
+        let resolve = |is_beside_local| {
+            let mut page = Self {
+                chapter,
+                results,
+                figures,
+                suite: Ok(None),
+                cited: Vec::new(),
+                claims: Vec::new(),
+                is_beside_local,
+                taken: Vec::new(),
+            };
+            let outcomes = page.resolve(found);
+            (page, outcomes)
+        };
+        let first = resolve(false);
+        if first.0.passes_reference_as_local() {
+            resolve(true)
+        } else {
+            first
         }
     }
 
-    /// Gives an outcome for each of the chapter's directives.
-    pub(super) fn resolve(&mut self, found: &[Found]) -> Vec<Resolved<Output>> {
+    /// Whether unmarked figures of the reference stand beside a suite that the reader has measured.
+    fn passes_reference_as_local(&self) -> bool {
+        let is_plain =
+            |cited: &Citation| cited.stored.kind == ResultsKind::Reference && !cited.is_fallback;
+        self.cited.iter().any(is_plain) && !self.cited.iter().all(is_plain)
+    }
+
+    fn resolve(&mut self, found: &[Found]) -> Vec<Resolved<Output>> {
         let text = &self.chapter.text;
         let share_paragraph =
             |a: &Found, b: &Found| !has_blank_line(&text[a.span.end..b.span.start]);
@@ -101,9 +129,11 @@ impl<'a> Page<'a> {
                             SameResults::Alone { for_counts } => {
                                 self.cite(candidates, None, for_counts)
                             }
-                            SameResults::Answer => candidates.take(None).map(|(html, _)| html),
+                            SameResults::Answer => (candidates.take(None)).map(|(html, scope)| {
+                                with_marks(html, [scope.provenance_of_answers()])
+                            }),
                         }
-                        .map(Output::Html),
+                        .map(|html| self.marked(Output::Html(html))),
                     }
                 }));
             }
@@ -163,7 +193,7 @@ impl<'a> Page<'a> {
                 Directive::Headline(entries) => block(self.headline(entries)?),
                 Directive::Figure(name) => block(self.figure(name)?),
             };
-        Ok(Draft::Final(output))
+        Ok(Draft::Final(self.marked(output)))
     }
 
     fn query(&self, query: &Query, suite: Option<&str>) -> Resolved<Draft<'a>> {
@@ -185,12 +215,14 @@ impl<'a> Page<'a> {
                 (every_time, SameResults::Times)
             }
             Kind::Chart { .. } | Kind::Growth | Kind::Ranking => (every_time, alone),
-            Kind::Compare => (Needs::WholeGroup(&query.selection), alone),
             Kind::Table => (Needs::EveryName(&query.selection), alone),
             Kind::Counts => (Needs::EveryCount(&query.selection), alone),
-            Kind::Code | Kind::Asm | Kind::Machine | Kind::Versions | Kind::Steps => {
-                (Needs::Nothing, alone)
-            }
+            Kind::Code
+            | Kind::Compare
+            | Kind::Asm
+            | Kind::Machine
+            | Kind::Versions
+            | Kind::Steps => (Needs::Nothing, alone),
         };
         let render = |scope: &Scope| render::query(query, scope, &self.results.root);
         let candidates = Candidates::new(self.scopes(suite)?, needs, render);
@@ -199,60 +231,16 @@ impl<'a> Page<'a> {
 
     fn claim(&mut self, claim: &Claim, suite: Option<&str>, line: usize) -> Resolved<Draft<'a>> {
         let resolve = |scope: &Scope<'a>| resolve_claim::resolve(claim, scope);
-        let mut candidates = Candidates::new(self.scopes(suite)?, Needs::Nothing, resolve);
-        let mut outcomes = candidates.0.iter().flat_map(|candidate| &candidate.outcome);
-        let Some(first) = outcomes.next() else {
-            return candidates.take(None).map(|_| Draft::Final(Output::NOTHING));
+        let candidates = Candidates::new(self.scopes(suite)?, Needs::Nothing, resolve);
+        let place = claim_on_page::Place {
+            file: &self.chapter.path,
+            line,
+            chapter: title(&self.chapter.text),
+            anchor: format!("claim-{}", self.claims.len() + 1),
         };
-        let words = first.words.clone();
-        let machines = other_machines::judge(claim, first, self.results);
-        let is_counted = claim.relation.is_counted();
-        if is_counted {
-            // A plain run counts nothing, so it has not failed to judge this.
-            candidates.0.retain(|candidate| candidate.outcome.is_ok());
-        }
-        let finding = |candidate: &Candidate<resolve_claim::ResolvedClaim>| match &candidate.outcome
-        {
-            Ok(resolved) => Ok(resolved.judgement.clone()),
-            Err(why) => Err(why.clone()),
-        };
-        let marks = |kind| {
-            let resolved = candidates
-                .on(kind)
-                .and_then(|candidate| candidate.outcome.as_ref().ok());
-            resolved.map(verdicts::caveats).unwrap_or_default()
-        };
-        let kinds = [ResultsKind::Local, ResultsKind::Reference];
-        let [local_marks, reference_marks] = kinds.map(marks);
-        let [local, reference] = kinds.map(|kind| candidates.on(kind).map(finding));
-        let mut unjudged = Markup::default();
-        if claim.on_every_machine {
-            other_machines::take_worst(&mut candidates, &machines);
-            unjudged = verdicts::unjudged(&machines);
-        }
-        let anchor = format!("claim-{}", self.claims.len() + 1);
-        self.claims.push(Listed {
-            claim: Judged {
-                file: self.chapter.path.clone(),
-                line,
-                words,
-                local: candidates.on(ResultsKind::Local).map(finding),
-                reference: candidates.on(ResultsKind::Reference).map(finding),
-            },
-            chapter: title(&self.chapter.text).map(String::from),
-            anchor: anchor.clone(),
-            local,
-            reference,
-            local_marks,
-            reference_marks,
-            machines: machines
-                .iter()
-                .map(|on| (on.machine.into(), verdicts::machine_cell(on)))
-                .collect(),
-        });
-        let candidates =
-            candidates.map(|resolved| Html::Inline(verdicts::claim(&resolved, &anchor, &unjudged)));
-        let same = if is_counted {
+        let (listed, candidates) = claim_on_page::judge(claim, candidates, self.results, place)?;
+        self.claims.push(listed);
+        let same = if claim.relation.is_counted() {
             SameResults::Counts
         } else {
             SameResults::Times
@@ -299,22 +287,54 @@ impl<'a> Page<'a> {
     }
 
     fn note(&mut self, scope: &Scope<'a>, for_counts: bool) {
-        let is_noted = |cited: &Citation| {
-            std::ptr::eq(cited.stored, scope.stored) && cited.for_counts == for_counts
-        };
+        self.add_citation(scope.stored, scope.is_fallback(), for_counts);
+        if let Some(reference) = scope.borrowed() {
+            self.add_citation(reference, true, for_counts);
+        }
+        self.taken.push(scope.clone());
+    }
+
+    fn add_citation(&mut self, stored: &'a StoredSuite, is_fallback: bool, for_counts: bool) {
+        let is_noted =
+            |cited: &Citation| std::ptr::eq(cited.stored, stored) && cited.for_counts == for_counts;
         if !self.cited.iter().any(is_noted) {
-            let local = self.results.stored_suites(&scope.stored.suite.name).first();
+            let shown = self.results.stored_suites(&stored.suite.name).first();
             self.cited.push(Citation {
-                stored: scope.stored,
-                instead_of: local.filter(|_| scope.is_fallback),
+                stored,
+                is_fallback,
+                instead_of: shown.filter(|shown| shown.kind != stored.kind),
                 for_counts,
             });
         }
     }
 
+    /// Every output passes here. Where its renderer placed no marks, it gets those of all that it took.
+    fn marked(&mut self, output: Output) -> Output {
+        let taken = std::mem::take(&mut self.taken);
+        match output {
+            Output::Html(html) => {
+                Output::Html(with_marks(html, taken.iter().filter_map(Scope::unmarked)))
+            }
+            other => other,
+        }
+    }
+
     fn scopes(&self, suite: Option<&str>) -> Resolved<Vec<Scope<'a>>> {
         let default = self.suite.as_ref().ok().and_then(Option::as_deref);
-        Scope::all(self.results, suite.or(default))
+        let scopes = Scope::all(self.results, suite.or(default))?;
+        Ok(match self.is_beside_local {
+            true => scopes.into_iter().map(Scope::beside_local).collect(),
+            false => scopes,
+        })
+    }
+}
+
+fn with_marks<'a>(html: Html, provenances: impl IntoIterator<Item = Provenance<'a>>) -> Html {
+    let marks = html! { @for provenance in provenances { (marks_for(provenance)) } };
+    match html {
+        _ if marks.0.is_empty() => html,
+        Html::Inline(html) => Html::Inline(html! { (html) (marks) }),
+        Html::Block(html) => Html::Block(html! { (html) p.bb-note { "About the above:" (marks) } }),
     }
 }
 

@@ -4,8 +4,9 @@ use std::collections::HashSet;
 
 use super::Resolved;
 use super::directive::Claim;
-use super::scope::{self, Scope, View};
-use crate::notebook::claims::{self, Judgement, Pair, Relation, Sentence};
+use super::same_run;
+use super::scope::{self, Provenance, Scope, View};
+use crate::notebook::claims::{self, Judgement, Pair, Relation, Sentence, Verdict};
 use crate::results::model::{Input, Measurement, Outcome};
 use crate::text::units;
 
@@ -17,6 +18,32 @@ pub(super) struct ResolvedClaim<'a> {
     pub words: Sentence,
     pub pairs: Vec<Pair<'a>>,
     pub judgement: Judgement,
+}
+
+impl<'a> ResolvedClaim<'a> {
+    /// Both sides of every pair.
+    pub(super) fn cases(&self) -> Vec<&'a Measurement> {
+        let pairs = self.pairs.iter();
+        pairs.flat_map(|pair| [pair.subject, pair.rival]).collect()
+    }
+
+    pub(super) fn provenance(&self) -> Provenance<'a> {
+        match self.words.relation.is_counted() {
+            true => self.view.provenance_of_counts(&self.cases()),
+            false => self.view.provenance(&self.cases()),
+        }
+    }
+
+    /// Whether both verdicts rest on the very same measurements.
+    pub(super) fn is_same_run_as(&self, other: &Self) -> bool {
+        let is_same = match self.words.relation.is_counted() {
+            true => same_run::has_same_counts,
+            false => same_run::has_same_time,
+        };
+        let (ours, theirs) = (&self.view.stored.suite, &other.view.stored.suite);
+        let mut both = self.cases().into_iter().zip(other.cases());
+        self.pairs.len() == other.pairs.len() && both.all(|(a, b)| is_same((ours, a), (theirs, b)))
+    }
 }
 
 pub(super) fn resolve<'a>(claim: &Claim, scope: &Scope<'a>) -> Resolved<ResolvedClaim<'a>> {
@@ -47,9 +74,15 @@ pub(super) fn resolve<'a>(claim: &Claim, scope: &Scope<'a>) -> Resolved<Resolved
     } else {
         (HashSet::from([&*input.label]), view.at(&input.label))
     };
-    let pairs = pairs(&claim.relation, &view, &inputs)?;
+    let (pairs, gap) = pairs(&claim.relation, &view, &inputs);
+    let judgement = match (claims::judge(&claim.relation, view.group, &pairs), gap) {
+        // One refuted pair refutes the claim, whatever the missing ones would show.
+        (Ok(judgement), _) if judgement.verdict == Verdict::Refuted => judgement,
+        (_, Some(gap)) => return Err(gap),
+        (finding, None) => finding?,
+    };
     Ok(ResolvedClaim {
-        judgement: claims::judge(&claim.relation, view.group, &pairs)?,
+        judgement,
         words: sentence(claim, &view, inputs_text + &view.setting()),
         scope: Scope::of(&view),
         pairs,
@@ -119,13 +152,13 @@ fn onward<'a>(view: &View<'a>, first: &Input) -> Resolved<HashSet<&'a str>> {
     Ok(larger.map(|input| &*input.label).collect())
 }
 
-/// The subject against each rival, on each of the `inputs` that both take. One that failed or was
-/// left out is an error, since the claim might be false just there.
+/// The subject against each rival, on each of the `inputs` that both take. Also says why a pair
+/// is missing where one failed or was left out, since the claim might be false just there.
 fn pairs<'a>(
     relation: &Relation,
     view: &View<'a>,
     inputs: &HashSet<&str>,
-) -> Resolved<Vec<Pair<'a>>> {
+) -> (Vec<Pair<'a>>, Option<String>) {
     let compared = match relation {
         Relation::Fastest => view.whole(),
         _ => View {
@@ -142,17 +175,17 @@ fn pairs<'a>(
     let mut cases = compared.measurements();
     cases.retain(|case| inputs.contains(&*case.input) && takes_part(case));
 
-    let mut pairs = Vec::new();
+    let (mut pairs, mut gap) = (Vec::new(), None);
     for rivals in cases.chunk_by(|a, b| a.input == b.input) {
         let Some(&subject) = rivals.iter().find(|case| case.name == view.name(0)) else {
             continue;
         };
         for &rival in rivals.iter().filter(|case| case.name != subject.name) {
-            if !relation.is_counted() {
-                scope::timed(subject).and(scope::timed(rival))?;
+            match scope::timed(subject).and(scope::timed(rival)) {
+                Err(why) if !relation.is_counted() => gap = gap.or(Some(why)),
+                _ => pairs.push(Pair { subject, rival }),
             }
-            pairs.push(Pair { subject, rival });
         }
     }
-    Ok(pairs)
+    (pairs, gap)
 }

@@ -111,6 +111,9 @@ pub(crate) struct Judged {
     /// None without local results, or where the claim is on counts that they lack.
     pub local: Option<Finding>,
     pub reference: Option<Finding>,
+    /// Whether the code has changed since those results measured it.
+    pub is_stale_locally: bool,
+    pub is_stale_in_reference: bool,
 }
 
 impl Relation {

@@ -9,6 +9,8 @@ mod scan;
 mod tokens;
 
 pub(super) use model::{Claim, Directive, HeadlineEntry, Kind, Plot, Query, Selection, Setting};
+#[cfg(test)]
+pub(super) use parse::FORMS;
 pub(super) use parse::{CHART_KINDS, parse_words};
 pub(super) use scan::{Found, MarkdownSpans, Opening, scan};
 pub(super) use tokens::quote;

@@ -21,7 +21,7 @@ pub(in crate::notebook) const CHART_KINDS: [&str; 7] = [
 
 /// Each directive and its form. Any may end in `in SUITE` where it concerns one, and most in
 /// `where PARAMETER is VALUE`.
-pub(super) const FORMS: [(&str, &str); 28] = [
+pub(in crate::notebook) const FORMS: [(&str, &str); 28] = [
     ("suite", "SUITE"),
     ("time", "A [at INPUT]"),
     ("per-unit", "A [at INPUT]"),

@@ -20,9 +20,9 @@ pub(in crate::notebook) fn table(claims: &[Listed], here: &str) -> Markup {
         ];
         let page = link(here, file);
         let rows = chapter.iter().map(|listed| {
-            html! { (verdicts::row(listed, &page, local, reference)) @for (_, cell) in &listed.machines { (cell) } }
+            html! { (verdicts::row(listed, &page, local, reference)) @for (_, ruling) in &listed.machines { (verdicts::cell(Some(ruling))) } }
         });
-        let machines = chapter[0].machines.iter().map(|(name, _)| &**name);
+        let machines = chapter[0].machines.iter().map(|&(name, _)| name);
         let table = html_table(headings(titles.into_iter().flatten().chain(machines)), rows);
         figure("bb-table bb-verdicts", table, "")
     };

@@ -12,7 +12,7 @@ use crate::notebook::Resolved;
 use crate::notebook::scope::View;
 use crate::results::comparison::{Basis, Comparison};
 use crate::results::describe::{no_ratio, short_input};
-use crate::results::model::Measurement;
+use crate::results::model::{Measurement, Outcome};
 use crate::results::size;
 use crate::sources::Repository;
 use crate::text::units;
@@ -23,12 +23,12 @@ const MOST_PAIRS: usize = 20_000;
 /// What comparer.js chooses from. A pair's entry stands once, under the later of the two.
 #[derive(Serialize)]
 struct Choices {
-    /// HTML, by input and then by implementation.
-    costs: Vec<Vec<String>>,
-    /// Indexed as `costs`.
+    /// HTML, by set of results, input and implementation.
+    costs: Vec<Vec<Vec<String>>>,
+    /// By input and then by implementation.
     timed: Vec<Vec<bool>>,
-    /// By input and then by pair: a plain sentence, and an index into `marks`.
-    verdicts: Vec<Vec<Vec<(String, usize)>>>,
+    /// By input and then by pair: a plain sentence, an index into `marks`, and one into `costs`.
+    verdicts: Vec<Vec<Vec<(String, usize, usize)>>>,
     /// HTML.
     marks: Vec<String>,
     /// By pair: the lines to shade in the earlier and in the later.
@@ -37,8 +37,15 @@ struct Choices {
     sizes: Vec<Option<f64>>,
 }
 
-/// A group's measurements, by input and then by implementation.
-struct Cells<'a>(Vec<Vec<Option<&'a Measurement>>>);
+/// A group's measurements in one set of results, by input and then by implementation.
+struct Cells<'a> {
+    view: View<'a>,
+    rows: Vec<Vec<Option<&'a Measurement>>>,
+}
+
+/// The results that were asked for, and then the reference if it has times that those lack.
+/// Each pair comes whole from one of them.
+struct Sets<'a>(Vec<Cells<'a>>);
 
 /// `named` says whether the directive chose the default pair.
 pub(super) fn comparer(asked: &View, named: bool, root: &Path) -> Resolved<Markup> {
@@ -58,14 +65,14 @@ pub(super) fn comparer(asked: &View, named: bool, root: &Path) -> Resolved<Marku
             units::grouped(MOST_PAIRS as u64)
         ));
     }
-    let mut view = asked.clone();
-    view.chosen = (0..count).collect();
-    let cells = Cells::of(&view);
-    let ([a, b], at) = cells.opening(asked, named)?;
+    let view = asked.whole();
+    let sets = Sets::of(&view);
+    let ([a, b], at) = sets.opening(asked, named)?;
+    let cells = &sets.0[sets.for_pair(at, [a, b])];
     let repository = Repository::around(root);
     let listings = (0..count).map(|n| source::measured(&view, n, &repository));
     let listings = listings.collect::<Resolved<Vec<_>>>()?;
-    let choices = Choices::new(&view, &cells, &listings);
+    let choices = Choices::new(&view, &sets, &listings);
 
     let differences = choices.differences[a.max(b)][a.min(b)].as_ref();
     let mut order: Vec<usize> = (0..count).collect();
@@ -75,16 +82,16 @@ pub(super) fn comparer(asked: &View, named: bool, root: &Path) -> Resolved<Marku
         let changed = (differences.filter(|_| is_shown))
             .map_or(&[][..], |lines| &lines[usize::from(n == a.max(b))]);
         let listing = listings[n].as_ref().map(|listing| listing.html(changed));
-        let heading = source::heading(&view, n, cells.0[at][n]);
+        let heading = source::heading(&view, n, source::cost(&cells.view, cells.rows[at][n]));
         source::panel(Some(n), !is_shown, heading, listing.unwrap_or_default())
     };
-    let (verdict, _) = &choices.verdicts[at][a.max(b)][a.min(b)];
+    let (verdict, ..) = &choices.verdicts[at][a.max(b)][a.min(b)];
     let json = serde_json::to_string(&choices).expect("choices have no map keys");
     let body = html! {
         div.bb-comparer data-choices=(json) {
             div.bb-controls hidden { (controls(&view, [a, b], at)) }
             p.bb-outcome aria-live="polite" {
-                (verdict) (marks(&view, [a, b].into_iter().filter_map(|n| cells.0[at][n])))
+                (verdict) (cells.marks(at, [a, b]))
             }
             div.bb-sources { @for n in order { (panel(n)) } }
             (source::differences_key(differences.is_none()))
@@ -96,26 +103,68 @@ pub(super) fn comparer(asked: &View, named: bool, root: &Path) -> Resolved<Marku
 }
 
 impl<'a> Cells<'a> {
-    /// `view` has all of its group's implementations, in order.
-    fn of(view: &View<'a>) -> Self {
+    /// The measurements of `view`, in the order of the names and inputs of `layout`.
+    fn of(view: View<'a>, layout: &View<'a>) -> Self {
         let by_name: HashMap<(&str, &str), &Measurement> = (view.group.measurements.iter())
             .map(|measurement| ((&*measurement.name, &*measurement.input), measurement))
             .collect();
         let row = |label: &str| {
-            let cell = |n| by_name.get(&(view.name(n), label)).copied();
-            (0..view.chosen.len()).map(cell).collect()
+            let cell = |n| by_name.get(&(layout.name(n), label)).copied();
+            (0..layout.chosen.len()).map(cell).collect()
         };
-        Self(
-            view.group
-                .inputs
-                .iter()
-                .map(|input| row(&input.label))
-                .collect(),
-        )
+        let rows = layout
+            .group
+            .inputs
+            .iter()
+            .map(|input| row(&input.label))
+            .collect();
+        Self { view, rows }
     }
 
     fn is_timed(&self, at: usize, n: usize) -> bool {
-        self.0[at][n].is_some_and(|measurement| measurement.timing().is_some())
+        self.rows[at][n].is_some_and(|measurement| measurement.timing().is_some())
+    }
+
+    fn has_pair(&self, at: usize, pair: [usize; 2]) -> bool {
+        pair.iter().all(|&n| self.is_timed(at, n))
+    }
+
+    fn is_left_out(&self, at: usize, n: usize) -> bool {
+        self.rows[at][n].is_some_and(|case| matches!(case.outcome, Outcome::LeftOut(_)))
+    }
+
+    fn marks(&self, at: usize, pair: [usize; 2]) -> Markup {
+        marks(
+            &self.view,
+            pair.into_iter().filter_map(|n| self.rows[at][n]),
+        )
+    }
+}
+
+impl<'a> Sets<'a> {
+    /// `view` has all of its group's implementations, in order.
+    fn of(view: &View<'a>) -> Self {
+        let own = Cells::of(view.clone(), view);
+        let fills_gap = |reference: &Cells| {
+            let fills = |at, n| own.is_left_out(at, n) && reference.is_timed(at, n);
+            (0..own.rows.len()).any(|at| (0..view.chosen.len()).any(|n| fills(at, n)))
+        };
+        let reference = view
+            .in_reference()
+            .map(|reference| Cells::of(reference, view));
+        let reference = reference.filter(fills_gap);
+        Self([own].into_iter().chain(reference).collect())
+    }
+
+    /// The reference only stands in for what was left out, and never hides a failure.
+    fn for_pair(&self, at: usize, pair: [usize; 2]) -> usize {
+        let [own, reference] = &self.0[..] else {
+            return 0;
+        };
+        let could_run = |&n: &usize| own.is_timed(at, n) || own.is_left_out(at, n);
+        usize::from(
+            !own.has_pair(at, pair) && pair.iter().all(could_run) && reference.has_pair(at, pair),
+        )
     }
 
     /// The pair and the input to open on, both timed: as near to what was asked as that allows.
@@ -131,45 +180,63 @@ impl<'a> Cells<'a> {
         };
         let wanted = (asked.group.inputs.iter()).position(|input| Some(input) == asked.input);
         let at_wanted = pairs.iter().filter_map(|&pair| Some((pair, wanted?)));
+        let own = &self.0[0];
         let at_any =
-            (pairs.iter()).flat_map(|&pair| (0..self.0.len()).rev().map(move |at| (pair, at)));
+            (pairs.iter()).flat_map(|&pair| (0..own.rows.len()).rev().map(move |at| (pair, at)));
+        let is_own = |&(pair, at): &([usize; 2], usize)| own.has_pair(at, pair);
         let is_timed =
-            |(pair, at): &([usize; 2], usize)| pair.iter().all(|&n| self.is_timed(*at, n));
-        at_wanted.chain(at_any).find(is_timed).ok_or_else(|| {
-            if named {
-                "these two have no input on which both were timed; name two that have".into()
-            } else {
-                "no two of these were timed on the same input; use {{#table}}".into()
-            }
-        })
+            |&(pair, at): &([usize; 2], usize)| self.0[self.for_pair(at, pair)].has_pair(at, pair);
+        // Results without any pair of their own leave the whole comparer to the reference.
+        let has_two = |at| (0..count).filter(|&n| own.is_timed(at, n)).count() > 1;
+        let mut choices = at_wanted.chain(at_any.clone().filter(is_own)).chain(at_any);
+        let opening = choices.find(is_timed);
+        opening
+            .filter(|_| (0..own.rows.len()).any(has_two))
+            .ok_or_else(|| {
+                if named {
+                    "these two have no input on which both were timed; name two that have".into()
+                } else {
+                    "no two of these were timed on the same input; use {{#table}}".into()
+                }
+            })
     }
 }
 
 impl Choices {
-    fn new(view: &View, cells: &Cells, listings: &[Option<Listing>]) -> Self {
+    fn new(view: &View, sets: &Sets, listings: &[Option<Listing>]) -> Self {
         let (count, inputs) = (listings.len(), &view.group.inputs);
         let mut distinct_marks = Vec::new();
-        let mut verdict = |row: &[Option<&Measurement>], pair: [usize; 2]| {
-            let marks = marks(view, pair.iter().filter_map(|&n| row[n])).into_string();
+        let mut verdict = |at: usize, pair: [usize; 2]| {
+            let set = sets.for_pair(at, pair);
+            let cells = &sets.0[set];
+            let marks = cells.marks(at, pair).into_string();
             if !distinct_marks.contains(&marks) {
                 distinct_marks.push(marks.clone());
             }
             let index = distinct_marks.iter().take_while(|known| **known != marks);
-            (sentence(view, pair.map(|n| (n, row[n]))), index.count())
+            (
+                sentence(view, pair.map(|n| (n, cells.rows[at][n]))),
+                index.count(),
+                set,
+            )
         };
-        let verdicts = (cells.0.iter())
-            .map(|row| by_pair(count, |pair| verdict(row, pair)))
+        let verdicts = (0..inputs.len())
+            .map(|at| by_pair(count, |pair| verdict(at, pair)))
             .collect();
+        let costs = |cells: &Cells| {
+            let cost = |&cell: &Option<&Measurement>| source::cost(&cells.view, cell).into_string();
+            Vec::from_iter(
+                cells
+                    .rows
+                    .iter()
+                    .map(|row| Vec::from_iter(row.iter().map(cost))),
+            )
+        };
+        let is_timed = |at, n| sets.0[sets.for_pair(at, [n, n])].is_timed(at, n);
         Self {
-            costs: (cells.0.iter())
-                .map(|row| {
-                    row.iter()
-                        .map(|&cell| source::cost(view, cell).into_string())
-                        .collect()
-                })
-                .collect(),
+            costs: sets.0.iter().map(costs).collect(),
             timed: (0..inputs.len())
-                .map(|at| (0..count).map(|n| cells.is_timed(at, n)).collect())
+                .map(|at| (0..count).map(|n| is_timed(at, n)).collect())
                 .collect(),
             verdicts,
             marks: distinct_marks,

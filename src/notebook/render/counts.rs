@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::html::{explained, figure, headings, labelled, mark, table};
+use super::html::{explained, figure, headings, labelled, mark, stale_mark, table};
 use super::notes::listed;
 use super::source;
 use crate::notebook::Resolved;
@@ -111,7 +111,8 @@ pub(super) fn hot_instructions(view: &View) -> Resolved<Markup> {
 
 /// Says that these counts are simulated, and whether they are stale.
 pub(super) fn caveats(view: &View, counted: &[&Measurement]) -> Markup {
-    let whose = if view.is_fallback {
+    let provenance = view.provenance_of_counts(counted);
+    let whose = if provenance.is_fallback {
         " These are from the reference results."
     } else {
         ""
@@ -120,11 +121,7 @@ pub(super) fn caveats(view: &View, counted: &[&Measurement]) -> Markup {
         "Counted by valgrind on a simulated processor, with {CACHES} and a simple branch predictor. \
          It sees no prefetching, and no work done during a wait.{whose}"
     );
-    let remedy = "The source has changed since this was counted; run cargo bench -- --counts.";
-    html! {
-        (mark("simulated", &simulated))
-        @if counted.iter().any(|case| view.stored.has_stale_counts(case)) { (mark("stale", remedy)) }
-    }
+    html! { (mark("simulated", &simulated)) (stale_mark(provenance)) }
 }
 
 /// The input that was named, or else the largest on which all were counted.

@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::html::{capitalised, figure, marks};
+use super::html::{capitalised, figure, marks_for};
 use crate::chart::Chart;
 use crate::notebook::scope::View;
 use crate::results::model::Measurement;
@@ -16,7 +16,8 @@ pub(in crate::notebook) struct Drawing {
     pub heading: String,
     /// Sentences on what the chart leaves out.
     pub notes: Vec<String>,
-    pub is_stale: bool,
+    /// What the marks say, as sentences for where there is no page.
+    pub warnings: Vec<&'static str>,
     /// The heading, and how to read the chart.
     caption: String,
     marks: Markup,
@@ -34,6 +35,7 @@ impl Caption {
     pub(super) fn new(title: &str, subject: &str, guide: &str) -> Self {
         let heading = match title {
             "" => capitalised(subject),
+            _ if title.ends_with(['?', '!']) => format!("{title} {}", capitalised(subject)),
             _ => format!("{title}: {subject}"),
         };
         Self {
@@ -45,13 +47,18 @@ impl Caption {
 
     /// Puts the caption under a chart of these measurements.
     pub(super) fn under(self, chart: Chart, view: &View, drawn: &[&Measurement]) -> Drawing {
+        let provenance = view.provenance(drawn);
+        let warnings = [
+            (provenance.is_stale).then_some("The source has changed since this was measured."),
+            (provenance.is_quick).then_some("This is from a quick run."),
+        ];
         Drawing {
             chart,
             heading: self.heading,
             notes: self.notes,
-            is_stale: drawn.iter().any(|case| view.stored.is_stale(case)),
+            warnings: warnings.into_iter().flatten().collect(),
             caption: self.text,
-            marks: marks(view, drawn.iter().copied()),
+            marks: marks_for(provenance),
         }
     }
 }

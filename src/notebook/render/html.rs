@@ -4,7 +4,7 @@ use maud::{Markup, Render, html};
 use unicode_width::UnicodeWidthStr;
 
 use crate::chart;
-use crate::notebook::scope::View;
+use crate::notebook::scope::{Provenance, View};
 use crate::results::model::{Centre, Measurement, Outcome, Timing};
 use crate::text::units;
 
@@ -53,22 +53,29 @@ pub(super) fn marks<'a>(
     view: &View,
     measurements: impl IntoIterator<Item = &'a Measurement>,
 ) -> Markup {
-    let timed = Vec::from_iter(measurements.into_iter().filter(|m| m.timing().is_some()));
+    marks_for(view.provenance(&Vec::from_iter(measurements)))
+}
+
+pub(in crate::notebook) fn marks_for(provenance: Provenance) -> Markup {
     html! {
-        (stale_mark(view, &timed))
-        @if timed.iter().any(|measurement| measurement.run != timed[0].run) {
+        (stale_mark(provenance))
+        @if provenance.is_of_separate_runs {
             (mark("separate runs", "These were measured in different runs, so their rounds are not paired."))
         }
-        @if view.is_fallback {
+        @if provenance.is_fallback {
             (mark("reference", "From the reference results: the local ones lack this, or a figure that goes with it."))
         }
     }
 }
 
-/// Nothing unless the code behind one of the measurements has changed.
-pub(super) fn stale_mark(view: &View, timed: &[&Measurement]) -> Markup {
-    let why = "The source has changed since this was measured. The note at the top of the page says what to run.";
-    html! { @if timed.iter().any(|m| view.stored.is_stale(m)) { (mark("stale", why)) } }
+/// Nothing unless the code has changed. The mark may stand on any page, so it says what to run.
+pub(super) fn stale_mark(provenance: Provenance) -> Markup {
+    if !provenance.is_stale {
+        return Markup::default();
+    }
+    let command = provenance.stored.command(provenance.is_counted);
+    let why = "The code has changed since this was measured. To measure it again, run";
+    mark("stale", &format!("{why}: {command}"))
 }
 
 /// A warning in a word or two, with a space before it.

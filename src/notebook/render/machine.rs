@@ -5,16 +5,12 @@ use maud::{Markup, html};
 use super::html::{figure, table, unsearched};
 use crate::notebook::scope::Scope;
 use crate::results::model::Run;
-use crate::results::store::ResultsKind;
 
 /// A table for each run behind the suite, in the local and in the reference results.
 pub(in crate::notebook) fn tables(scopes: &[Scope]) -> Markup {
     let mut tables = Vec::new();
     for scope in scopes {
-        let whose = match scope.stored.kind {
-            ResultsKind::Local => "Your machine",
-            ResultsKind::Reference => "Reference machine",
-        };
+        let whose = scope.stored.whose();
         let head = html! { @if scopes.len() > 1 { th scope="col" colspan="2" { (whose) } } };
         let suite = &scope.stored.suite;
         let (timing, counting): (Vec<&Run>, Vec<&Run>) = (suite.runs.iter())

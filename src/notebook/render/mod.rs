@@ -2,6 +2,7 @@
 
 mod bars;
 pub(super) mod charts;
+pub(super) mod citations;
 pub(super) mod claim_list;
 mod comparer;
 mod counts;
@@ -9,7 +10,7 @@ mod drawing;
 mod growth;
 pub(super) mod headline;
 mod history;
-mod html;
+pub(super) mod html;
 mod inline;
 mod lines;
 pub(super) mod machine;
@@ -17,7 +18,6 @@ pub(super) mod machines;
 mod notes;
 mod overall;
 mod parameter;
-pub(super) mod provenance;
 mod quantity;
 pub(super) mod source;
 mod table;

@@ -2,13 +2,16 @@
 
 mod overall;
 mod parameter;
+mod provenance;
 mod view;
 
 use std::collections::HashSet;
 
 pub(super) use parameter::siblings;
+pub(super) use provenance::Provenance;
 pub(super) use view::{View, timed};
 
+use self::provenance::Origin;
 use super::Resolved;
 use super::book_results::{BookResults, StoredSuite};
 use super::directive::{Selection, quote};
@@ -24,9 +27,8 @@ const NO_RESULTS: &str = "there are no results yet; store some with `benchbook i
 #[derive(Clone)]
 pub(super) struct Scope<'a> {
     pub stored: &'a StoredSuite,
-    /// The reference, used although the suite has local results.
-    pub is_fallback: bool,
     group: Option<String>,
+    origin: Origin<'a>,
 }
 
 impl<'a> Scope<'a> {
@@ -45,11 +47,10 @@ impl<'a> Scope<'a> {
                 excerpt(group)
             ));
         }
-        let has_local = stored_suites[0].kind == ResultsKind::Local;
         let scope = |stored: &'a StoredSuite| Self {
             stored,
-            is_fallback: has_local && stored.kind == ResultsKind::Reference,
             group: group.map(String::from),
+            origin: Origin::among(stored_suites, stored),
         };
         Ok(stored_suites.iter().map(scope).collect())
     }
@@ -62,8 +63,8 @@ impl<'a> Scope<'a> {
             Ok(Self {
                 stored: stored
                     .ok_or_else(|| format!("it has no results of `{}`", excerpt(name)))?,
-                is_fallback: false,
                 group: self.group.clone(),
+                origin: Origin::default(),
             })
         };
         (results.machines.iter())
@@ -75,9 +76,39 @@ impl<'a> Scope<'a> {
     pub(super) fn of(view: &View<'a>) -> Self {
         Self {
             stored: view.stored,
-            is_fallback: view.is_fallback,
             group: Some(view.group.name.clone()),
+            origin: view.origin.clone(),
         }
+    }
+
+    /// Whether this is the reference, used where the reader would expect local results.
+    pub(super) fn is_fallback(&self) -> bool {
+        self.origin.is_fallback
+    }
+
+    /// The scope for a page on which other suites have local results.
+    pub(super) fn beside_local(mut self) -> Self {
+        self.origin.is_fallback = self.stored.kind == ResultsKind::Reference;
+        self
+    }
+
+    /// The provenance of all that this scope has handed out, unless its renderer asked for that itself.
+    pub(super) fn unmarked(&self) -> Option<Provenance<'a>> {
+        self.origin.unmarked(self.stored)
+    }
+
+    /// An answer belongs to no machine and no implementation, so only a change to the inputs outdates it.
+    pub(super) fn provenance_of_answers(&self) -> Provenance<'a> {
+        Provenance {
+            is_fallback: false,
+            is_stale: self.stored.has_stale_inputs(),
+            ..self.origin.of_times(self.stored, &[])
+        }
+    }
+
+    /// The reference, if a renderer showed figures of it beside these local ones.
+    pub(super) fn borrowed(&self) -> Option<&'a StoredSuite> {
+        self.origin.borrowed()
     }
 
     /// Every group that has all the names and the input.
@@ -113,7 +144,7 @@ impl<'a> Scope<'a> {
         }
         let view = |group: &'a Group| View {
             stored: self.stored,
-            is_fallback: self.is_fallback,
+            origin: self.origin.clone(),
             group,
             chosen: match &selection.names[..] {
                 [] => (0..group.implementations.len()).collect(),
@@ -124,7 +155,7 @@ impl<'a> Scope<'a> {
             names_rivals: selection.names.len() > 1,
             input: (selection.input.as_ref()).and_then(|typed| input(group, typed)),
         };
-        Ok(groups.into_iter().map(view).collect())
+        Ok(groups.into_iter().map(view).map(View::handed_out).collect())
     }
 
     /// The one group that has all the names and the input. Of several, that named after the suite.

@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::provenance::{Origin, Provenance};
 use crate::notebook::Resolved;
 use crate::notebook::book_results::StoredSuite;
 use crate::results::model::{Group, Input, Measurement};
@@ -11,7 +12,7 @@ use crate::text::{escape::excerpt, suggest};
 #[derive(Clone)]
 pub(in crate::notebook) struct View<'a> {
     pub stored: &'a StoredSuite,
-    pub is_fallback: bool,
+    pub origin: Origin<'a>,
     pub group: &'a Group,
     /// Indices into the group's implementations, as the directive orders them.
     pub chosen: Vec<usize>,
@@ -44,8 +45,43 @@ impl<'a> View<'a> {
         Self {
             chosen: (0..self.group.implementations.len()).collect(),
             input: None,
-            ..*self
+            ..self.clone()
         }
+        .handed_out()
+    }
+
+    /// The whole of this group in the reference, where this view is of local results.
+    pub(in crate::notebook) fn in_reference(&self) -> Option<Self> {
+        let (stored, origin) = self.origin.of_reference()?;
+        let mut groups = stored.suite.groups.iter();
+        let view = Self {
+            stored,
+            origin,
+            group: groups.find(|group| group.name == self.group.name)?,
+            ..self.clone()
+        };
+        Some(view.whole())
+    }
+
+    /// Enters what this view selects on the directive's receipt.
+    pub(super) fn handed_out(self) -> Self {
+        let selects = self.selects();
+        let cases = Vec::from_iter(self.group.measurements.iter().filter(|case| selects(case)));
+        self.origin.hand_out(self.stored, &cases);
+        self
+    }
+
+    /// Whoever asks must show the answer, since the page then adds no marks of its own.
+    pub(in crate::notebook) fn provenance(&self, shown: &[&Measurement]) -> Provenance<'a> {
+        self.origin.of_times(self.stored, shown)
+    }
+
+    /// As [`Self::provenance`], for the measurements' counts.
+    pub(in crate::notebook) fn provenance_of_counts(
+        &self,
+        shown: &[&Measurement],
+    ) -> Provenance<'a> {
+        self.origin.of_counts(self.stored, shown)
     }
 
     /// The selected measurements with their standing among each other.

@@ -3,11 +3,10 @@
 use super::study::{case, study, takes};
 use super::*;
 use crate::notebook::chart_file;
-use crate::notebook::render::headline;
 use crate::results::model::{Group, Measurement, Place, Throughput};
 
 #[track_caller]
-fn shows(suite: Suite, directive: &str, parts: &[&str]) -> String {
+pub(super) fn shows(suite: Suite, directive: &str, parts: &[&str]) -> String {
     let text = reads(&reference(suite), &format!("{{{{#{directive}}}}}"));
     assert_has(&text, parts);
     text
@@ -26,7 +25,7 @@ fn group(name: &str, cases: impl IntoIterator<Item = (String, String)>) -> Group
     group
 }
 
-fn with_group(name: &str, implementation: &str) -> Suite {
+pub(super) fn with_group(name: &str, implementation: &str) -> Suite {
     let mut suite = study();
     suite
         .groups
@@ -81,54 +80,6 @@ fn whatever_is_left_out_is_named() {
         "chart per-unit with caches",
         &["No cache is marked"],
     );
-}
-
-#[test]
-fn a_headline_shows_the_whole_way_to_the_question() {
-    let rows = "random, the first step 1,000 items scan 100 µs sort 10.0 µs 10.0× (10.0–10.0) \
-                Dedup? 100k items sort 2.00 ms hash 500 µs 4.00× (4.00–4.00)";
-    shows(study(), "headline dedup at 100k titled Dedup?", &[rows]);
-    shows(
-        study(),
-        "headline dedup",
-        &["random 1,000 items scan 100 µs hash 5.00 µs 20.0×"],
-    );
-}
-
-#[test]
-fn a_headline_never_sets_an_implementation_against_itself() {
-    let row = "hash 500 µs sort 2.00 ms 0.250× (0.250–0.250) : the baseline is the fastest";
-    shows(study(), "headline dedup over hash", &[row]);
-    let mut tied = study();
-    case(&mut tied, "sort", 100_000).outcome = takes(500_000.0);
-    shows(
-        tied,
-        "headline dedup over hash",
-        &["no measurable difference"],
-    );
-    shows(
-        with_group("one", "alone"),
-        "headline dedup/one",
-        &["alone 10.0 ns no rival"],
-    );
-}
-
-#[test]
-fn a_readme_names_its_suites_as_the_directive_does() {
-    let results = reference(with_group("two words", "alone"));
-    for words in [
-        " dedup/random, `dedup/two words` ",
-        "dedup/random at 1000, `dedup/two words`",
-    ] {
-        let (table, _) = headline::for_readme(&results, words).unwrap();
-        assert_has(
-            &table,
-            &[
-                "| random | 1,000 items | scan | 100 µs | hash |",
-                "| two words |",
-            ],
-        );
-    }
 }
 
 #[test]

@@ -134,7 +134,7 @@ fn a_reader_sees_their_verdict_beside_the_reference() {
         &page,
         &[
             "1 of 1 claim holds on the reference results, and 0 of 1 claim holds on your local results (1 refuted)",
-            "refuted within-run speed-up 0.550× (0.500–0.600) holds within-run speed-up 2.50× (2.00–3.00)",
+            "refuted within-run quick run speed-up 0.550× (0.500–0.600) holds within-run quick run speed-up 2.50× (2.00–3.00)",
             "0.550× yours",
             "2.50× reference",
         ],

@@ -54,7 +54,7 @@ fn a_paragraph_about_two_suites_does_too() {
         (ResultsKind::Reference, sample()),
     ]);
     let text = "{{#time hash at 10 in dedup}} {{#time merge at 10 in sample}}";
-    assert_eq!(reads(&results, text), "80.0 ns reference 100 ns");
+    assert_eq!(reads(&results, text), "80.0 ns reference 100 ns reference");
 }
 
 #[test]

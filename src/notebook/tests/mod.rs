@@ -3,7 +3,9 @@
 mod blocks;
 mod claims;
 mod crates;
+mod every_form;
 mod figures;
+mod headline;
 mod listings;
 mod machines;
 mod markdown;
@@ -11,6 +13,7 @@ mod metrics;
 mod overall;
 mod presentation;
 mod properties;
+mod provenance;
 mod relations;
 mod study;
 

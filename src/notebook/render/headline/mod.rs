@@ -1,28 +1,23 @@
 //! Each suite from its first implementation to its best, for the front page and the README.
 
+mod panels;
 mod rows;
 
 pub(in crate::notebook) use rows::{HeadlineRow, rows};
 
 use maud::{Markup, html};
 
-use super::bars::{self, MOST_BARS};
-use super::html::{figure, headings, marks, table, time_detail};
+use super::html::{figure, headings, marks, table};
 use super::inline;
 use super::notes::listed;
-use crate::chart::{Bar, Chart, Unit};
+use crate::chart::Chart;
 use crate::notebook::Resolved;
 use crate::notebook::book_results::BookResults;
 use crate::notebook::directive::{self, Directive};
 use crate::notebook::scope::Scope;
 use crate::report::table::{Align, Table};
-use crate::results::model::{Measurement, Timing};
+use crate::results::model::Measurement;
 use crate::text::escape;
-
-const CAPTION: &str =
-    "Each row goes from a baseline to the fastest other implementation on that input.";
-const FIRST_STEP: &str = " A first step has a smaller input, the largest that its baseline takes.";
-const STEPS: &str = "Every step on the way, timed on the input of its row.";
 
 /// `{{#headline}}`.
 pub(in crate::notebook) fn block(rows: &[HeadlineRow]) -> Markup {
@@ -37,7 +32,7 @@ pub(in crate::notebook) fn block(rows: &[HeadlineRow]) -> Markup {
             td.bb-words {
                 @if let Some(speedup) = row.speedup() { (inline::ratio(speedup)) (slower(row)) }
                 @else { (no_ratio(row)) }
-                (marks(&row.view, [row.from].into_iter().chain(row.to)))
+                (marks(&row.view, row.ends().into_iter().chain(row.tied.iter().copied())))
             }
         }
     };
@@ -47,7 +42,7 @@ pub(in crate::notebook) fn block(rows: &[HeadlineRow]) -> Markup {
     );
     html! {
         (figure("bb-table bb-headline", table, caption(rows)))
-        (figure("", chart(rows).inline(), STEPS))
+        @for panel in panels::panels(rows) { (panel.html()) }
     }
 }
 
@@ -66,7 +61,13 @@ pub(in crate::notebook) fn for_readme(
     for entry in &entries {
         all.extend(rows(entry, &Scope::all(results, Some(&entry.suite))?[0])?);
     }
-    Ok((markdown(&all), chart(&all).standalone()))
+    let panels = panels::panels(&all);
+    let charts = Vec::from_iter(
+        panels
+            .iter()
+            .map(|panel| (Some(&*panel.heading), &panel.chart)),
+    );
+    Ok((markdown(&all), Chart::stacked(&charts)))
 }
 
 fn markdown(rows: &[HeadlineRow]) -> String {
@@ -111,57 +112,33 @@ fn markdown(rows: &[HeadlineRow]) -> String {
     )
 }
 
-/// Every implementation's time on each row's input, or only the ends where those are too many.
-fn chart(rows: &[HeadlineRow]) -> Chart {
-    let is_crowded = rows.iter().map(|row| row.on_input.len()).sum::<usize>() > MOST_BARS / 2;
-    let mut bars = Vec::new();
-    for row in rows.iter().filter(|row| !is_first_step(row)) {
-        let ends = Vec::from_iter([row.from].into_iter().chain(row.to));
-        let steps = if is_crowded || row.to.is_none() {
-            &ends
-        } else {
-            &row.on_input
-        };
-        for case in steps {
-            let mut implementations = row.view.group.implementations.iter();
-            bars.push(Bar {
-                name: format!("{}: {}", row.view.title(), case.name),
-                style: implementations
-                    .position(|known| known.name == case.name)
-                    .unwrap_or(0),
-                value: case.time(),
-                interval: case.timing().and_then(Timing::interval),
-                label: case.time_text(),
-                tip: format!(
-                    "{}{}: {}",
-                    case.name,
-                    row.view.at(&case.input),
-                    time_detail(case)
-                ),
-            });
-        }
-    }
-    bars.truncate(MOST_BARS);
-    bars::described(STEPS, "Time", Unit::Nanoseconds, bars)
-}
-
 fn caption(rows: &[HeadlineRow]) -> String {
-    let mut caption = CAPTION.to_owned();
-    if rows.iter().any(is_first_step) {
-        caption += FIRST_STEP;
+    let with_rival = rows.iter().filter(|row| row.to.is_some()).count();
+    let way = "goes from a baseline to the fastest other implementation on that input.";
+    let mut caption = match with_rival {
+        0 => "Each row gives the time of a benchmark that has no rival.".into(),
+        all if all == rows.len() => format!("Each row {way}"),
+        _ => format!("Each row that has a rival {way}"),
+    };
+    let mut unranked = Vec::new();
+    for row in rows.iter().filter(|row| row.to.is_some()) {
+        let others = row
+            .on_input()
+            .into_iter()
+            .filter(|case| case.name != row.from.name);
+        let idle = others.filter(|case| case.timing().is_some() && case.work().is_none());
+        unranked.extend(idle.map(|case| &*case.name));
     }
     let left_out = Vec::from_iter(rows.iter().flat_map(|row| &row.left_out).copied());
-    if !left_out.is_empty() {
-        caption += &format!(
-            " Left out, having no rivals to compare: {}.",
-            listed(&left_out)
-        );
+    for (names, words) in [
+        (unranked, "Not ranked, being no slower than an empty call"),
+        (left_out, "Left out, having no rivals to compare"),
+    ] {
+        if !names.is_empty() {
+            caption += &format!(" {words}: {}.", listed(&names));
+        }
     }
     caption
-}
-
-fn is_first_step(row: &HeadlineRow) -> bool {
-    row.to.is_some() && row.on_input.is_empty()
 }
 
 fn input(row: &HeadlineRow) -> String {

@@ -18,8 +18,6 @@ pub(in crate::notebook) struct HeadlineRow<'a> {
     pub(super) to: Option<&'a Measurement>,
     /// The others that aren't measurably slower than `to`.
     pub(super) tied: Vec<&'a Measurement>,
-    /// Every measurement with a time on the row's input; empty for a row that only leads up to the next.
-    pub(super) on_input: Vec<&'a Measurement>,
     /// On a suite's last row, its groups that have none.
     pub(super) left_out: Vec<&'a str>,
 }
@@ -28,9 +26,20 @@ impl HeadlineRow<'_> {
     pub(super) fn speedup(&self) -> Option<Comparison> {
         Comparison::of(self.from, self.to?)
     }
+
+    pub(super) fn ends(&self) -> Vec<&Measurement> {
+        [self.from].into_iter().chain(self.to).collect()
+    }
+
+    /// Every measurement on the row's input, with a time or not.
+    pub(super) fn on_input(&self) -> Vec<&Measurement> {
+        let mut cases = self.view.measurements();
+        cases.retain(|case| case.input == self.from.input);
+        cases
+    }
 }
 
-/// The rows of each group that has rivals, or where none has, each group's first time.
+/// A row for each group that has rivals, or where none has, each group's first time.
 pub(in crate::notebook) fn rows<'a>(
     entry: &HeadlineEntry,
     scope: &Scope<'a>,
@@ -48,7 +57,7 @@ pub(in crate::notebook) fn rows<'a>(
             None => view.title().into(),
         };
         match of_group(view, entry.baseline.is_some(), title) {
-            Ok(more) => rows.extend(more),
+            Ok(row) => rows.push(row),
             Err(cause) => first_cause = first_cause.or(Some(cause)),
         }
     }
@@ -66,13 +75,8 @@ pub(in crate::notebook) fn rows<'a>(
     }
 }
 
-/// The baseline against the fastest other. If the first implementation doesn't take the input that
-/// is named, an earlier row leads from it to the first that does.
-fn of_group<'a>(
-    view: &View<'a>,
-    has_baseline: bool,
-    title: String,
-) -> Resolved<Vec<HeadlineRow<'a>>> {
+/// The baseline against the fastest other. Unless it is named, the baseline is the first that has a time.
+fn of_group<'a>(view: &View<'a>, has_baseline: bool, title: String) -> Resolved<HeadlineRow<'a>> {
     let whole = view.whole();
     let mut cases = whole.measurements();
     if cases
@@ -107,40 +111,18 @@ fn of_group<'a>(
     };
     let on_input = *on_input.ok_or("nothing was timed on this input")?;
     let from = find(on_input, first).unwrap_or(on_input[0]);
-    let row = |from, to| HeadlineRow {
-        view: View {
-            chosen: Vec::new(),
-            ..whole
-        },
-        title: title.clone(),
+    let (to, tied) = match view.group.unrelated && !has_baseline {
+        true => (None, Vec::new()),
+        false => fastest_other(view, from),
+    };
+    Ok(HeadlineRow {
+        view: whole,
+        title,
         from,
         to,
-        tied: Vec::new(),
-        on_input: Vec::new(),
-        left_out: Vec::new(),
-    };
-    if view.group.unrelated && !has_baseline {
-        return Ok(vec![row(from, None)]);
-    }
-
-    let shared =
-        |on_input: &&[&'a Measurement]| find(on_input, first).zip(find(on_input, &from.name));
-    let first_step = by_input
-        .iter()
-        .rev()
-        .find_map(shared)
-        .filter(|_| from.name != first);
-    let (to, tied) = fastest_other(view, from);
-    let main = HeadlineRow {
         tied,
-        on_input: on_input.into(),
-        ..row(from, to)
-    };
-    let first_step = first_step.map(|(first, next)| HeadlineRow {
-        title: format!("{}, the first step", view.title()),
-        ..row(first, Some(next))
-    });
-    Ok(first_step.into_iter().chain([main]).collect())
+        left_out: Vec::new(),
+    })
 }
 
 /// The fastest of `from`'s rivals, and the others that tie with it.

@@ -56,7 +56,7 @@ pub(in crate::notebook) fn side_by_side(
                 escape::excerpt(name)
             )
         })?);
-        headings.push(heading(view, n, Some(view.timed(n, input)?)));
+        headings.push(heading(view, n, cost(view, Some(view.timed(n, input)?))));
         n += 1;
     }
 
@@ -182,8 +182,8 @@ pub(super) fn helpers(view: &View, shown: &[String], repository: &Repository) ->
 }
 
 /// The `n`th chosen implementation's name and cost.
-pub(super) fn heading(view: &View, n: usize, measurement: Option<&Measurement>) -> Markup {
-    html! { (labelled(view.chosen[n], view.name(n))) " " span.bb-cost { (cost(view, measurement)) } }
+pub(super) fn heading(view: &View, n: usize, cost: Markup) -> Markup {
+    html! { (labelled(view.chosen[n], view.name(n))) " " span.bb-cost { (cost) } }
 }
 
 /// `1.14 s, 114 MB at 30M turns`, with the measurement's marks.

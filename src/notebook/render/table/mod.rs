@@ -278,7 +278,7 @@ fn own_marks(view: &View, measurement: &Measurement) -> Markup {
         ),
     };
     html! {
-        (stale_mark(view, &[measurement]))
+        (stale_mark(view.provenance(&[measurement])))
         @if runs.iter().any(|other| other.date > run.date) { (mark(word, &why)) }
     }
 }

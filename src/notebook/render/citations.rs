@@ -14,9 +14,12 @@ const PARTIAL: &str = "Your last run left some cases out, and no paragraph or ch
     a full run shows yours throughout.";
 
 /// Results from which a page shows something.
+#[derive(Clone, Copy)]
 pub(in crate::notebook) struct Citation<'a> {
     pub stored: &'a StoredSuite,
-    /// The local results that these stand in for.
+    /// Whether the page marks them as the reference.
+    pub is_fallback: bool,
+    /// The suite's local results, if these stand in for them.
     pub instead_of: Option<&'a StoredSuite>,
     /// Whether the page shows counts from these results, and not times.
     pub for_counts: bool,
@@ -28,10 +31,14 @@ struct Origin<'a> {
     suites: BTreeSet<&'a str>,
 }
 
-pub(in crate::notebook) fn note(cited: &[Citation]) -> Option<Markup> {
+/// `stale_claims` are the results behind the stale claims that the page counts or lists.
+pub(in crate::notebook) fn note<'a>(
+    cited: &[Citation<'a>],
+    stale_claims: &[Citation<'a>],
+) -> Option<Markup> {
     // Borrowed counts say nothing of the times beside them, so they get a sentence of their own.
     let (borrowed, others): (Vec<&Citation>, Vec<&Citation>) =
-        (cited.iter()).partition(|citation| citation.for_counts && citation.instead_of.is_some());
+        (cited.iter()).partition(|citation| citation.for_counts && citation.is_fallback);
     let mut sentences = whose_figures(&others);
     for origin in origins(&borrowed) {
         sentences.push(html! { "Counts that you haven't taken are " (origin.words) "." });
@@ -39,14 +46,13 @@ pub(in crate::notebook) fn note(cited: &[Citation]) -> Option<Markup> {
     let mut replaced = others.iter().filter_map(|citation| citation.instead_of);
     sentences.extend(replaced.any(is_partial).then(|| html! { (PARTIAL) }));
     sentences.extend(concerns(cited).iter().map(|concern| strong(concern)));
-    sentences.extend(staleness(cited));
-    (!cited.is_empty()).then(|| html! { p.bb-note { (joined(sentences, " ")) } })
+    sentences.extend(staleness(&[cited, stale_claims].concat()));
+    (!sentences.is_empty()).then(|| html! { p.bb-note { (joined(sentences, " ")) } })
 }
 
 fn whose_figures(cited: &[&Citation]) -> Vec<Markup> {
-    let (stand_ins, direct): (Vec<&Citation>, Vec<&Citation>) = cited
-        .iter()
-        .partition(|citation| citation.instead_of.is_some());
+    let (stand_ins, direct): (Vec<&Citation>, Vec<&Citation>) =
+        cited.iter().partition(|citation| citation.is_fallback);
     let (all, direct) = (origins(cited), origins(&direct));
     let of_page =
         |origin: &Origin, rest| html! { "Figures on this page are " (origin.words) (rest) };
@@ -82,7 +88,7 @@ fn origin_in_words(stored: &StoredSuite) -> Markup {
     let details = [
         latest.and_then(|run| run.machine.as_ref()?.summary()),
         latest.and_then(|run| run.day().map(String::from)),
-        (runs.iter().any(|run| run.quick)).then(|| "a quick run".into()),
+        stored.is_quick().then(|| "a quick run".into()),
         (runs.len() > 1).then(|| format!("{} separate runs", runs.len())),
     ];
     let details = Vec::from_iter(details.into_iter().flatten()).join("; ");
@@ -120,9 +126,9 @@ fn concerns(cited: &[Citation]) -> BTreeSet<String> {
 
 /// Says what has changed since it was measured, and what to run.
 fn staleness(cited: &[Citation]) -> Option<Markup> {
-    let (mut names, mut has_reference) = (BTreeSet::new(), false);
+    let (mut names, mut kinds) = (BTreeSet::new(), BTreeSet::new());
     // For each suite, whether it needs counting too.
-    let mut suites: BTreeMap<&str, bool> = BTreeMap::new();
+    let mut suites: BTreeMap<&str, (&StoredSuite, bool)> = BTreeMap::new();
     for &Citation {
         stored, for_counts, ..
     } in cited
@@ -136,21 +142,26 @@ fn staleness(cited: &[Citation]) -> Option<Markup> {
                 .collect();
         }
         if !stale.is_empty() {
-            *suites.entry(&stored.suite.name).or_default() |= for_counts;
-            has_reference |= stored.kind == ResultsKind::Reference;
+            suites
+                .entry(&stored.suite.name)
+                .or_insert((stored, false))
+                .1 |= for_counts;
+            kinds.insert(stored.kind);
             names.append(&mut stale);
         }
     }
-    let commands = suites.iter().map(|(suite, &with_counts)| {
-        let flag = if with_counts { " --counts" } else { "" };
-        code(&format!("cargo bench --{flag} {suite}"))
-    });
+    let commands =
+        (suites.values()).map(|&(stored, with_counts)| code(&stored.command(with_counts)));
+    let measured = match kinds.contains(&ResultsKind::Local) {
+        true => "it was measured",
+        false => "the reference was measured",
+    };
     (!names.is_empty()).then(|| {
         let names = listed(&Vec::from_iter(names));
         html! {
-            (strong(&format!("the code or input of {names} has changed since it was measured")))
+            (strong(&format!("the code or input of {names} has changed since {measured}")))
             " Run " (joined(commands, " and "))
-            @if has_reference { "; " code { "benchbook accept" } " then makes that the reference" }
+            @if kinds.contains(&ResultsKind::Reference) { "; " code { "benchbook accept" } " then makes that the reference" }
             "."
         }
     })
