@@ -29,6 +29,7 @@ pub(super) struct Builds<'a> {
     history: &'a History<'a>,
     commits: &'a [Commit],
     built: BTreeMap<usize, Archived>,
+    has_narrowed: bool,
     pub benchmarks: Vec<Benchmark>,
     /// By benchmark and place, from the survey or the confirming. A measurement has no names yet.
     pub results: BTreeMap<usize, BTreeMap<usize, Measurement>>,
@@ -43,6 +44,7 @@ impl<'a> Builds<'a> {
             history,
             commits: history.commits,
             built: BTreeMap::new(),
+            has_narrowed: false,
             benchmarks: Vec::new(),
             results: BTreeMap::new(),
         }
@@ -117,7 +119,8 @@ impl<'a> Builds<'a> {
         self.history.budget.mul_f64(match stage {
             Stage::Survey => 0.5,
             Stage::Narrowing => 0.2 / halvings,
-            Stage::Confirming => 0.3,
+            Stage::Confirming if self.has_narrowed => 0.3,
+            Stage::Confirming => 0.5,
         })
     }
 }
@@ -203,6 +206,7 @@ impl Range for Builds<'_> {
         wanted: &[(usize, BTreeSet<usize>)],
         tests: usize,
     ) -> Result<(Vec<Times>, Rule)> {
+        self.has_narrowed |= stage == Stage::Narrowing;
         if stage == Stage::Confirming {
             say!(
                 "confirming {} in new rounds",
