@@ -97,3 +97,20 @@ fn nothing_private_is_kept_and_nothing_is_lost() {
     assert!(!folder.read(LAPTOP).contains("anns-pc"));
     assert_eq!(folder.read("results/local/set-aside/demo-1.json"), earlier);
 }
+
+#[test]
+fn an_accepted_run_is_shown_once_and_can_still_be_checked_locally() {
+    let folder = Folder::notebook("{{#claim fast is faster than slow at 8}}: {{#claims}}.\n");
+    folder.write(LOCAL, laptop(1000.0).to_string());
+    let build = || {
+        let counts = folder.run("build").exits(0).err;
+        let page = folder.page("book/html/page.html");
+        assert_has(&page, &[&counts.trim_end().replace('\n', ", and ")]);
+        (counts.lines().count(), page.contains("Your machine"))
+    };
+    assert_eq!(build(), (2, true));
+    folder.run("accept").exits(0);
+    assert_eq!(build(), (1, false));
+    let check = folder.run("check --local").exits(0);
+    assert_eq!(check.out, "1 of 1 claim holds on the local results\n");
+}
