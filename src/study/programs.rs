@@ -11,9 +11,11 @@ use crate::text::say;
 
 pub(super) struct Programs {
     usual: Program,
-    /// The error is why it didn't build.
-    rivals: Vec<(Recipe, std::result::Result<(PathBuf, Program), String>)>,
+    rivals: Vec<(Recipe, Built)>,
 }
+
+/// The error is why it didn't build.
+type Built = std::result::Result<(PathBuf, Program), String>;
 
 struct Program {
     executable: Executable,

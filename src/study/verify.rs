@@ -1,6 +1,7 @@
 //! Gives a study's benchmarks their long runs, in an order that ties every answer to the baseline's.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::time::Duration;
 
 use super::grid::Grid;
@@ -81,11 +82,11 @@ pub(super) fn enter(
             if recipe.is_some() {
                 let usual = listed(function, "");
                 let usual_id = usual.id.clone();
-                if !usual_facts.contains_key(&function) {
+                if let Entry::Vacant(missing) = usual_facts.entry(function) {
                     let mut worker =
                         Worker::new(programs.executable(None), usual, options.time_limit);
                     worker.long_run(Duration::ZERO)?;
-                    usual_facts.insert(function, worker.facts);
+                    missing.insert(worker.facts);
                 }
                 compare_builds((&cell.id, facts), (&usual_id, &usual_facts[&function]))?;
             } else {

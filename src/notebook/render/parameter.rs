@@ -52,10 +52,12 @@ pub(super) fn charts(
     }
 }
 
+type LabelledBars<'a> = Vec<(&'a str, Bar)>;
+
 /// Lines where the values are numbers, and else bars.
 fn chart(name: &str, columns: &[Column], label: &str, title: &str) -> Option<Drawing> {
     let Column { view, quantity, .. } = &columns[0];
-    let mut rivals: Vec<(&str, usize, Vec<(&str, Bar)>)> = Vec::new();
+    let mut rivals: Vec<(&str, usize, LabelledBars)> = Vec::new();
     let (mut numbers, mut drawn) = (HashMap::new(), Vec::new());
     for column in columns {
         let styles = super::table::styles(column.view);
