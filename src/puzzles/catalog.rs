@@ -14,7 +14,7 @@ pub(crate) struct PuzzleEntry {
     #[cfg(test)]
     pub of_size: fn(u64) -> Box<dyn Problem>,
     pub from_options: fn(&Options) -> Result<Box<dyn Problem>>,
-    /// Adds its study, given its source files' paths and texts.
+    /// Adds its studies, given its source files' paths and texts.
     #[cfg(feature = "notebook")]
     pub add_study: fn(Studies, Vec<(String, String)>) -> Studies,
     /// A study of the one input that the options give, which must be valid.
@@ -36,25 +36,36 @@ impl PuzzleEntry {
             #[cfg(feature = "notebook")]
             add_study: |studies, sources| {
                 let (unit, work) = P::INFO.work;
-                studies.add(
-                    with_solvers(P::study())
-                        .work(unit, work)
-                        .embedded_sources(sources),
-                )
+                let finish = |study: Study<P, u128>| {
+                    study.work(unit, work).embedded_sources(sources.clone())
+                };
+                let studies = studies.add(finish(with_solvers(P::study(), |_| true)));
+                match P::side_study() {
+                    Some((study, names)) => {
+                        studies.add(finish(with_solvers(study, |name| names.contains(&name))))
+                    }
+                    None => studies,
+                }
             },
             #[cfg(feature = "notebook")]
             race: |options| {
                 let input =
                     move || P::from_options(&options).expect("the race has read them already");
-                Studies::new().add(with_solvers(Study::new(P::INFO.name).input("", input)))
+                let study = Study::new(P::INFO.name).input("", input);
+                Studies::new().add(with_solvers(study, |_| true))
             },
         }
     }
 }
 
 #[cfg(feature = "notebook")]
-fn with_solvers<P: Puzzle>(study: Study<P, u128>) -> Study<P, u128> {
-    P::IMPLEMENTATIONS.iter().fold(study, |study, solver| {
+fn with_solvers<P: Puzzle>(
+    study: Study<P, u128>,
+    takes_part: impl Fn(&str) -> bool,
+) -> Study<P, u128> {
+    let all = P::IMPLEMENTATIONS.iter();
+    let solvers = all.filter(|solver| takes_part(&solver.info.name()));
+    solvers.fold(study, |study, solver| {
         let info = &solver.info;
         study.add(
             (solver.entrant)()

@@ -16,6 +16,11 @@ pub(crate) trait Puzzle: Sized + 'static {
     /// The inputs to measure it on, with their known answers.
     #[cfg(feature = "notebook")]
     fn study() -> crate::Study<Self, u128>;
+    /// A small study for a side question of its chapter, and the implementations that take part.
+    #[cfg(feature = "notebook")]
+    fn side_study() -> Option<(crate::Study<Self, u128>, &'static [&'static str])> {
+        None
+    }
     #[cfg(test)]
     fn of_size(size: u64) -> Self;
     fn from_options(options: &Options) -> Result<Self>;

@@ -119,6 +119,11 @@ impl Puzzle for Game {
         study::study()
     }
 
+    #[cfg(feature = "notebook")]
+    fn side_study() -> Option<(crate::Study<Self, u128>, &'static [&'static str])> {
+        Some((study::replayed(), &["flat-array", "seen-bitset"]))
+    }
+
     #[cfg(test)]
     fn of_size(turn: u64) -> Self {
         let starters = vec![5, 2, 8, 16, 18, 0, 1];

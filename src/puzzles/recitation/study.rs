@@ -22,6 +22,13 @@ pub(super) fn study() -> Study<Game, u128> {
         })
 }
 
+/// The wrong way to measure, for the chapter to show: every call plays the book's game.
+pub(super) fn replayed() -> Study<Game, u128> {
+    Study::new("recitation-replayed")
+        .sizes("turns", [2020, 100_000])
+        .inputs("recitation-replayed", |turn, _seed| game(turn, 0))
+}
+
 /// Seed 0 gives the book's game. The others have starters like it: seven different numbers up to 20.
 fn game(turn: u64, seed: u64) -> Game {
     let mut starters = Vec::from_iter(0..=20);
