@@ -10,8 +10,7 @@ use std::{io, path::Path};
 pub(crate) use diagnostic::Diagnostic;
 
 /// Why a call was refused. Its message names the cause and, where there is one, the way out.
-#[derive(Debug, thiserror::Error)]
-#[error("{cause}")]
+#[derive(Debug)]
 pub struct Error {
     kind: Kind,
     cause: Cause,
@@ -24,12 +23,14 @@ enum Cause {
     Faults(Vec<Diagnostic>),
 }
 
-impl Display for Cause {
+impl std::error::Error for Error {}
+
+impl Display for Error {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Message(message) => out.write_str(message),
+        match &self.cause {
+            Cause::Message(message) => out.write_str(message),
             #[cfg(feature = "study")]
-            Self::Faults(faults) => faults.iter().enumerate().try_for_each(|(index, fault)| {
+            Cause::Faults(faults) => faults.iter().enumerate().try_for_each(|(index, fault)| {
                 write!(out, "{}{fault}", if index == 0 { "" } else { "\n" })
             }),
         }
