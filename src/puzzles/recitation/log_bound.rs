@@ -3,7 +3,7 @@
 use super::game::Game;
 
 /// How many different numbers beyond the logbook's table a game can say. An ordinary game says
-/// about a seventh as many, and never touches the rest of the log.
+/// about a sixth as many, and never touches the rest of the log.
 ///
 /// Past the starters, such a number is an age, so it comes after the turn that equals it. If it is
 /// new, the next three turns say 0, the age of 0, and the age of that. One number's ages add up to

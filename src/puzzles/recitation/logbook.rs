@@ -21,8 +21,8 @@ pub(super) fn solve(game: &Game) -> u32 {
 
 /// Numbers below this stay cached, and need no bit.
 pub(super) const SMALL: u32 = 1 << 17;
-/// The table covers the lowest fifth of the numbers.
-pub(super) const SHARE: usize = 5;
+/// The table covers the lowest sixth of the numbers.
+pub(super) const SHARE: usize = 6;
 
 pub(super) fn table_len(game: &Game) -> usize {
     (game.turns() / SHARE).max(SMALL as usize) + 1

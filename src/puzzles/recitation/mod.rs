@@ -43,7 +43,7 @@ implementations! { Game;
         limit(400_000_000, SLOW_TABLE), sweep_to(LONGEST_SWEPT), memory(footprint::compact);
     seen_bitset: "the table, and one bit a number to spare reading it",
         limit(400_000_000, SLOW_TABLE), sweep_to(LONGEST_SWEPT), memory(footprint::table_and_bitset);
-    logbook: "the bitset, a table for the lowest fifth and a log for the rest, on huge pages",
+    logbook: "the bitset, a table for the lowest sixth and a log for the rest, on huge pages",
         limit(400_000_000, SLOW_TABLE), sweep_to(LONGEST_SWEPT), memory(footprint::logbook);
     tuned: "the logbook, sending for its entries before they are needed",
         limit(1_000_000_000, SLOW_TABLE), sweep_to(LONGEST_SWEPT), memory(footprint::tuned);

@@ -134,7 +134,7 @@ fn starters_on_both_sides_of_every_threshold() {
         assert_all_agree(&starters, turn);
         assert_all_agree(&starters.repeat(2), turn);
     }
-    let turn = 700_001;
+    let turn = 840_001;
     let starters = edges(&[logbook::SMALL, turn / logbook::SHARE as u32, turn]);
     let game = checked(starters.clone(), turn.into()).unwrap();
     let mut words = vec![0; logbook::words(&game)];
