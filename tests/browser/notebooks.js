@@ -88,6 +88,24 @@ function maps(name) {
   ];
 }
 
+/** Metrics and a ranking, in which the last codec lacks an input. */
+function codecs(name) {
+  const names = ["lz4-flex", "zstd-level-3", "zstd-level-19", "miniz-oxide-level-6", "snap"];
+  const labels = ["english-text-from-a-large-corpus", "binary"];
+  const metrics = [{ name: "compressed size", unit: "B" }, { name: "set-up time", unit: "ns" }, { name: "set-up memory", unit: "B" }];
+  const measure = (name, n, input) => {
+    const values = { "compressed size": [6e5, 4e5, 3e5, 4.2e5, 6.1e5][n], "set-up time": 1234 * (n + 1), "set-up memory": 1.5e6 };
+    const readings = Object.entries(values).map(([metric, value]) => [metric, { values: [value] }]);
+    const time = [1e6, 3e6, 9e7, 2e7, 1.1e6][n] * (1 + n / input.length);
+    return { id: `${name}/${input}`, name, input, run: 0, rounds_ns: rounds(time), bytes: 1e6, peak_bytes: 2e6, metrics: Object.fromEntries(readings) };
+  };
+  const measurements = labels.flatMap((label) => names.map((name, n) => measure(name, n, label))).slice(0, -1);
+  const group = { name: "codecs", metrics, implementations: names.map((name) => ({ name })), inputs: labels.map((label) => ({ label })), measurements };
+  const builds = [{ used_crates: ["miniz_oxide"], dependencies: { miniz_oxide: "0.8.9", adler2: "2.0.1", "zstd-sys": "2.0.16+zstd.1.5.7" } }];
+  write(`${name}/results/reference/codecs.json`, suiteText("codecs", [group], { builds }));
+  return ["{{#ranking in codecs}}", "{{#chart `compressed size` against time in codecs}}", "{{#versions in codecs}}"];
+}
+
 /** Twelve revisions, of which the seventh doubles the time. */
 function history(name) {
   const summary = "Read each token through a buffer of its own, so that an error can name the line and the column where it began";
@@ -122,7 +140,7 @@ function invented(name) {
   write(`${name}/src/aid.rs`, "fn helping_hand() {}");
   write(`${name}/book/book.toml`, '[book]\ntitle = "Sums"\n[build]\nbuild-dir = "html"\n[preprocessor.benchbook]\nbefore = ["links"]\n');
   write(`${name}/book/src/SUMMARY.md`, "- [Sums](index.md)\n- [Next](next.md)\n");
-  write(`${name}/book/src/next.md`, ["# Next", ...maps(name), ...history(name)].join("\n\n"));
+  write(`${name}/book/src/next.md`, ["# Next", ...maps(name), ...codecs(name), ...history(name)].join("\n\n"));
   const blocks = [
     "# Sums",
     "{{#suite sums}}",
