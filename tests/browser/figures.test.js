@@ -57,8 +57,9 @@ test("the puzzles' pictures answer a tap, and the arrow keys", async () => {
   const { page } = await open(null, { device: PHONE });
   for (const [chapter, selector, offset, expected] of [
     ["recitation.html", 'circle[data-tip^="turn 2,020"]', [0, 0], /^turn 2,020 says 517/],
-    // Well above the column's top.
-    ["sum100.html", 'circle[data-tip*="100: "]', [0, -60], /^100: 12 ways$/m],
+    ["sum100.html", 'circle[data-tip*="100: "]', [0, 0], /^100: 12 ways$/m],
+    // Far above the top of any column there.
+    ["sum100.html", 'circle[data-tip*="211: "]', [0, -120], /^2[01]\d: /],
     ["cards.html", 'g[data-tip^="16 "]', [0, 0], /^16 turns into 91$/],
   ]) {
     await visit(page, notebook("reference")[chapter]);

@@ -2,11 +2,11 @@
 
 use maud::{Markup, html};
 
-use super::html::{explained, figure, headings, labelled, mark, stale_mark, table};
+use super::html::{bare_number, figure, headings, labelled, mark, stale_mark, table};
 use super::notes::listed;
 use super::source;
 use crate::notebook::Resolved;
-use crate::notebook::scope::View;
+use crate::notebook::scope::{Provenance, View};
 use crate::results::counts::{CACHES, Counts, HotInstruction};
 use crate::results::model::{Input, Measurement};
 use crate::text::escape::excerpt;
@@ -26,8 +26,13 @@ pub(super) fn instructions(view: &View, per_unit: bool) -> Resolved<Markup> {
     } else {
         units::count(count as f64)
     };
-    let detail = format!("{} instructions in one call", units::grouped(count));
-    Ok(html! { (explained("bb-value", &text, &detail)) (caveats(view, &[measurement])) })
+    let provenance = view.provenance_of_counts(&[measurement]);
+    let detail = format!(
+        "{} instructions in one call. {}",
+        units::grouped(count),
+        how_counted(provenance)
+    );
+    Ok(bare_number(&text, &detail, stale_mark(provenance)))
 }
 
 /// `{{#counts}}`. Unless they are `named`, implementations without counts are left out.
@@ -112,16 +117,19 @@ pub(super) fn hot_instructions(view: &View) -> Resolved<Markup> {
 /// Says that these counts are simulated, and whether they are stale.
 pub(super) fn caveats(view: &View, counted: &[&Measurement]) -> Markup {
     let provenance = view.provenance_of_counts(counted);
+    html! { (mark("simulated", &how_counted(provenance))) (stale_mark(provenance)) }
+}
+
+fn how_counted(provenance: Provenance) -> String {
     let whose = if provenance.is_fallback {
         " These are from the reference results."
     } else {
         ""
     };
-    let simulated = format!(
+    format!(
         "Counted by valgrind on a simulated processor, with {CACHES} and a simple branch predictor. \
          It sees no prefetching, and no work done during a wait.{whose}"
-    );
-    html! { (mark("simulated", &simulated)) (stale_mark(provenance)) }
+    )
 }
 
 /// The input that was named, or else the largest on which all were counted.

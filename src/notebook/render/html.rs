@@ -88,6 +88,11 @@ pub(super) fn explained(classes: &str, label: &str, explanation: &str) -> Markup
     html! { span.(classes).bb-tip tabindex="0" title=(explanation) { (label) } }
 }
 
+/// A number whose unit the author writes after it. Its marks go first, so as not to part the two.
+pub(super) fn bare_number(text: &str, explanation: &str, marks: Markup) -> Markup {
+    html! { @if !marks.0.is_empty() { (marks) " " } (explained("bb-value", text, explanation)) }
+}
+
 /// Text that the reader sees and mdBook's search doesn't, since that skips attributes.
 pub(super) fn unsearched(text: &str) -> Markup {
     html! { span data-unsearched=(text) {} }

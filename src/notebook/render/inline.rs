@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::html::{explained, marks, time_detail};
+use super::html::{bare_number, explained, marks, time_detail};
 use super::quantity::Quantity;
 use crate::notebook::Resolved;
 use crate::notebook::directive::Plot;
@@ -58,7 +58,11 @@ pub(super) fn allocations(view: &View) -> Resolved<Markup> {
         "allocations in one call, of {} in all",
         units::bytes(made.bytes as f64)
     );
-    Ok(html! { (value(&units::grouped(made.count), &detail)) (marks(view, [measurement])) })
+    Ok(bare_number(
+        &units::grouped(made.count),
+        &detail,
+        marks(view, [measurement]),
+    ))
 }
 
 pub(super) fn metric(view: &View, name: &str) -> Resolved<Markup> {
@@ -143,9 +147,12 @@ pub(super) fn differences(view: &View) -> Resolved<Markup> {
         .filter(|(.., ratio)| ratio.interval.is_some() && !ratio.is_tie())
         .count();
     let text = format!("{different} of {}", compared.len());
-    Ok(
-        html! { (value(&text, "inputs on which the ratio's interval excludes 1")) (marks(view, compared.iter().flat_map(|&(a, b, _)| [a, b]))) },
-    )
+    let marks = marks(view, compared.iter().flat_map(|&(a, b, _)| [a, b]));
+    Ok(bare_number(
+        &text,
+        "inputs on which the ratio's interval excludes 1",
+        marks,
+    ))
 }
 
 /// The two chosen implementations, and the first's time over the second's, on every input they share.

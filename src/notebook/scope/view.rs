@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::provenance::{Origin, Provenance};
 use crate::notebook::Resolved;
 use crate::notebook::book_results::StoredSuite;
+use crate::results::describe::short_input;
 use crate::results::model::{Group, Input, Measurement};
 use crate::results::{ranking, size};
 use crate::text::{escape::excerpt, suggest};
@@ -223,7 +224,7 @@ pub(in crate::notebook) fn timed(measurement: &Measurement) -> Resolved<&Measure
 fn no_time(name: &str, label: &str, why: &str) -> String {
     let at = match label {
         "" => String::new(),
-        _ => format!(" at {}", excerpt(label)),
+        _ => format!(" at {}", excerpt(&short_input(label))),
     };
     format!("`{}` has no time{at} ({})", excerpt(name), excerpt(why))
 }

@@ -38,8 +38,8 @@ fn a_study_has_counts_allocations_and_throughput() {
     for (directive, expected) in [
         ("throughput hash at 1000", "200M items/s"),
         ("allocations hash at 100k", "100,000"),
-        ("instructions hash at 100k", "1.5M simulated"),
-        ("instructions hash per unit at 100k", "15.0 simulated"),
+        ("instructions hash at 100k", "1.5M"),
+        ("instructions hash per unit at 100k", "15.0"),
         ("answer at 1000", "1,001,000"),
         (
             "counts hash, sort",

@@ -98,10 +98,25 @@ fn the_note_tells_of_both_machines_where_both_are_shown() {
 }
 
 #[test]
+fn no_mark_parts_a_number_from_the_unit_that_follows_it() {
+    let results = after_a_run_of(|case| case.input == "10");
+    let text =
+        "{{#allocations hash at 100k}} allocations, {{#instructions hash at 100k}} instructions";
+    assert_eq!(
+        reads(&results, text),
+        "reference 100,000 allocations, 1.5M instructions"
+    );
+}
+
+#[test]
 fn counts_come_from_the_reference_and_leave_the_times_local() {
     let results = after_a_run_of(|_| true);
     let text = "{{#time hash at 10}} {{#instructions hash at 10}}";
-    assert_eq!(reads(&results, text), "160 ns 240 simulated");
+    assert_eq!(reads(&results, text), "160 ns 240");
+    assert_has(
+        &body(&results, text),
+        &["simulated processor", "These are from the reference"],
+    );
 
     let claim = "{{#claim sort runs fewer instructions than hash at 10}}";
     let (page, findings) = expanded(&results, claim);

@@ -117,7 +117,7 @@ fn skipping_the_worst_inputs_wins_nothing() {
 fn an_overall_claim_is_not_judged_on_a_part_of_a_run() {
     let results = reference(crates_with("poor", Outcome::LeftOut("quick".into())));
     let errors = errors(&results, "{{#claim quick is the fastest overall}}");
-    assert_has(&errors[0], &["`poor` has no time at 10000"]);
+    assert_has(&errors[0], &["`poor` has no time at 10k"]);
 }
 
 #[test]

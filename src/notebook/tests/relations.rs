@@ -59,7 +59,7 @@ fn a_claim_is_not_judged_past_a_case_that_was_left_out_or_failed() {
             &reference(suite),
             "{{#claim hash is faster than sort from 1000}}",
         );
-        assert_has(&errors[0], &["`sort` has no time at 100000"]);
+        assert_has(&errors[0], &["`sort` has no time at 100k"]);
     }
 }
 
