@@ -47,7 +47,7 @@ test("a finger has 24 px of height in which to hit a verdict", EMULATED, async (
   for (const selector of [".bb-claim .bb-verdict", "td .bb-verdict"]) {
     for (const down of [-12, 12]) {
       await aim(page, "tap", selector, [0, down]);
-      assert.match(await told(page), /1\.50×/, selector);
+      assert.match(await told(page), /^speed-up/, selector);
       await press(page, "Escape");
     }
   }
