@@ -7,9 +7,17 @@ export function layoutFaults() {
   }
   for (const svg of document.querySelectorAll(".bb-figure svg")) {
     const frame = svg.getBoundingClientRect();
-    const labels = [...svg.querySelectorAll("text")].map((text) => [text.textContent, text.getBoundingClientRect()]);
+    if (!frame.width) continue;
+    // Not `getBoundingClientRect`, to which Firefox adds the halo.
+    const boxOf = (text) => {
+      const { x, y, width, height } = text.getBBox();
+      const corner = (x, y) => new DOMPoint(x, y).matrixTransform(text.getScreenCTM());
+      const [from, to] = [corner(x, y), corner(x + width, y + height)];
+      return new DOMRect(from.x, from.y, to.x - from.x, to.y - from.y);
+    };
+    const labels = [...svg.querySelectorAll("text")].map((text) => [text.textContent, boxOf(text)]);
     labels.forEach(([text, box], index) => {
-      if (!frame.width || !box.width) return;
+      if (!box.width) return;
       const margins = [box.left - frame.left, frame.right - box.right, box.top - frame.top, frame.bottom - box.bottom];
       if (Math.min(...margins) < -1) faults.push(`"${text}" is clipped`);
       for (const [other, rival] of labels.slice(index + 1)) {
