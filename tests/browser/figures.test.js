@@ -17,7 +17,8 @@ const TIPS = [
   [".bb-verdict", /4\.00×/],
   [".bb-mark", /has changed/],
   ['circle[data-tip^="v0 at 100"]', /^v0 at 100.*: 100 µs/],
-  ['g[data-tip^="v3 at"]', /^v3 at .*: 8\.00 µs/],
+  // Firefox gives the whole group too large a box, as it misplaces the scaled symbol in measuring it.
+  ['g[data-tip^="v3 at"] > .bb-row', /^v3 at .*: 8\.00 µs/],
   [".bb-table td.bb-best", /^1\.00 µs \(.* to .*\), median of 5 rounds\nfastest$/],
 ];
 
