@@ -8,9 +8,22 @@
 #include <string.h>
 #include <unistd.h>
 
+// Under qemu the C library returns before the child has made its process group, which the next child may join.
+static int spawn(pid_t *child, const char *file, const posix_spawn_file_actions_t *actions,
+                 const posix_spawnattr_t *attributes, char *const words[], char *const variables[]) {
+    __typeof__(posix_spawnp) *original = dlsym(RTLD_NEXT, "posix_spawnp");
+    int error = original(child, file, actions, attributes, words, variables);
+    short flags = 0;
+    pid_t group;
+    if (!error && attributes) posix_spawnattr_getflags(attributes, &flags);
+    if (flags & POSIX_SPAWN_SETPGROUP && posix_spawnattr_getpgroup(attributes, &group) == 0) {
+        setpgid(*child, group);
+    }
+    return error;
+}
+
 int posix_spawnp(pid_t *child, const char *file, const posix_spawn_file_actions_t *actions,
                  const posix_spawnattr_t *attributes, char *const words[], char *const variables[]) {
-    __typeof__(posix_spawnp) *spawn = dlsym(RTLD_NEXT, "posix_spawnp");
     char self[PATH_MAX] = "";
     readlink("/proc/self/exe", self, sizeof self - 1);
     if (strcmp(file, self) != 0 && strcmp(file, "/proc/self/exe") != 0) {
