@@ -97,4 +97,16 @@ proptest! {
         let chart = ScatterChart { description, x, y, points, tip: |x, y| format!("{x}: {y}"), columns, markers };
         assert_tidy("scatter", &Chart::Scatter(chart));
     }
+
+    #[test]
+    fn any_trade_offs_are_drawn_tidily(
+        (x, y) in (axis(), axis()),
+        points in proptest::collection::vec((text(), number(), number(), interval(), any::<bool>()), 0..6),
+    ) {
+        let points = points.into_iter().map(|(name, x, y, interval, is_best)| {
+            NamedPoint { name, style: 0, point: Point { x, y, interval, tip: String::new() }, is_best }
+        });
+        let chart = TradeOffChart { description: String::new(), x, y, points: points.collect() };
+        assert_tidy("trade-offs", &Chart::TradeOffs(chart));
+    }
 }

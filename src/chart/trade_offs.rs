@@ -56,7 +56,7 @@ pub(super) fn draw(chart: &TradeOffChart, canvas: &Canvas, layout: Layout) -> Dr
     for (i, named) in points.iter().enumerate() {
         let classes = format!("bb-series {}", style::classes(named.style));
         let entry = places[i].is_none().then(|| entries.next()).flatten();
-        canvas.series(&classes, &named.name, || {
+        canvas.group(&classes, || {
             if let Some(span) = interval(named) {
                 let ends = [span.low, span.high].map(|y| plot.backend_coord(&(named.point.x, y)));
                 canvas.group("bb-span", || canvas.path(ends))?;
@@ -84,28 +84,34 @@ fn place(names: &[Block], centres: &[Pixel], line: &[Pixel], room: &Area) -> Vec
     let mut taken: Vec<Area> = Vec::new();
     let place = |(i, name): (usize, &Block)| {
         let ((x, y), width, height) = (centres[i], name.width(), name.height());
+        let centred = (x - width / 2).min(room.x.end - width).max(room.x.start);
         let corners = [
             (x + 9, y - height / 2),
             (x + 6, y - height - 3),
             (x - width - 9, y - height / 2),
             (x - width - 6, y + 3),
-            (x - width / 2, y - height - 7),
-            (x - width / 2, y + 7),
+            (centred, y - height - 7),
+            (centred, y + 7),
             (x + 6, y + 3),
             (x - width - 6, y - height - 3),
         ];
-        let is_free = |area: &Area| {
+        // A name keeps well clear of other points and of the line if it can. Its halo lets it cross the line.
+        let is_free = |area: &Area, is_roomy: bool| {
             let mut others = centres.iter().enumerate().filter(|&(other, _)| other != i);
+            let surroundings = area.grown(if is_roomy { 10 } else { 4 });
             area.is_within(room)
                 && !taken.iter().any(|other| area.meets(other))
-                && !area.is_crossed_by(line)
-                && !others.any(|(_, &centre)| area.grown(10).is_crossed_by(&[centre]))
+                && !(is_roomy && area.is_crossed_by(line))
+                && !others.any(|(_, &centre)| surroundings.is_crossed_by(&[centre]))
         };
-        let mut spots = corners.into_iter().map(|(left, top)| Area {
-            x: left..left + width,
-            y: top..top + height,
-        });
-        let area = spots.find(is_free)?;
+        let free_spot = |is_roomy| {
+            let mut spots = corners.into_iter().map(|(left, top)| Area {
+                x: left..left + width,
+                y: top..top + height,
+            });
+            spots.find(|area| is_free(area, is_roomy))
+        };
+        let area = free_spot(true).or_else(|| free_spot(false))?;
         taken.push(area.grown(1));
         Some((area.x.start, area.y.start))
     };

@@ -5,8 +5,8 @@ use crate::results::model::Suite;
 use crate::results::overall::{Extreme, Scoreboard};
 use crate::text::units;
 
-/// A title and a table, where the ranking is news.
-pub(super) fn ranking(suite: &Suite) -> Option<(String, Table)> {
+/// A title, a table, and a line for each rival without a place; none unless the ranking is news.
+pub(super) fn ranking(suite: &Suite) -> Option<(String, Table, Vec<String>)> {
     let board = Some(Scoreboard::of(suite)).filter(Scoreboard::is_news)?;
     let ranking = board.ranking();
     let against = format!("against {}", ranking.first()?.rival.name);
@@ -17,9 +17,11 @@ pub(super) fn ranking(suite: &Suite) -> Option<(String, Table)> {
         ("best case", Align::Left),
         ("worst case", Align::Left),
     ];
-    let rows = ranking.iter().map(|row| {
-        // The best case of a rival that lacks inputs would only advertise it.
-        let behind = row.behind.as_ref().filter(|_| row.place.is_some());
+    let (placed, others): (Vec<_>, Vec<_>) = ranking.iter().partition(|row| row.place.is_some());
+    let notes =
+        (others.iter()).map(|row| format!("{} is {}.", row.rival.name, row.describe(&board)));
+    let rows = placed.iter().map(|row| {
+        let behind = row.behind.as_ref();
         let [best, worst] = behind.map_or_else(Default::default, |behind| {
             [&behind.lowest, &behind.highest].map(Extreme::text)
         });
@@ -37,5 +39,5 @@ pub(super) fn ranking(suite: &Suite) -> Option<(String, Table)> {
         suite.name,
         units::plural(board.input_count(), "input")
     );
-    Some((title, Table::new(columns, rows)))
+    Some((title, Table::new(columns, rows), notes.collect()))
 }

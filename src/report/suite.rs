@@ -55,8 +55,10 @@ fn sections(
             sections.extend(note.map(|note| escape(&note) + "\n"));
             comparisons.extend(ranking::comparisons(&ranking));
         }
-        sections
-            .extend(overall::ranking(suite).map(|(title, table)| section(&escape(&title), &table)));
+        if let Some((title, table, notes)) = overall::ranking(suite) {
+            sections.push(section(&escape(&title), &table));
+            sections.extend(notes.iter().map(|note| escape(note) + "\n"));
+        }
     }
     sections.extend(left_out.into_iter().map(|(reason, count)| {
         let count = units::plural(count, "benchmark");

@@ -28,10 +28,10 @@ pub(crate) fn aligned(suites: &[Suite]) -> String {
             };
             sections.extend(tables(&title, group));
         }
-        sections
-            .extend(overall::ranking(suite).map(|(title, table)| {
-                format!("{}\n{}", escape::terminal(&title), table.aligned())
-            }));
+        sections.extend(overall::ranking(suite).map(|(title, table, notes)| {
+            let notes = String::from_iter(notes.iter().map(|note| escape::terminal(note) + "\n"));
+            format!("{}\n{}{notes}", escape::terminal(&title), table.aligned())
+        }));
         for measurement in suite.measurements() {
             if let Outcome::LeftOut(reason) = &measurement.outcome {
                 *left_out.entry(reason).or_default() += 1;

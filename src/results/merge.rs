@@ -206,25 +206,6 @@ impl Suite {
         }
     }
 
-    /// A copy without the readings of metrics that have another unit in the `newer` results.
-    fn without_metrics_redefined_in(&self, newer: &Suite) -> Suite {
-        let metrics = newer.groups.iter().flat_map(|group| &group.metrics);
-        let metrics: HashMap<_, _> = metrics.map(|new| (&new.name, new)).collect();
-        let mut copy = self.clone();
-        for group in &mut copy.groups {
-            for old in &mut group.metrics {
-                let Some(&new) = metrics.get(&old.name) else {
-                    continue;
-                };
-                for case in (group.measurements.iter_mut()).filter(|_| old.unit != new.unit) {
-                    case.metrics.remove(&old.name);
-                }
-                old.clone_from(new);
-            }
-        }
-        copy
-    }
-
     fn fill_answers_from(&mut self, earlier: &Suite) {
         let mut answers = HashMap::new();
         for group in &earlier.groups {

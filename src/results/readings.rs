@@ -1,7 +1,9 @@
 //! What a metric's readings come to: figures, differences and the best trade-offs.
 
+use std::collections::HashMap;
+
 use super::metric::{BYTES, Metric, NANOSECONDS, Reading};
-use super::model::{Group, Measurement};
+use super::model::{Group, Measurement, Suite};
 use super::stats::Mean;
 use crate::text::{escape, suggest, units};
 
@@ -122,6 +124,27 @@ impl Group {
                 self.metrics.push(metric.clone());
             }
         }
+    }
+}
+
+impl Suite {
+    /// A copy without the readings of metrics that have another unit in the `newer` results.
+    pub(super) fn without_metrics_redefined_in(&self, newer: &Suite) -> Suite {
+        let metrics = newer.groups.iter().flat_map(|group| &group.metrics);
+        let metrics: HashMap<_, _> = metrics.map(|new| (&new.name, new)).collect();
+        let mut copy = self.clone();
+        for group in &mut copy.groups {
+            for old in &mut group.metrics {
+                let Some(&new) = metrics.get(&old.name) else {
+                    continue;
+                };
+                for case in (group.measurements.iter_mut()).filter(|_| old.unit != new.unit) {
+                    case.metrics.remove(&old.name);
+                }
+                old.clone_from(new);
+            }
+        }
+        copy
     }
 }
 

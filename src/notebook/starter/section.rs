@@ -65,7 +65,7 @@ pub(super) fn section<'a>(siblings: &[&'a Group], listed: &mut HashSet<Code<'a>>
     ]
     .concat();
     let mut parts = Vec::from_iter(section.parameter());
-    let rivals = Vec::from_iter(timed(main).filter(|_| !group.unrelated));
+    let rivals = Vec::from_iter(timed(section.largest).filter(|_| !group.unrelated));
     parts.extend(group.metrics.iter().filter_map(|metric| {
         let blocks = metrics::blocks(group, metric, &rivals, &section.setting)?;
         Some((metric.name.clone(), blocks))
@@ -114,7 +114,7 @@ impl Section<'_> {
         let name = &(self.group.parameter.as_ref())
             .filter(|_| self.siblings.len() > 1)?
             .name;
-        let label = &timed(self.main).next()?.input;
+        let label = &timed(self.largest).next()?.input;
         let at = at_input(self.group, label)?;
         let mut blocks = vec![format!("{{{{#chart against {}{at}}}}}", quote(name)?)];
         let leader = |rivals: &[Ranked]| {
@@ -127,7 +127,7 @@ impl Section<'_> {
                     .clone(),
             )
         };
-        let mut leaders = HashSet::from([leader(self.main)]);
+        let mut leaders = HashSet::from([leader(self.largest)]);
         for group in self.siblings {
             let mut rivals = measured_in(group);
             rivals.retain(|ranked| ranked.measurement.input == *label);
