@@ -99,10 +99,10 @@ fn place(names: &[Block], centres: &[Pixel], line: &[Pixel], room: &Area) -> Vec
         let is_free = |area: &Area, is_roomy: bool| {
             let mut others = centres.iter().enumerate().filter(|&(other, _)| other != i);
             let surroundings = area.grown(if is_roomy { 10 } else { 4 });
-            area.is_within(room)
-                && !taken.iter().any(|other| area.meets(other))
-                && !(is_roomy && area.is_crossed_by(line))
-                && !others.any(|(_, &centre)| surroundings.is_crossed_by(&[centre]))
+            let is_in_the_way = taken.iter().any(|other| area.meets(other))
+                || (is_roomy && area.is_crossed_by(line))
+                || others.any(|(_, &centre)| surroundings.is_crossed_by(&[centre]));
+            area.is_within(room) && !is_in_the_way
         };
         let free_spot = |is_roomy| {
             let mut spots = corners.into_iter().map(|(left, top)| Area {

@@ -2,7 +2,7 @@
 
 use super::claim;
 use super::cursor::Cursor;
-use super::model::{Directive, HeadlineEntry, Kind, Plot, Query};
+use super::model::{Directive, HeadlineEntry, Kind, Plot, Query, Selection};
 use super::repair::repairs;
 use super::tokens::{self, Token};
 use crate::notebook::Resolved;
@@ -158,7 +158,10 @@ fn directive(name: &str, words: &mut Cursor) -> Resolved<Directive> {
         }
         _ => words.clauses(["at", "in"])?,
     };
-    let selection = words.selection(names, input);
+    let selection = match kind {
+        Kind::Machine | Kind::Versions => Selection::default(),
+        _ => words.selection(names, input),
+    };
     Ok(Directive::About(Query { kind, selection }, suite))
 }
 

@@ -199,7 +199,7 @@ pub(super) fn cost(view: &View, measurement: Option<&Measurement>) -> Markup {
     html! {
         (explained("bb-value", &measurement.time_text(), &time_detail(measurement)))
         @for text in others.iter().flatten() { ", " (text) }
-        (view.at(&measurement.input))
+        (view.at(&measurement.input)) (view.setting())
         (marks(view, [measurement]))
     }
 }
