@@ -21,8 +21,8 @@ pub(super) fn ranking(selection: &Selection, scope: &Scope) -> Resolved<Markup> 
     }
     let case = |extreme: &Extreme| {
         html! {
-            td.bb-words title=(extreme.comparison.describe()) {
-                (extreme.comparison.ratio_text()) small { (extreme.input) }
+            td title=(extreme.comparison.describe()) {
+                (extreme.comparison.ratio_text()) small.bb-words { (extreme.input) }
             }
         }
     };
@@ -42,10 +42,7 @@ pub(super) fn ranking(selection: &Selection, scope: &Scope) -> Resolved<Markup> 
             }
         }
     });
-    let head = html! {
-        (headings(["Implementation", "Overall"]))
-        @for title in ["Best case", "Worst case"] { th.bb-words scope="col" { (title) } }
-    };
+    let head = headings(["Implementation", "Overall", "Best case", "Worst case"]);
 
     let placed = ranking.iter().filter(|row| row.place.is_some());
     let ratios = Vec::from_iter(placed.filter_map(|row| Some(row.behind.as_ref()?.comparison)));
