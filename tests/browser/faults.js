@@ -8,6 +8,8 @@ export function layoutFaults() {
   for (const svg of document.querySelectorAll(".bb-figure svg")) {
     const frame = svg.getBoundingClientRect();
     if (!frame.width) continue;
+    // A drawing that doesn't clip may reach a little into the page's margin.
+    const slack = getComputedStyle(svg).overflowX === "visible" ? 6 : 1;
     // Not `getBoundingClientRect`, to which Firefox adds the halo.
     const boxOf = (text) => {
       const { x, y, width, height } = text.getBBox();
@@ -19,7 +21,7 @@ export function layoutFaults() {
     labels.forEach(([text, box], index) => {
       if (!box.width) return;
       const margins = [box.left - frame.left, frame.right - box.right, box.top - frame.top, frame.bottom - box.bottom];
-      if (Math.min(...margins) < -1) faults.push(`"${text}" is clipped`);
+      if (Math.min(...margins) < -slack) faults.push(`"${text}" is clipped`);
       for (const [other, rival] of labels.slice(index + 1)) {
         const across = Math.min(box.right, rival.right) - Math.max(box.left, rival.left);
         const down = Math.min(box.bottom, rival.bottom) - Math.max(box.top, rival.top);
