@@ -58,8 +58,9 @@ impl Recipe {
                 && artifact.manifest_path.parent() == package.as_deref()
                 && crate_name(&artifact.executable) == crate_name(&this_program)
         };
-        let artifacts = (messages.data.lines()).filter_map(|line| serde_json::from_str(line).ok());
-        let program = (artifacts.filter(is_this_study).next_back())
+        let mut artifacts =
+            (messages.data.lines()).filter_map(|line| serde_json::from_str(line).ok());
+        let program = (artifacts.find(is_this_study))
             .ok_or("it doesn't have this bench target")?
             .executable;
         let orders = LinkOrders::of_program(&cargo, &program);
