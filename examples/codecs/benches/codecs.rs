@@ -1,11 +1,12 @@
 use benchbook::{Better, Implementation, Study, implementation};
+use lz4_flex::block;
 use miniz_oxide::{deflate, inflate};
 
 type Codec = Implementation<Vec<u8>, Vec<u8>>;
 
 fn lz4() -> Codec {
-    implementation!("lz4", |data: &[u8]| lz4_flex::compress_prepend_size(data))
-        .undone_by(|packed: &[u8]| lz4_flex::decompress_size_prepended(packed).unwrap())
+    implementation!("lz4", |data: &[u8]| block::compress_prepend_size(data))
+        .undone_by(|packed: &[u8]| block::decompress_size_prepended(packed).unwrap())
 }
 
 fn deflate(level: u8) -> Codec {
