@@ -68,14 +68,14 @@ fn look_ahead(book: &Logbook, start: u32) {
 
 /// A shared cache drops what has lain unused for a
 /// while. So go round and round the busiest words of
-/// the table and the bitset, two cache lines a call.
+/// the table and the bitset, four cache lines a call.
 #[inline(always)]
 fn keep_warm(book: &Logbook, patrol: usize) -> usize {
     const LINE: usize = 16;
     const BUSIEST: usize = 1 << 20;
-    for word in [patrol, patrol + LINE] {
-        prefetch(book.table, word);
-        prefetch(book.seen, word);
+    for line in 0..4 {
+        prefetch(book.table, patrol + line * LINE);
+        prefetch(book.seen, patrol + line * LINE);
     }
-    (patrol + 2 * LINE) % BUSIEST
+    (patrol + 4 * LINE) % BUSIEST
 }
