@@ -53,6 +53,8 @@ pub(crate) const SINGLE_CALLS: Duration = milliseconds(20);
 pub(crate) const SLICE: Duration = milliseconds(20);
 /// A rival with more data runs apart, since the last level of cache is slow to win back.
 pub(crate) const MOST_BYTES_IN_TURNS: u64 = 1 << 20;
+/// So does one whose set-up keeps more. A new input is warm, but rivals' turns push a lasting structure out of the caches.
+pub(crate) const MOST_SET_UP_BYTES_IN_TURNS: f64 = 32_768.0;
 /// A rival with more ends before the next one starts, so that a round needs no more memory than a call.
 pub(crate) const MOST_WAITING_BYTES: u64 = 256 << 20;
 /// A shorter call always follows an untimed one, which pays for the heap's first page faults.

@@ -49,7 +49,7 @@ impl<'a> Session<'a> {
     }
 
     /// Stores nothing if a benchmark fails. Returns the suites as stored, and an error to end with
-    /// if Ctrl-C or a build that failed left them incomplete.
+    /// if Ctrl-C, a build or the counting left them incomplete.
     pub(crate) fn measure(mut self, store: &Store) -> Result<(Vec<Suite>, Result<()>)> {
         let _lock = lock::take(store)?;
         // A damaged or newer file should stop the run before it has cost any time.
@@ -97,9 +97,12 @@ impl<'a> Session<'a> {
 
         let controls = Vec::from_iter(controls.into_iter().map(|at| control(groups.get_mut(at?)?)));
         self.fill_in(groups.iter().flatten(), margin);
-        if let (Some(counter), Ending::Complete) = (&counter, ending) {
-            counting::count(&mut self.grids, counter, self.options.time_limit)?;
-        }
+        let counted = match (&counter, ending) {
+            (Some(counter), Ending::Complete) => {
+                counting::count(&mut self.grids, counter, self.options.time_limit)
+            }
+            _ => Ok(()),
+        };
         let mut stored = Vec::new();
         for ((grid, code), control) in self.grids.into_iter().zip(code).zip(controls) {
             if let Some(control) = &control {
@@ -117,7 +120,7 @@ impl<'a> Session<'a> {
             }
         }
         let failure = programs.failure().map_or(Ok(()), Err);
-        Ok((stored, ending.result().and(failure)))
+        Ok((stored, ending.result().and(counted).and(failure)))
     }
 
     /// Gives every due cell its measurement.

@@ -40,6 +40,7 @@ fn main() -> ExitCode {
     if cfg!(target_os = "linux") {
         trials.extend(trials![
             a_call_with_much_data_runs_apart,
+            times_are_stored_though_counting_fails,
             ctrl_c_stores_what_has_enough_rounds,
             a_killed_run_leaves_no_process_behind,
             a_run_outlives_a_rebuild_of_its_program
@@ -369,6 +370,10 @@ fn set_ups_metrics_and_a_parameter_are_stored() {
     };
     assert_eq!(values(last, "set-up memory"), [16_000.0]);
     assert_eq!(last["allocations"]["count"], 0);
+    assert_ne!(
+        measurement(&results, "prepared/step=9/last/1000")["timed"],
+        "in-turns"
+    );
     let times = values(last, "set-up time");
     assert!(times.len() >= 3 && times.iter().all(|&time| time >= 5e6));
     assert!(values(plain, "set-up time").is_empty());
@@ -411,6 +416,24 @@ fn benchmarks_are_listed_and_chosen_by_several_filters() {
     let ids = Vec::from_iter(printed.lines().filter(|line| !line.contains(' ')));
     assert_eq!(ids, ["sums/flat/boxed/10", "words/split/short"]);
     assert_eq!(fs::read_dir(&package.0).unwrap().count(), 0);
+}
+
+fn times_are_stored_though_counting_fails() {
+    let package = Package::new();
+    let tools = r#"printf '#!/bin/sh\ntest "$1" = --version\n' > valgrind; chmod +x valgrind"#;
+    let mut shell = Command::new("sh");
+    exits(shell.args(["-c", tools]).current_dir(&package.0), 0, &[]);
+    let path = format!(
+        "{}:{}",
+        package.0.path().display(),
+        env::var("PATH").unwrap()
+    );
+    exits(
+        (package.quick("sums").args(["--counts", "split"])).env("PATH", path),
+        2,
+        &["cannot count words/split/short"],
+    );
+    assert!(measurement(&package.results("words"), "words/split/short")["rounds_ns"].is_array());
 }
 
 fn a_call_with_much_data_runs_apart() {

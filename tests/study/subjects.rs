@@ -220,7 +220,9 @@ fn dear_maker() -> Study<u64, u64> {
 fn with_set_up() -> Study<(u64, u64), u64> {
     Study::new("prepared")
         .sizes("items", [1000])
-        .inputs_with("", "step", [1, 2], |size, step, seed| (size * step, seed))
+        .inputs_with("", "step", [1, 2, 9], |size, step, seed| {
+            (size * step, seed)
+        })
         .metric("seed", "", Better::Higher, |&(_, seed), _| {
             (seed % 1000) as f64
         })

@@ -12,7 +12,7 @@ use tempfile::TempDir;
 use super::Executable;
 use crate::error::Error;
 use crate::measure::answer::Answer;
-use crate::measure::constants::{MOST_WAITING_BYTES, TURN};
+use crate::measure::constants::{MOST_SET_UP_BYTES_IN_TURNS, MOST_WAITING_BYTES, TURN};
 use crate::measure::counts::Counter;
 use crate::measure::method::Method;
 use crate::measure::protocol::{Facts, JOB_VARIABLE, Job, Listed, Order, Reply, RoundTask, Task};
@@ -118,7 +118,9 @@ impl Runner for Worker {
                 units::time(limit)
             )));
         }
-        let way = match self.executable.is_direct {
+        let mut kept = self.facts.set_up_bytes.iter().flat_map(|kept| &kept.values);
+        let is_light = kept.all(|&bytes| bytes <= MOST_SET_UP_BYTES_IN_TURNS);
+        let way = match self.executable.is_direct && is_light {
             true => Way::InTurns,
             false => Way::Apart,
         };

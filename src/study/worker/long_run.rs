@@ -8,6 +8,7 @@ use super::{allocations, set_up};
 use crate::measure::constants::{BATCH, METRIC_SEEDS, TURN, VERIFIED_SEEDS, VERIFYING};
 use crate::measure::protocol::{Facts, Reply};
 use crate::measure::sample::Sample;
+use crate::os;
 use crate::os::memory::{self, Baseline};
 
 pub(super) fn run(
@@ -16,6 +17,8 @@ pub(super) fn run(
     witness: Option<&str>,
     channel: &mut Channel,
 ) -> Result<Reply, String> {
+    // The first reading of the accounts may allocate, which would count as the first call's.
+    os::system().usage();
     let baseline = Baseline::now();
     let mut facts = Facts {
         set_up_bytes: set_up::weigh(&mut *timer.subject, channel),

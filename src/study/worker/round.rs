@@ -8,7 +8,7 @@ use criterion::{Criterion, SamplingMode};
 use super::channel::Channel;
 use super::set_up;
 use super::timer::Timer;
-use crate::measure::constants::{SAMPLES, TURN};
+use crate::measure::constants::{HORIZON, SAMPLES, TURN};
 use crate::measure::method::Method;
 use crate::measure::protocol::{Order, Reply, RoundTask};
 use crate::measure::sample::Sample;
@@ -21,10 +21,14 @@ pub(super) fn play(
 ) -> Result<Reply, String> {
     let method = &task.method;
     memory::settle_allocator();
-    set_up::time(&mut *timer.subject, channel);
+    let set_up_time = set_up::time(&mut *timer.subject, channel);
     channel.stage("running");
     // Warming up uses seeds of its own, so that rivals are timed on the same ones.
     timer.seed = task.seed + (1 << 31);
+    // Calls take about as long to bring a structure into the caches as it took to make.
+    if set_up_time > method.step() {
+        timer.time(u64::MAX, set_up_time.min(HORIZON));
+    }
     method.warm_up_with(|| timer.time(u64::MAX, TURN));
 
     let is_single = !method.is_sampled() && method.calls() == 1;

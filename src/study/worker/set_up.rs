@@ -1,6 +1,6 @@
 //! Runs a benchmark's set-up, if it has one, and finds what that costs.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::allocations;
 use super::channel::Channel;
@@ -12,14 +12,17 @@ use crate::study::subject::Subject;
 
 const STAGE: &str = "being set up";
 
-/// Tells the engine how long it took.
-pub(super) fn time(subject: &mut dyn Subject, channel: &mut Channel) {
+/// Returns how long it took, and tells the engine.
+pub(super) fn time(subject: &mut dyn Subject, channel: &mut Channel) -> Duration {
+    let mut time = Duration::ZERO;
     subject.set_up(&mut |set_up| {
         channel.stage(STAGE);
         let started = Instant::now();
         set_up();
-        channel.send(&Reply::SetUp(started.elapsed().as_nanos() as f64));
+        time = started.elapsed();
+        channel.send(&Reply::SetUp(time.as_nanos() as f64));
     });
+    time
 }
 
 /// Returns the bytes that it keeps.

@@ -28,8 +28,6 @@ fn nanoseconds(work: impl FnOnce()) -> f64 {
 
 impl<'a> Timer<'a> {
     pub(super) fn new(subject: Box<dyn Subject + 'a>) -> Self {
-        // The first reading of the accounts may allocate, which would count as the first call's.
-        os::system().usage();
         Self {
             subject,
             seed: 0,
