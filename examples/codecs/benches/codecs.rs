@@ -23,7 +23,7 @@ fn zstd(level: i32) -> Codec {
 
 fn main() -> std::process::ExitCode {
     Study::new("codecs")
-        .sizes("bytes", [10_000, 1_000_000])
+        .sizes("bytes", [10_000, 200_000])
         .inputs("text", codecs::log)
         .inputs("binary", codecs::readings)
         .bytes(Vec::len)
