@@ -66,6 +66,8 @@ impl Suite {
             self = self.laid_over(earlier, &runs);
         }
 
+        let counted = self.measurements().filter_map(|new| new.counts.as_ref());
+        let counting_runs: HashSet<usize> = counted.map(|counts| counts.run).collect();
         let counterparts = earlier.counterparts_in(&self);
         for (at, old) in earlier.positions() {
             let mut difference = of_times[old.run].as_ref();
@@ -83,7 +85,11 @@ impl Suite {
                 new.counts = counts;
                 if let (None, Some(counts)) = (&new.counts, &old.counts) {
                     let can_run = matches!(new.outcome, Outcome::Timed(_) | Outcome::LeftOut(_));
-                    if can_run && of_counts[counts.run].is_none() {
+                    // A call that has become too long to count would keep its stale counts for ever.
+                    let is_outdated = counting_runs.contains(&new.run)
+                        && matches!(new.outcome, Outcome::Timed(_))
+                        && self.runs[new.run].watches != earlier.runs[counts.run].watches;
+                    if can_run && !is_outdated && of_counts[counts.run].is_none() {
                         new.counts = old.renumbered(&runs).counts;
                     } else {
                         is_displaced = true;

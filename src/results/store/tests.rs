@@ -56,6 +56,27 @@ fn times_merge_on_one_machine_and_build_and_counts_on_one_profile() {
 }
 
 #[test]
+fn counts_of_other_code_go_once_a_counting_run_passes_the_call_over() {
+    for (is_edited, is_counted, keeps_counts) in [
+        (true, true, false),
+        (false, true, true),
+        (true, false, true),
+    ] {
+        let mut earlier = run_on("A", "release", "2026-01-01");
+        earlier.groups[0].measurements[1].counts = Some(Counts::default());
+        let mut later = run_on("A", "release", "2026-01-02");
+        later.groups[0].measurements[0].counts = is_counted.then(Counts::default);
+        later.runs[0]
+            .watches
+            .extend(is_edited.then(Default::default));
+
+        let merged = later.merged_with(&earlier, Unlisted::Keep).suite;
+        let counts = &merged.groups[0].measurements[1].counts;
+        assert_eq!(counts.is_some(), keeps_counts);
+    }
+}
+
+#[test]
 fn git_sees_only_the_reference() {
     let (_folder, store) = store();
     let git = |arguments: &[&str]| {
