@@ -37,7 +37,7 @@ pub(crate) use link_orders::LinkOrders;
 pub(crate) use rival_build::Recipe;
 #[cfg(feature = "notebook")]
 pub(crate) use {
-    archive::{Archived, ArchivedTarget},
+    archive::ArchivedTarget,
     arguments::CargoArguments,
     build::{Build, build},
     launch::describe_launch,

@@ -4,12 +4,13 @@ use std::ops::RangeInclusive;
 use std::time::{Duration, Instant};
 
 use super::constants::{LONG_RUN, LONG_RUNS_SHARE, NOISE_WITHOUT_TURNS, WARM_UP_RUN};
+use super::core;
 use super::progress::{Progress, time_left};
 use super::rival::Rival;
 use super::runner::{Fault, Runner};
 use super::schedule::{self, Tier};
 use super::signals::{self, Watch};
-use super::{core, turns};
+use super::turns::{self, Order};
 use crate::error::{Error, Kind, Result};
 use crate::results::model::Way;
 use crate::text::say;
@@ -18,6 +19,9 @@ use crate::text::say;
 pub(crate) struct Engine {
     started: Instant,
     budget: Duration,
+    /// How long each long run is.
+    pub(super) long_run: Duration,
+    pub(super) order: Order,
     /// How many long runs there will be, and how many have begun.
     benchmarks: usize,
     entered: usize,
@@ -57,9 +61,15 @@ impl Ending {
 
 impl Engine {
     pub(crate) fn new(budget: Duration, benchmarks: usize) -> Self {
+        let share = budget.mul_f64(LONG_RUNS_SHARE / benchmarks.max(1) as f64);
         Self {
             started: Instant::now(),
             budget,
+            long_run: match share < WARM_UP_RUN {
+                true => *LONG_RUN.start(),
+                false => share.min(*LONG_RUN.end()),
+            },
+            order: Order::ByLot,
             benchmarks,
             entered: 0,
             progress: Progress::new("verifying"),
@@ -76,12 +86,7 @@ impl Engine {
         let benchmarks = self.benchmarks.max(1) as f64;
         self.progress.show(self.entered as f64 / benchmarks, &id);
         self.entered += 1;
-        let share = self.budget.mul_f64(LONG_RUNS_SHARE / benchmarks);
-        let length = match share < WARM_UP_RUN {
-            true => *LONG_RUN.start(),
-            false => share.min(*LONG_RUN.end()),
-        };
-        Rival::new(id, runner, length)
+        Rival::new(id, runner, self.long_run)
     }
 
     /// Times each group of rivals in rounds.
@@ -129,7 +134,8 @@ impl Engine {
             let mut order = Vec::from_iter((0..groups.len()).filter(|&at| !due[at].is_empty()));
             fastrand::shuffle(&mut order);
             for at in order {
-                if play_round(&mut groups[at], &due[at], index, rounds.ends_at_failure)? {
+                let (group, due) = (&mut groups[at], &due[at]);
+                if play_round(group, due, index, self.order, rounds.ends_at_failure)? {
                     groups[at].iter_mut().for_each(Rival::start_over);
                     tiers.retain(|tier| tier.group != at);
                     tiers.extend(divide(at, &groups[at]));
@@ -163,6 +169,7 @@ fn play_round<R: Runner + ?Sized>(
     group: &mut [Rival<R>],
     due: &[usize],
     index: usize,
+    order: Order,
     ends_at_failure: bool,
 ) -> Result<bool> {
     let fail = |rival: &mut Rival<R>, fault| match fault {
@@ -177,7 +184,7 @@ fn play_round<R: Runner + ?Sized>(
         signals::was_paused();
         let rivals = (group.iter_mut().enumerate())
             .filter(|(at, rival)| due.contains(at) && rival.failure.is_none());
-        match turns::play(rivals, index, core::quietest()) {
+        match turns::play(rivals, index, order, core::quietest()) {
             // The clock ran on during Ctrl-Z, so the round is played again.
             Ok(_) if signals::was_paused() => {}
             Ok(samples) => break samples,

@@ -28,8 +28,9 @@ impl<R: Runner + ?Sized> Rival<R> {
     pub(crate) fn new(id: String, mut runner: Box<R>, length: Duration) -> Result<Self, Fault> {
         let long_run = runner.long_run(length)?;
         let mut method = Method::of(&long_run);
-        // A program that always runs whole does in a round just what it did in the long run.
-        let unchecked = (long_run.way != Way::Whole).then_some(length);
+        // What always runs whole, or gave one sample, does in a round just what it did in the long run.
+        let is_like_a_round = long_run.way == Way::Whole || long_run.samples.len() == 1;
+        let unchecked = (!is_like_a_round).then_some(length);
         if unchecked.is_some() && method.is_unusual() {
             method = method.confirmed_by(Method::of(&runner.long_run(length)?));
         }

@@ -8,7 +8,7 @@ use super::method::Method;
 use super::rival::Rival;
 use super::runner::{Fault, Round, Runner, Running};
 use super::sample::{LongRun, Sample};
-use super::turns;
+use super::turns::{self, Order};
 use crate::results::model::Way;
 use crate::results::stats;
 
@@ -104,12 +104,12 @@ fn entered(formula: fn(Moment) -> (f64, f64), seconds: f64) -> Rival<Fake> {
     Rival::new("fake".into(), runner, Duration::from_secs_f64(seconds)).unwrap()
 }
 
-/// Its time after 20 rounds, and how it was timed.
+/// Its time after 100 rounds, and how it was timed.
 fn measured(formula: fn(Moment) -> (f64, f64), seconds: f64) -> (f64, Method) {
     fastrand::seed(1);
     let mut rival = entered(formula, seconds);
-    while rival.rounds.len() < 20 {
-        let round = turns::play([(0, &mut rival)], 0, None).unwrap();
+    while rival.rounds.len() < 100 {
+        let round = turns::play([(0, &mut rival)], 0, Order::ByLot, None).unwrap();
         rival.rounds.push(round[0].1);
         if rival.revise().unwrap() {
             rival.start_over();
@@ -256,7 +256,7 @@ fn rivals_take_turns_by_lot_and_one_that_runs_apart_is_undisturbed() {
     let apart = std::ptr::from_ref(&*rivals[2].runner).addr();
     let mut leaders = Vec::new();
     for _ in 0..10 {
-        turns::play(rivals.iter_mut().enumerate(), 0, None).unwrap();
+        turns::play(rivals.iter_mut().enumerate(), 0, Order::ByLot, None).unwrap();
         let mut turns = TURNS.take();
         let stretches = turns.chunk_by(|a, b| a == b);
         assert_eq!(stretches.filter(|turns| turns[0] == apart).count(), 1);
@@ -266,4 +266,23 @@ fn rivals_take_turns_by_lot_and_one_that_runs_apart_is_undisturbed() {
     }
     let repeats = leaders.windows(2).filter(|pair| pair[0] == pair[1]).count();
     assert!((35..65).contains(&repeats), "{repeats}");
+}
+
+#[cfg(feature = "notebook")]
+#[test]
+fn rivals_in_line_always_follow_a_neighbour_from_either_end() {
+    fastrand::seed(1);
+    let mut rivals = [(); 5].map(|()| entered(|_| (MILLISECOND, 0.0), 0.2));
+    let line = (rivals.each_ref()).map(|rival| std::ptr::from_ref(&*rival.runner).addr());
+    let mut forwards = 0;
+    for _ in 0..40 {
+        turns::play(rivals.iter_mut().enumerate(), 0, Order::InLine, None).unwrap();
+        let mut turns = TURNS.take();
+        match turns[0] == line[0] {
+            true => forwards += 1,
+            false => turns.reverse(),
+        }
+        assert!(turns.chunks(5).all(|lap| lap == line));
+    }
+    assert!((12..28).contains(&forwards), "{forwards}");
 }

@@ -8,6 +8,15 @@ use super::sample::Sample;
 use crate::os::Pinned;
 use crate::results::model::Way;
 
+/// Who follows whom in a round.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Order {
+    ByLot,
+    /// Forwards or backwards, by lot. Where only neighbours are compared, they so meet the same machine.
+    #[cfg(feature = "notebook")]
+    InLine,
+}
+
 /// A rival's part in a round.
 struct Entry<'a> {
     rival: usize,
@@ -26,6 +35,7 @@ type Blame = (usize, Fault);
 pub(super) fn play<'a, R: Runner + ?Sized + 'a>(
     rivals: impl IntoIterator<Item = (usize, &'a mut Rival<R>)>,
     index: usize,
+    order: Order,
     core: Option<usize>,
 ) -> Result<Vec<(usize, Sample, Duration)>, Blame> {
     let mut rivals = Vec::from_iter(rivals);
@@ -33,7 +43,11 @@ pub(super) fn play<'a, R: Runner + ?Sized + 'a>(
         index,
         rivals: rivals.len(),
     };
-    fastrand::shuffle(&mut rivals);
+    if order == Order::ByLot {
+        fastrand::shuffle(&mut rivals);
+    } else if fastrand::bool() {
+        rivals.reverse();
+    }
     let (in_turns, others): (Vec<_>, Vec<_>) =
         (rivals.into_iter()).partition(|(_, rival)| rival.method.way == Way::InTurns);
     let mut parties = Vec::from_iter(others.into_iter().map(|rival| vec![rival]));
@@ -49,7 +63,7 @@ pub(super) fn play<'a, R: Runner + ?Sized + 'a>(
             .into_iter()
             .map(start)
             .collect::<Result<Vec<_>, _>>()?;
-        take_turns(&mut entries)?;
+        take_turns(&mut entries, order)?;
         finished.extend(entries);
     }
     let check = |mut entry: Entry| {
@@ -60,13 +74,20 @@ pub(super) fn play<'a, R: Runner + ?Sized + 'a>(
     finished.into_iter().map(check).collect()
 }
 
-/// A rival with more turns has them more often, so that all span the same time. Lots decide the rest.
-fn take_turns(entries: &mut [Entry]) -> Result<(), Blame> {
-    let moment = |entry: &Entry| match entry.sample {
-        None => (f64::from(entry.turns_taken) + fastrand::f64()) / entry.running.turns(),
-        Some(_) => f64::INFINITY,
+/// A rival with more turns has them more often, so that all span the same time. The order decides the rest.
+fn take_turns(entries: &mut [Entry], order: Order) -> Result<(), Blame> {
+    let count = entries.len() as f64;
+    let moment = |(place, entry): (usize, &Entry)| {
+        let within_lap = match order == Order::ByLot {
+            true => fastrand::f64(),
+            false => place as f64 / count,
+        };
+        match entry.sample {
+            None => (f64::from(entry.turns_taken) + within_lap) / entry.running.turns(),
+            Some(_) => f64::INFINITY,
+        }
     };
-    let mut moments = Vec::from_iter(entries.iter().map(moment));
+    let mut moments = Vec::from_iter(entries.iter().enumerate().map(moment));
     while let Some(next) = (0..entries.len())
         .filter(|&index| moments[index].is_finite())
         .min_by(|&a, &b| moments[a].total_cmp(&moments[b]))
@@ -74,7 +95,7 @@ fn take_turns(entries: &mut [Entry]) -> Result<(), Blame> {
         let entry = &mut entries[next];
         entry.sample = entry.step(|running| running.take_turn())?;
         entry.turns_taken += 1;
-        moments[next] = moment(entry);
+        moments[next] = moment((next, entry));
     }
     Ok(())
 }

@@ -24,7 +24,13 @@ pub(crate) enum Basis {
 impl Comparison {
     /// One time over another of the same suite. None unless both were timed and did some work.
     pub(crate) fn of(above: &Measurement, below: &Measurement) -> Option<Self> {
-        Self::new(above.work()?, below.work()?, above.run == below.run)
+        let (own, other) = (above.work()?, below.work()?);
+        match (above.retimed(below), below.retimed(above)) {
+            (Some([above, below]), _) | (_, Some([below, above])) => {
+                Self::new(&above, &below, true)
+            }
+            _ => Self::new(own, other, above.run == below.run),
+        }
     }
 
     /// The same for measurements from two suites, which never share a run.
@@ -75,6 +81,18 @@ impl Comparison {
 }
 
 impl Measurement {
+    /// Its timing and the `earlier` one's, where the two were timed again against each other.
+    fn retimed(&self, earlier: &Self) -> Option<[Timing; 2]> {
+        let retimed = self.in_history.as_ref()?.retimed.as_ref()?;
+        let timing = |times: &Vec<f64>| Timing::Rounds {
+            times: times.clone(),
+            single_call: false,
+            centre: Centre::Mean,
+        };
+        (self.input == earlier.input && retimed.against == earlier.in_history.as_ref()?.place)
+            .then(|| [&retimed.after_ns, &retimed.before_ns].map(timing))
+    }
+
     /// Its timing, unless that shows no work to compare.
     pub(crate) fn work(&self) -> Option<&Timing> {
         (self.timing()).filter(|timing| timing.time() > 0.0 && !self.like_empty_call)

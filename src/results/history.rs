@@ -1,7 +1,8 @@
 //! A suite whose implementations are revisions, and whose inputs are benchmarks.
 
 use super::comparison::Comparison;
-use super::model::{Group, InHistory, Input, Measurement};
+use super::in_history::InHistory;
+use super::model::{Group, Input, Measurement};
 use crate::text::units;
 
 /// Neighbours are measured until a change of this size is found or ruled out, as the budget allows.
@@ -130,10 +131,11 @@ impl Step<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::results::in_history::Retimed;
     use crate::results::model::{Centre, Implementation, Outcome, Timing};
 
     /// One benchmark, whose revisions are named by their places and have these rounds.
-    fn doubts(revisions: &[[f64; 4]], step_at: usize) -> Vec<String> {
+    fn history(revisions: &[[f64; 4]], step_at: usize) -> Group {
         let mut group = Group::default();
         for (place, rounds) in revisions.iter().enumerate() {
             let outcome = Outcome::Timed(Timing::Rounds {
@@ -159,7 +161,28 @@ mod tests {
             label: "parse".into(),
             ..Input::default()
         });
+        group
+    }
+
+    fn doubts(revisions: &[[f64; 4]], step_at: usize) -> Vec<String> {
+        let group = history(revisions, step_at);
         group.doubts(&group.inputs)
+    }
+
+    #[test]
+    fn a_pair_that_was_timed_again_has_the_ratio_of_those_rounds_either_way_round() {
+        let mut group = history(&[[100.0; 4], [100.0; 4], [140.0; 4]], 2);
+        group.measurements[2].in_history.as_mut().unwrap().retimed = Some(Retimed {
+            against: 1,
+            before_ns: vec![200.0; 9],
+            after_ns: vec![250.0; 9],
+        });
+        let ratio = |above: usize, below: usize| {
+            let comparison = Comparison::of(&group.measurements[above], &group.measurements[below]);
+            comparison.unwrap().ratio.value
+        };
+        assert_eq!([ratio(2, 1), ratio(1, 2), ratio(2, 0)], [1.25, 0.8, 1.4]);
+        assert_eq!(group.steps()[0].comparison.ratio.value, 1.25);
     }
 
     #[test]

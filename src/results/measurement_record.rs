@@ -6,10 +6,9 @@ use std::ops::Not;
 use serde::{Deserialize, Serialize};
 
 use super::counts::Counts;
+use super::in_history::InHistory;
 use super::metric::Reading;
-use super::model::{
-    Allocations, Centre, InHistory, Measurement, Outcome, Place, Throughput, Timing, Way,
-};
+use super::model::{Allocations, Centre, Measurement, Outcome, Place, Throughput, Timing, Way};
 use crate::results::stats::Interval;
 use crate::text::{escape::excerpt, units};
 
@@ -63,13 +62,20 @@ pub(super) struct MeasurementRecord {
 
 impl MeasurementRecord {
     pub(super) fn into_model(self) -> Result<Measurement, String> {
+        let retimed = self.in_history.as_ref().and_then(|at| at.retimed.as_ref());
+        let retimed = retimed.map(|pair| [&pair.before_ns[..], &pair.after_ns]);
+        let retimed_ns = retimed.unwrap_or_default().concat();
         let mut times = self
             .rounds_ns
             .iter()
+            .chain(&retimed_ns)
             .chain(&self.median_ns)
             .chain(self.interval_ns.iter().flatten());
         if times.any(|&time| time < 0.0) {
             return Err(format!("`{}` has a negative time", excerpt(&self.id)));
+        }
+        if retimed.is_some_and(|sides| sides.contains(&&[][..])) {
+            return Err(format!("`{}` is `retimed` in no round", excerpt(&self.id)));
         }
         if self.interval_ns.is_some_and(|[low, high]| low > high) {
             return Err(format!(
@@ -158,6 +164,11 @@ impl From<&Measurement> for MeasurementRecord {
             Outcome::Failed(reason) => record.failed = Some(without_home_folders(reason)),
             Outcome::Skipped(reason) | Outcome::LeftOut(reason) => {
                 record.skipped = Some(without_home_folders(reason))
+            }
+        }
+        for pair in record.in_history.iter_mut().flat_map(|at| &mut at.retimed) {
+            for time in pair.before_ns.iter_mut().chain(&mut pair.after_ns) {
+                *time = rounded(*time);
             }
         }
         match measurement.throughput {

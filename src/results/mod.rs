@@ -8,6 +8,7 @@ pub(crate) mod digest;
 pub(crate) mod disk;
 pub(crate) mod file;
 pub(crate) mod history;
+pub(crate) mod in_history;
 pub(crate) mod location;
 pub(crate) mod machines;
 mod measurement_record;

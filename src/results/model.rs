@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::build::Build;
 use super::counts::Counts;
+use super::in_history::InHistory;
 use super::metric::{Metric, Reading};
 use super::watch::Watch;
 use crate::results::stats::Interval;
@@ -147,20 +148,6 @@ pub(crate) struct Measurement {
     pub in_history: Option<InHistory>,
     /// A second name that files of version 1 may hold. A directive that uses it is told the first.
     pub alias: Option<Place>,
-}
-
-/// Where a measurement stands in a range of commits.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct InHistory {
-    pub commit: String,
-    /// How many commits after the start of the range.
-    pub place: usize,
-    /// Its time differs from that of the last revision before it that has one.
-    #[serde(default, skip_serializing_if = "Not::not")]
-    pub is_step: bool,
-    /// The benchmark's own code differs from that revision's.
-    #[serde(default, skip_serializing_if = "Not::not")]
-    pub own_code_changed: bool,
 }
 
 /// The names by which a directive finds a measurement.

@@ -117,6 +117,15 @@ fn tags_are_narrowed_to_a_commit_and_one_revisions_benchmarks_serve_all() {
         "history v1..v2 work --tags --benches-from v2 --format json --budget 1",
     );
     assert_eq!(steps(&ran.exits(0)), ["Slow 1.50 1 false"]);
+
+    // The commit that narrowing added is charted with the others, and the step keeps its own rounds.
+    let stored = folder.read("app/results/local/history.json");
+    let count = |field: &str| stored.matches(field).count();
+    assert_eq!([count("\"rounds_ns\""), count("\"is_step\"")], [3, 1]);
+    assert_has(
+        &stored,
+        &["\"retimed\":{\"against\":0,\"before_ns\":[200.0,"],
+    );
 }
 
 #[cfg(target_os = "linux")]

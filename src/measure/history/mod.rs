@@ -1,19 +1,22 @@
 //! Measures many revisions against each other, to find the commits that changed a benchmark's time.
 
 mod builds;
+mod rounds;
 mod search;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use super::machine;
 use super::progress::Progress;
 use crate::cargo::{Commit, Project};
 use crate::error::{Error, Result};
-use crate::results::model::{Group, Implementation, InHistory, Input, Measurement, Run, Suite};
+use crate::results::in_history::{InHistory, Retimed};
+use crate::results::model::{Group, Implementation, Input, Measurement, Run, Suite};
 use crate::text::{escape, say, units};
 use builds::{Benchmark, Builds};
-use search::Change;
+use rounds::Timer;
+use search::{Change, Pair};
 
 /// A longer range is surveyed at so many revisions. Two opposite steps between neighbours can hide each other.
 const MOST_REVISIONS: usize = 20;
@@ -44,7 +47,7 @@ impl History<'_> {
         for (done, &place) in places.iter().enumerate() {
             let status = format!("{} of {}: {}", done + 1, places.len(), commits[place].name);
             progress.show(done as f64 / places.len() as f64, &status);
-            failures.extend(builds.build(place)?.as_ref().err().cloned());
+            failures.extend(builds.build(place)?);
         }
         drop(progress);
         if let Some(last) = failures
@@ -85,11 +88,12 @@ impl History<'_> {
             commit: None,
             ..machine::run(".".as_ref(), method.into())
         };
-        let steps = search::steps(&mut builds, count, &places)?;
+        let mut timer = Timer::new(builds, self.budget, commits.len());
+        let retimed = search::steps(&mut timer, count, &places)?;
         Ok(Suite {
             name: name.into(),
             runs: vec![run],
-            groups: vec![group(name, commits, &builds, &steps)],
+            groups: vec![group(name, commits, &timer, &retimed)],
             ..Suite::default()
         })
     }
@@ -126,8 +130,9 @@ fn spread(all: &[usize], is_built: impl Fn(&usize) -> bool) -> BTreeSet<usize> {
     chosen.chain(ends).collect()
 }
 
-fn group(name: &str, commits: &[Commit], builds: &Builds, steps: &[Change]) -> Group {
-    let places = BTreeSet::from_iter(builds.results.values().flat_map(|own| own.keys().copied()));
+fn group(name: &str, commits: &[Commit], timer: &Timer, retimed: &BTreeMap<Change, Pair>) -> Group {
+    let builds = &timer.builds;
+    let places = BTreeSet::from_iter(timer.results.values().flat_map(|own| own.keys().copied()));
     let revision = |place: usize| Implementation {
         name: commits[place].name.clone(),
         summary: Some(commits[place].subject.clone()),
@@ -138,19 +143,25 @@ fn group(name: &str, commits: &[Commit], builds: &Builds, steps: &[Change]) -> G
         implementations: places.into_iter().map(revision).collect(),
         ..Group::default()
     };
-    for (&benchmark, results) in &builds.results {
+    for (&benchmark, results) in &timer.results {
         let label = label(&builds.benchmarks[benchmark], &builds.benchmarks);
-        let mut earlier_code = None;
+        let own_code = |place| {
+            builds
+                .program(place, benchmark)
+                .ok()
+                .map(|program| program.archived.own_code)
+        };
+        let mut last_timed = None;
         for (&place, measurement) in results {
             let Commit { name, hash, .. } = &commits[place];
-            let own_code = builds
-                .target(place, benchmark)
-                .ok()
-                .map(|target| target.own_code);
-            let before = measurement
-                .timing()
-                .and(own_code)
-                .and_then(|code| earlier_code.replace(code));
+            let before = measurement.timing().and_then(|_| last_timed.replace(place));
+            let pair = before.and_then(|before| {
+                retimed.get_key_value(&Change {
+                    benchmark,
+                    before,
+                    after: place,
+                })
+            });
             group.measurements.push(Measurement {
                 id: format!("{label}@{name}"),
                 name: name.clone(),
@@ -158,10 +169,14 @@ fn group(name: &str, commits: &[Commit], builds: &Builds, steps: &[Change]) -> G
                 in_history: Some(InHistory {
                     commit: hash.clone(),
                     place,
-                    is_step: steps
-                        .iter()
-                        .any(|step| (step.benchmark, step.after) == (benchmark, place)),
-                    own_code_changed: before.is_some() && before != own_code,
+                    is_step: pair.is_some_and(|(_, pair)| pair.is_step),
+                    own_code_changed: before
+                        .is_some_and(|before| own_code(before) != own_code(place)),
+                    retimed: pair.map(|(change, pair)| Retimed {
+                        against: change.before,
+                        before_ns: pair.before.clone(),
+                        after_ns: pair.after.clone(),
+                    }),
                 }),
                 ..measurement.clone()
             });

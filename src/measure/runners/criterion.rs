@@ -205,6 +205,40 @@ impl Criterion {
         self.run(SHORT, SAMPLES, limit)
     }
 
+    /// A run of about `length`, after a sample that stands for the warm-up, which criterion hides.
+    /// None where it can't be made any longer than the `short` one.
+    fn longer_run(&self, short: &Run, length: Duration) -> Result<Option<Run>, Trouble> {
+        let timing = short.life.length().saturating_sub(self.startup.length());
+        let is_quick = self.flags == Flags::Quick;
+        if is_quick && timing >= length / 2 {
+            return Ok(None);
+        }
+        let samples =
+            ((length / 2).div_duration_f64(timing / SAMPLES) as u32).clamp(SAMPLES, MOST_SAMPLES);
+        // Disturbances only add time, while code that is still cold is slow in every short run.
+        let mut first: Sample = short.samples.iter().sum();
+        for _ in 0..(OVERRUN.div_duration_f64(short.life.length()) as u32).min(2) {
+            let again = self.run(SHORT, SAMPLES, self.limit())?.samples.iter().sum();
+            first = min_by(first, again, |a, b| {
+                a.time(Way::Whole).total_cmp(&b.time(Way::Whole))
+            });
+        }
+        first.untimed = (length / 2).as_nanos() as f64;
+        let patience = match is_quick {
+            true => 8 * length + 4 * short.life.length(),
+            false => self.limit(),
+        };
+        let mut long = match self.run([length / 2; 2], samples, patience) {
+            // Its group asks for more time than a long run has.
+            Err(Trouble::Overran(_)) if is_quick => return Ok(None),
+            ended => ended?,
+        };
+        // These come after the warm-up, so a trend among them is only the machine.
+        fastrand::shuffle(&mut long.samples);
+        long.samples.insert(0, first);
+        Ok(Some(long))
+    }
+
     fn limit(&self) -> Duration {
         (self.settings.limit).saturating_add(50 * self.short_run.unwrap_or_default())
     }
@@ -216,36 +250,17 @@ impl Criterion {
 }
 
 impl Runner for Criterion {
-    /// criterion hides its warm-up, so a short run stands for that as the first sample.
     fn long_run(&mut self, length: Duration) -> Result<LongRun, Fault> {
         let short = match self.short_run {
             None => self.first_run()?,
             Some(_) => self.run(SHORT, SAMPLES, self.limit())?,
         };
         self.short_run = Some(short.life.length());
-        // Disturbances only add time, while code that is still cold is slow in every short run.
-        let mut first: Sample = short.samples.iter().sum();
-        for _ in 0..(OVERRUN.div_duration_f64(short.life.length()) as u32).min(2) {
-            let again = self.run(SHORT, SAMPLES, self.limit())?.samples.iter().sum();
-            first = min_by(first, again, |a, b| {
-                a.time(Way::Whole).total_cmp(&b.time(Way::Whole))
-            });
-        }
-        first.untimed = (length / 2).as_nanos() as f64;
-        let one_sample = short.life.length().saturating_sub(self.startup.length()) / SAMPLES;
-        let samples =
-            ((length / 2).div_duration_f64(one_sample) as u32).clamp(SAMPLES, MOST_SAMPLES);
-        let patience = match self.flags {
-            Flags::Quick => 8 * length + 4 * short.life.length(),
-            _ => self.limit(),
-        };
-        let mut long = match self.run([length / 2; 2], samples, patience) {
-            // Its group asks for more time than a long run has.
-            Err(Trouble::Overran(_)) if self.flags == Flags::Quick => short,
-            ended => ended?,
-        };
-        // These come after the warm-up, so a trend among them is only the machine.
-        fastrand::shuffle(&mut long.samples);
+        // Nothing is read from the parts of a short run: they differ by noise alone.
+        let long = self.longer_run(&short, length)?.unwrap_or(Run {
+            samples: vec![short.samples.iter().sum()],
+            ..short
+        });
         // Every start has waits and children of its own, such as `gnuplot --version`.
         let at_startup = 2.0 * self.startup.elsewhere + SINGLE_CALLS.as_nanos() as f64 / 4.0;
         let share = (long.life.elsewhere - at_startup).max(0.0) / long.life.wall;
@@ -255,7 +270,7 @@ impl Runner for Criterion {
         };
         Ok(LongRun {
             bytes: 0,
-            samples: Vec::from_iter([first].into_iter().chain(long.samples).map(with_share)),
+            samples: Vec::from_iter(long.samples.into_iter().map(with_share)),
             way: if self.runs_a_round() > 1 {
                 Way::InTurns
             } else {

@@ -17,7 +17,9 @@ type Launch = dyn Fn(&Path) -> Command;
 /// Its clones share their link order.
 #[derive(Clone)]
 pub(crate) struct Executable {
-    program: Rc<RefCell<PathBuf>>,
+    program: PathBuf,
+    /// A copy in another link order, which runs in its place.
+    relinked: Rc<RefCell<Option<PathBuf>>>,
     launch: Rc<Launch>,
     /// Whether the process that is started is the benchmark's own, and so can be stopped.
     pub(super) is_direct: bool,
@@ -47,7 +49,8 @@ impl Executable {
             command
         };
         Self {
-            program: Rc::new(RefCell::new(program)),
+            program,
+            relinked: Rc::default(),
             launch: Rc::new(launch),
             is_direct: true,
         }
@@ -57,7 +60,8 @@ impl Executable {
     pub(crate) fn of(target: &BenchTarget) -> Self {
         let own = target.clone();
         Self {
-            program: Rc::new(RefCell::new(target.program.clone())),
+            program: target.program.clone(),
+            relinked: Rc::default(),
             launch: Rc::new(move |program| own.command(program)),
             is_direct: !target.has_runner(),
         }
@@ -70,12 +74,18 @@ impl Executable {
     ) -> Result<()> {
         let programs = orders.map(LinkOrders::draw).transpose()?;
         for (executable, program) in executables.into_iter().zip(programs.unwrap_or_default()) {
-            executable.program.replace(program);
+            executable.relinked.replace(Some(program));
         }
         Ok(())
     }
 
+    /// Goes back to the program as it was built, since its link orders end with their rounds.
+    #[cfg(feature = "notebook")]
+    pub(crate) fn restore(&self) {
+        self.relinked.take();
+    }
+
     pub(crate) fn command(&self) -> Command {
-        (self.launch)(&self.program.borrow())
+        (self.launch)(self.relinked.borrow().as_ref().unwrap_or(&self.program))
     }
 }

@@ -8,8 +8,9 @@ use super::provenance::{edited, left_out, slower};
 use super::study::study;
 use super::*;
 use crate::notebook::directive::FORMS;
+use crate::results::in_history::InHistory;
 use crate::results::metric::{Metric, Reading};
-use crate::results::model::{InHistory, Parameter};
+use crate::results::model::Parameter;
 
 /// These show nothing that was timed or counted.
 const WITHOUT_FIGURES: [&str; 3] = ["suite", "machine", "figure"];
