@@ -15,11 +15,7 @@ fn main() {
         ("RUSTC", rustc.unwrap_or_default().trim().into()),
         ("TARGET", variable("TARGET")),
         ("PROFILE", profile),
-        (
-            "FLAGS",
-            variable("CARGO_ENCODED_RUSTFLAGS").replace('\x1f', " "),
-        ),
-        ("ENCODED_FLAGS", variable("CARGO_ENCODED_RUSTFLAGS")),
+        ("FLAGS", variable("CARGO_ENCODED_RUSTFLAGS")),
     ] {
         println!("cargo::rustc-env=BENCHBOOK_{name}={value}");
     }

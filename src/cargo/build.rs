@@ -2,13 +2,11 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::process::Stdio;
 use std::sync::Arc;
 use std::{env, fs};
 
-use serde::Deserialize;
-
 use super::arguments::CargoArguments;
+use super::artifacts::{Artifact, compile};
 use super::compiler::Compiler;
 use super::invocation::Invocation;
 use super::launch;
@@ -28,22 +26,6 @@ pub(crate) struct Build {
     pub(super) local_manifests: Vec<PathBuf>,
     /// Keeps another revision from being built in its folder.
     pub(super) lock: Option<fs::File>,
-}
-
-/// One line of cargo's JSON messages, where it tells of something compiled.
-#[derive(Deserialize)]
-struct Artifact {
-    package_id: String,
-    manifest_path: PathBuf,
-    target: Target,
-    profile: Profile,
-    executable: Option<PathBuf>,
-}
-
-#[derive(Deserialize)]
-struct Profile {
-    opt_level: String,
-    test: bool,
 }
 
 /// Builds in the current folder. `cargo` is the program and any `+toolchain`.
@@ -85,13 +67,7 @@ impl Build {
         profile: &str,
         probe: &Path,
     ) -> std::result::Result<Self, String> {
-        let messages = cargo.bench(|cargo| {
-            cargo.args(["--no-run", "--message-format=json-render-diagnostics"]);
-            cargo.stderr(Stdio::inherit())
-        })?;
-        let artifacts: Vec<Artifact> = (messages.data.lines())
-            .filter_map(|line| serde_json::from_str(line).ok())
-            .collect();
+        let artifacts = compile(&cargo)?;
         artifacts.iter().try_for_each(refuse_outdated_criterion)?;
         let compiler = Compiler::of(&cargo, probe)?;
         let launches = launch::ask(&cargo, &compiler.triples)?;

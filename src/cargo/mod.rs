@@ -1,5 +1,6 @@
 //! Builds: metadata, revisions, link orders, and how cargo would run a target.
 
+mod artifacts;
 mod functions;
 mod invocation;
 mod kept_file;

@@ -3,14 +3,12 @@
 use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::process::Stdio;
-
-use serde::Deserialize;
 
 use super::LinkOrders;
+use super::artifacts::{Artifact, compile};
 use super::invocation::Invocation;
-use super::metadata::Target;
 use crate::results::build::{RivalBuild, speed_flags};
+use crate::text::paths::without_folders;
 
 /// What a build adds to the `cargo bench` that started the study.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -20,19 +18,12 @@ pub(crate) struct Recipe {
     pub arguments: Vec<String>,
 }
 
-/// One line of cargo's JSON messages, where it tells of a program.
-#[derive(Deserialize)]
-struct Artifact {
-    manifest_path: PathBuf,
-    target: Target,
-    executable: PathBuf,
-}
-
 impl Recipe {
     pub(crate) fn record(&self) -> RivalBuild {
         let flags = (!self.rustflags.is_empty())
             .then(|| speed_flags(self.rustflags.iter().map(|flag| &**flag)));
-        let words = Vec::from_iter(flags.into_iter().chain(self.arguments.iter().cloned()));
+        let arguments = self.arguments.iter().map(|word| without_folders(word));
+        let words = Vec::from_iter(flags.into_iter().chain(arguments));
         RivalBuild {
             name: self.name.clone(),
             adds: words.join(" "),
@@ -48,21 +39,15 @@ impl Recipe {
             usual,
             &this_program.with_file_name("builds").join(&self.name),
         );
-        let messages = cargo.bench(|cargo| {
-            cargo.args(["--no-run", "--message-format=json-render-diagnostics"]);
-            cargo.stderr(Stdio::inherit())
-        })?;
         let package = env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from);
         let is_this_study = |artifact: &Artifact| {
             artifact.target.kind == ["bench"]
                 && artifact.manifest_path.parent() == package.as_deref()
-                && crate_name(&artifact.executable) == crate_name(&this_program)
+                && artifact.executable.as_deref().map(crate_name) == Some(crate_name(&this_program))
         };
-        let mut artifacts =
-            (messages.data.lines()).filter_map(|line| serde_json::from_str(line).ok());
-        let program = (artifacts.find(is_this_study))
-            .ok_or("it doesn't have this bench target")?
-            .executable;
+        let program = (compile(&cargo)?.into_iter().find(is_this_study))
+            .and_then(|artifact| artifact.executable)
+            .ok_or("it doesn't have this bench target")?;
         let orders = LinkOrders::of_program(&cargo, &program);
         Ok((program, orders))
     }
@@ -81,7 +66,7 @@ impl Recipe {
         cargo.options.extend(added);
         if !self.rustflags.is_empty() {
             // This variable replaces flags from anywhere else, so it repeats the usual build's.
-            let usual = env!("BENCHBOOK_ENCODED_FLAGS").split_terminator('\x1f');
+            let usual = env!("BENCHBOOK_FLAGS").split_terminator('\x1f');
             let flags = Vec::from_iter(usual.chain(self.rustflags.iter().map(|flag| &**flag)));
             (cargo.variables).push((
                 "CARGO_ENCODED_RUSTFLAGS".into(),
@@ -111,6 +96,21 @@ fn crate_name(program: &Path) -> Option<&str> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn no_folder_of_a_flag_or_an_argument_is_recorded() {
+        let recipe = Recipe {
+            name: "tuned".into(),
+            rustflags: vec!["-Cprofile-use=/home/Ann Lee/a.profdata".into()],
+            arguments: ["--config", "/home/ann/fast.toml", "-Fa/b"]
+                .map(String::from)
+                .into(),
+        };
+        assert_eq!(
+            recipe.record().adds,
+            "-Cprofile-use=…/a.profdata --config …/fast.toml -Fa/b"
+        );
+    }
 
     #[test]
     fn a_build_keeps_the_users_options_but_for_those_that_it_sets() {

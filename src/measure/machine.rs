@@ -13,7 +13,7 @@ pub(crate) fn own_run(root: &Path, method: String) -> Run {
     let machine = Machine {
         rustc: Some(env!("BENCHBOOK_RUSTC").into()),
         profile: Some(env!("BENCHBOOK_PROFILE").into()),
-        flags: Some(speed_flags([env!("BENCHBOOK_FLAGS")])),
+        flags: Some(speed_flags(env!("BENCHBOOK_FLAGS").split('\x1f'))),
         instructions: Some(vector_instructions().into()),
         ..hardware()
     };

@@ -4,6 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
+use crate::text::paths::without_folders;
+
 /// Values by name. Two such tables are compared only on the names that both have.
 pub(crate) type Facts = BTreeMap<String, String>;
 
@@ -81,7 +83,9 @@ pub(crate) fn list(items: impl IntoIterator<Item = String>) -> String {
 /// Those of the compiler's flags that can change the speed of the code, or `none`. A value with a
 /// path in it may name someone's home folder, so only its file name is kept.
 pub(crate) fn speed_flags<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
-    let mut words = words.into_iter().flat_map(str::split_whitespace);
+    // First, since a folder's name may have a space.
+    let words = Vec::from_iter(words.into_iter().map(without_folders));
+    let mut words = words.iter().flat_map(|word| word.split_whitespace());
     let mut flags = Vec::new();
     while let Some(word) = words.next() {
         let flag = match word.split_once('=').unwrap_or((word, "")) {

@@ -10,7 +10,7 @@ use super::in_history::InHistory;
 use super::metric::Reading;
 use super::model::{Allocations, Centre, Measurement, Outcome, Place, Throughput, Timing, Way};
 use crate::results::stats::Interval;
-use crate::text::{escape::excerpt, units};
+use crate::text::{escape::excerpt, paths::without_home_folders, units};
 
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct MeasurementRecord {
@@ -184,51 +184,4 @@ impl From<&Measurement> for MeasurementRecord {
 pub(super) fn rounded(time: f64) -> f64 {
     let rounded = units::round(time, 4);
     if rounded.is_finite() { rounded } else { time }
-}
-
-/// An error message with `~` for each home folder, this user's or that of whoever ran another tool.
-fn without_home_folders(message: &str) -> String {
-    const PARENTS: [&str; 4] = ["/home/", "/Users/", "\\Users\\", "\\\\Users\\\\"];
-    let own = std::env::home_dir().filter(|home| home.components().count() > 2);
-    let own = own.as_deref().and_then(|home| home.to_str());
-    let mut message = match own.filter(|own| !PARENTS.iter().any(|parent| own.contains(parent))) {
-        Some(own) => message.replace(own, "~"),
-        None => message.into(),
-    };
-    for parent in PARENTS.into_iter().rev() {
-        let mut parts = message.split(parent);
-        let mut cleaned = parts.next().unwrap_or_default().to_owned();
-        for part in parts {
-            // What leads up to the folder, such as `C:` or `/mnt/c`, goes with it.
-            let is_in_path = |c: char| c.is_alphanumeric() || "/\\:".contains(c);
-            cleaned.truncate(cleaned.trim_end_matches(is_in_path).len());
-            // A user's name may have spaces where a slash shows its end.
-            let ends = |marks: &str| part.find(|c| marks.contains(c)).unwrap_or(part.len());
-            let end = Some(ends("/\\\"'`:,;)\n"))
-                .filter(|&end| part[end..].starts_with(['/', '\\', '"', '\'']))
-                .unwrap_or_else(|| ends(" \"'`:,;)\n"));
-            cleaned.extend(["~", &part[end..]]);
-        }
-        message = cleaned;
-    }
-    message
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn a_home_folder_becomes_a_tilde() {
-        for (message, stored) in [
-            ("cannot open /home/ann/data.txt", "cannot open ~/data.txt"),
-            ("in /Users/ann: no file", "in ~: no file"),
-            (
-                "'C:\\Users\\Ann Lee\\a' and '/var/home/bo'",
-                "'~\\a' and '~'",
-            ),
-            ("\"C:\\\\Users\\\\ann\\\\a\"", "\"~\\\\a\""),
-            ("no home for /usr/lib", "no home for /usr/lib"),
-        ] {
-            assert_eq!(super::without_home_folders(message), stored);
-        }
-    }
 }

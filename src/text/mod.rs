@@ -4,6 +4,7 @@ pub(crate) mod count;
 pub(crate) mod decode;
 pub(crate) mod escape;
 pub(crate) mod lines;
+pub(crate) mod paths;
 pub(crate) mod suggest;
 pub(crate) mod units;
 

@@ -6,7 +6,7 @@ use crate::error::{Error, Result};
 use crate::measure::runners::program::{Launch, Line};
 use crate::os::command_line::{self, ShellLine};
 use crate::results::model::Parameter;
-use crate::text::escape::excerpt;
+use crate::text::{escape::excerpt, paths::without_home};
 
 /// The most benchmarks of one run, so that a slip in a range doesn't start days of work.
 pub(crate) const MOST_CASES: usize = 1000;
@@ -269,11 +269,4 @@ fn shell_line(text: &str, choice: &Choice) -> Result<ShellLine> {
             .map_err(|cause| Error::input(format!("`{}`: {cause}", excerpt(value))))?;
     }
     Ok(line)
-}
-
-pub(super) fn without_home(text: &str) -> String {
-    let home =
-        std::env::home_dir().map(|home| home.to_string_lossy().trim_end_matches('/').to_owned());
-    home.filter(|home| !home.is_empty())
-        .map_or(text.into(), |home| text.replace(&home, "~"))
 }

@@ -16,7 +16,8 @@ use crate::error::{Error, Kind, Result};
 use crate::results::model::{Group, Implementation, Input, Measurement, Outcome, Run, Suite};
 use crate::results::size;
 use crate::text::escape;
-use cases::{Batch, Contest, without_home};
+use crate::text::paths::without_home;
+use cases::{Batch, Contest};
 pub(crate) use cases::{MOST_CASES, NamedCommand, Templates, Values};
 
 pub(crate) struct Commands {
