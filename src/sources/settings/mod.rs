@@ -3,27 +3,21 @@
 //! The same reading is made when measuring and when checking, so `check` needs no cargo. Only what
 //! can change the measured code's speed is kept, and what it gives is part of the results format.
 
+mod compiler;
+mod lock;
+mod values;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use serde::Deserialize;
 use toml::{Table, Value};
 
 use super::repository::Repository;
-use crate::results::build::{Build, Facts, first_difference, list, speed_flags};
+use crate::results::build::{Build, Facts, first_difference, list};
 use crate::text::escape;
-
-/// The settings of a profile that decide speed, each with its value in `release`.
-const PROFILE_SETTINGS: [(&str, &str); 8] = [
-    ("codegen-backend", "llvm"),
-    ("codegen-units", "16"),
-    ("debug-assertions", "false"),
-    ("incremental", "false"),
-    ("lto", "false"),
-    ("opt-level", "3"),
-    ("overflow-checks", "false"),
-    ("rustflags", "none"),
-];
+use compiler::{channel, profile, rustflags};
+use lock::Lock;
+use values::{entries, get, plain, strings};
 
 /// The files around one build's package.
 pub(super) struct Settings<'a> {
@@ -36,21 +30,6 @@ pub(super) struct Settings<'a> {
     manifests: Vec<Table>,
     /// The workspace's folder and manifest.
     workspace: (PathBuf, Table),
-}
-
-#[derive(Deserialize)]
-struct Lock {
-    package: Vec<Locked>,
-}
-
-#[derive(Deserialize)]
-struct Locked {
-    name: String,
-    version: String,
-    source: Option<String>,
-    /// Each is `NAME`, `NAME VERSION` or `NAME VERSION (SOURCE)`.
-    #[serde(default)]
-    dependencies: Vec<String>,
 }
 
 /// Says what has changed since a build was recorded, if anything has.
@@ -149,36 +128,10 @@ impl<'a> Settings<'a> {
             return Ok(Facts::new());
         };
         let lock: Lock = lock.try_into().map_err(|_| "Cargo.lock is damaged")?;
-        let is_local = |package: &Locked| {
-            let mut names = self.manifests.iter().map(package_name);
-            package.source.is_none() && names.any(|name| name == package.name)
-        };
         let used: BTreeSet<&str> = (self.declared_dependencies())
             .filter_map(|(key, package)| build.used_crates.contains(key).then_some(package))
             .collect();
-        let local = lock.package.iter().filter(|package| is_local(package));
-        let mut unread: Vec<&String> = (local.flat_map(|package| &package.dependencies))
-            .filter(|entry| used.contains(entry.split(' ').next().unwrap_or_default()))
-            .collect();
-        let mut versions: BTreeMap<&str, BTreeSet<String>> = BTreeMap::new();
-        while let Some(entry) = unread.pop() {
-            for package in lock.package.iter().filter(|package| package.is(entry)) {
-                if !is_local(package)
-                    && versions
-                        .entry(&package.name)
-                        .or_default()
-                        .insert(package.version())
-                {
-                    let is_linked =
-                        |entry: &&String| is_macro_tool(&package.name) || !is_macro_tool(entry);
-                    unread.extend(package.dependencies.iter().filter(is_linked));
-                }
-            }
-        }
-        let versions = versions.into_iter();
-        Ok(versions
-            .map(|(name, all)| (name.into(), list(all)))
-            .collect())
+        Ok(lock.versions(&self.own_packages(), &used))
     }
 
     /// The build's profile, flags, toolchain and features, by names that read well in a message.
@@ -192,8 +145,12 @@ impl<'a> Settings<'a> {
                 toolchain = toolchain.or_else(|| Some(channel(&self.text(&folder.join(name))?)));
             }
         }
+        let files = Vec::from_iter(configs.iter().chain([&self.workspace.1]));
         let mut settings = Facts::from([
-            ("profile".into(), self.profile(build, &configs)),
+            (
+                "profile".into(),
+                profile(build, &files, &self.own_packages()),
+            ),
             ("rustflags".into(), rustflags(&configs, &build.target)),
             ("toolchain".into(), list(toolchain)),
         ]);
@@ -215,54 +172,8 @@ impl<'a> Settings<'a> {
         Ok(settings)
     }
 
-    /// What the profile, with those that it inherits from, sets otherwise than `release` does unasked.
-    fn profile(&self, build: &Build, configs: &[Table]) -> String {
-        let first = match &*build.profile {
-            "release" => "bench",
-            "debug" => "dev",
-            custom => custom,
-        };
-        let tables = |name| {
-            let files = configs.iter().chain([&self.workspace.1]);
-            files.filter_map(move |file| get(file, &["profile", name]))
-        };
-        let parent = |&name: &_| match name {
-            "bench" => Some("release"),
-            _ => tables(name).find_map(|profile| profile.get("inherits")?.as_str()),
-        };
-        let is_linked = |spec: &str| {
-            let name = spec.split([':', '@']).next().unwrap_or(spec);
-            let mut local = self.manifests.iter().map(package_name);
-            name == "*" || build.dependencies.contains_key(name) || local.any(|own| own == name)
-        };
-        // The nearest setting of each key counts. `take` ends a cycle, which cargo would refuse.
-        let mut chosen = BTreeMap::new();
-        for profile in std::iter::successors(Some(first), parent)
-            .take(16)
-            .flat_map(tables)
-        {
-            let overrides = entries(profile.get("package")).filter(|(spec, _)| is_linked(spec));
-            let overrides = overrides.map(|(spec, table)| (format!("{spec}."), table));
-            for (prefix, table) in overrides.chain([(String::new(), profile)]) {
-                for (key, usual) in PROFILE_SETTINGS {
-                    if let Some(value) = table.get(key).map(plain) {
-                        let is_usual = prefix.is_empty() && value == usual;
-                        chosen
-                            .entry(format!("{prefix}{key}"))
-                            .or_insert((!is_usual).then_some(value));
-                    }
-                }
-            }
-        }
-        let unusual = chosen
-            .into_iter()
-            .filter_map(|(key, value)| Some(format!("{key} = {}", value?)));
-        let unusual = Vec::from_iter(unusual);
-        if unusual.is_empty() {
-            "default".into()
-        } else {
-            list(unusual)
-        }
+    fn own_packages(&self) -> Vec<&str> {
+        self.manifests.iter().map(package_name).collect()
     }
 
     /// The workspace's entry for a dependency that says `workspace = true`.
@@ -290,22 +201,6 @@ impl<'a> Settings<'a> {
         let name = escape::terminal(&path.file_name().unwrap_or_default().to_string_lossy());
         let table = self.text(path).map(|text| text.parse()).transpose();
         table.map_err(|_| format!("{name} is not valid TOML"))
-    }
-}
-
-impl Locked {
-    fn is(&self, entry: &str) -> bool {
-        let mut words = entry.split(' ');
-        words.next() == Some(&self.name) && words.next().is_none_or(|word| word == self.version)
-    }
-
-    /// With the commit of a git dependency, but not its address, which may name a user.
-    fn version(&self) -> String {
-        match self.source.as_deref().map(|source| source.rsplit_once('#')) {
-            Some(Some((_, commit))) => format!("{} at {commit:.12}", self.version),
-            Some(None) => self.version.clone(),
-            None => format!("{} by path", self.version),
-        }
     }
 }
 
@@ -363,42 +258,6 @@ fn requirements(entry: &Value) -> Vec<String> {
         .collect()
 }
 
-/// The flags that the configuration files give for a target. Any `cfg(…)` may mean it.
-fn rustflags(configs: &[Table], target: &str) -> String {
-    let mut words = Vec::new();
-    for config in configs {
-        let targets = entries(config.get("target"));
-        let targets = targets.filter(|(name, _)| *name == target || name.starts_with("cfg("));
-        for table in targets.map(|(_, table)| table).chain(config.get("build")) {
-            let flags = table.get("rustflags");
-            words.extend(
-                flags
-                    .and_then(Value::as_str)
-                    .unwrap_or_default()
-                    .split_whitespace(),
-            );
-            words.extend(strings(flags));
-        }
-    }
-    speed_flags(words)
-}
-
-/// The toolchain that a toolchain file names. The oldest form of that file is just the name.
-fn channel(text: &str) -> String {
-    match text.parse::<Table>() {
-        Ok(file) => list(get(&file, &["toolchain", "channel"]).map(plain)),
-        Err(_) => escape::excerpt(text.lines().next().unwrap_or_default().trim()),
-    }
-}
-
-/// Whether a lock file's entry is a crate that derive macros run while compiling, and don't link.
-fn is_macro_tool(entry: &str) -> bool {
-    matches!(
-        entry.split(' ').next(),
-        Some("proc-macro2" | "quote" | "syn")
-    )
-}
-
 fn package_name(manifest: &Table) -> &str {
     let name = get(manifest, &["package", "name"]);
     name.and_then(Value::as_str).unwrap_or_default()
@@ -411,28 +270,4 @@ fn dependency_entries(manifest: &Table) -> impl Iterator<Item = (&str, &Value)> 
             ["dependencies", "dev-dependencies", "build-dependencies"].map(|kind| table.get(kind))
         })
         .flat_map(entries)
-}
-
-fn get<'a>(table: &'a Table, keys: &[&str]) -> Option<&'a Value> {
-    let (first, rest) = keys.split_first()?;
-    rest.iter()
-        .try_fold(table.get(*first)?, |value, key| value.get(key))
-}
-
-fn entries(table: Option<&Value>) -> impl Iterator<Item = (&str, &Value)> {
-    let entries = table.and_then(Value::as_table).into_iter().flatten();
-    entries.map(|(key, value)| (&**key, value))
-}
-
-fn strings(array: Option<&Value>) -> impl Iterator<Item = &str> {
-    let values = array.and_then(Value::as_array).into_iter().flatten();
-    values.filter_map(Value::as_str)
-}
-
-fn plain(value: &Value) -> String {
-    match value {
-        Value::String(text) => text.clone(),
-        Value::Array(_) => speed_flags(strings(Some(value))),
-        other => other.to_string(),
-    }
 }
