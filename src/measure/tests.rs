@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::time::Duration;
 
-use super::constants::TURN;
+use super::constants::{HORIZON, SLICE, TURN};
 use super::method::Method;
 use super::rival::Rival;
 use super::runner::{Fault, Round, Runner, Running};
@@ -285,4 +285,15 @@ fn rivals_in_line_always_follow_a_neighbour_from_either_end() {
         assert!(turns.chunks(5).all(|lap| lap == line));
     }
     assert!((12..28).contains(&forwards), "{forwards}");
+}
+
+#[test]
+fn the_method_chapter_gives_the_engines_own_settings() {
+    let chapter = include_str!("../../book/src/method.md");
+    for phrase in [
+        format!("at least once in {} ms of calls", HORIZON.as_millis()),
+        format!("is paused** every {} ms", SLICE.as_millis()),
+    ] {
+        assert!(chapter.contains(&phrase), "{phrase}");
+    }
 }

@@ -1,7 +1,5 @@
 //! Gives a study's benchmarks their long runs, in an order that ties every answer to the baseline's.
 
-use std::collections::HashMap;
-use std::collections::hash_map::Entry;
 use std::time::Duration;
 
 use super::grid::Grid;
@@ -50,7 +48,6 @@ pub(super) fn enter(
         let baseline = row.iter().position(|cell| !cell.is_skipped());
         let is_alone = row.iter().filter(|cell| cell.is_due()).count() == 1;
         let (mut rivals, mut verified, peers) = (Vec::new(), Vec::new(), Peers::default());
-        let mut usual_facts = HashMap::new();
         for (rival, cell) in row.iter_mut().enumerate().filter(|(_, cell)| cell.is_due()) {
             let forecast = match (paces[rival], work) {
                 (Some((earlier, pace)), Some((group, work))) if earlier == group => pace * work,
@@ -78,21 +75,14 @@ pub(super) fn enter(
                 .filter(|_| time > longest / 100.0)
                 .map(|(group, work)| (group, time / work));
             cell.answer = Some(entered.runner.facts.answers[0].excerpt.clone());
-            let facts = &entered.runner.facts;
             if recipe.is_some() {
+                let mut earlier = rivals.iter().map(|(_, rival): &(_, Rival<Worker>)| rival);
                 let usual = listed(function, "");
-                let usual_id = usual.id.clone();
-                if let Entry::Vacant(missing) = usual_facts.entry(function) {
-                    let mut worker =
-                        Worker::new(programs.executable(None), usual, options.time_limit);
-                    worker.long_run(Duration::ZERO)?;
-                    missing.insert(worker.facts);
-                }
-                compare_builds((&cell.id, facts), (&usual_id, &usual_facts[&function]))?;
-            } else {
-                usual_facts.insert(function, facts.clone());
+                let known = earlier.find(|rival| rival.id == usual.id);
+                check_build(&entered, usual, known, programs, options)?;
+            } else if !plan.is_approximate {
                 // Errors within a tolerance would add up along a chain of witnesses.
-                verified.extend((!plan.is_approximate).then(|| (time, function, cell.id.clone())));
+                verified.push((time, function, cell.id.clone()));
             }
             entered.runner.witness = listed(rival, &cell.id).witness;
             match time > longest {
@@ -118,6 +108,24 @@ fn quickest(verified: &[(f64, usize, String)], own: usize) -> Option<String> {
 }
 
 /// A witness runs in the same program, so it can't show that a whole build answers otherwise.
+/// The `usual` build's benchmark is run here, unless its answers are `known` from its own long run.
+fn check_build(
+    rival: &Rival<Worker>,
+    usual: Listed,
+    known: Option<&Rival<Worker>>,
+    programs: &Programs,
+    options: &Options,
+) -> Result<()> {
+    let own = (&*rival.id, &rival.runner.facts);
+    if let Some(known) = known {
+        return compare_builds(own, (&known.id, &known.runner.facts));
+    }
+    let id = usual.id.clone();
+    let mut worker = Worker::new(programs.executable(None), usual, options.time_limit);
+    worker.long_run(Duration::ZERO)?;
+    compare_builds(own, (&id, &worker.facts))
+}
+
 fn compare_builds((id, own): (&str, &Facts), (usual_id, usual): (&str, &Facts)) -> Result<()> {
     let mut answers = own.answers.iter().zip(&usual.answers);
     let disagreement = match own.approximate.as_ref().zip(usual.approximate.as_ref()) {

@@ -36,7 +36,11 @@ pub(super) fn weigh(subject: &mut dyn Subject, channel: &mut Channel) -> Option<
         counted = allocations::during(set_up).map(|counted| counted.kept as f64);
         resident = baseline.footprint_of(|| ()).map(|now| now.before as f64);
     });
-    // Rust's allocator doesn't see what a C library or a mapping holds.
+    reading(counted, resident)
+}
+
+/// The `counted` bytes are exact, but Rust's allocator doesn't see what a C library or a mapping holds.
+fn reading(counted: Option<f64>, resident: Option<f64>) -> Option<Reading> {
     let margin = MEMORY_RESOLUTION as f64;
     let is_most = |counted: &f64| resident.is_none_or(|all| all <= 2.0 * counted + margin);
     let (bytes, margin) = match counted.filter(is_most) {
@@ -47,4 +51,22 @@ pub(super) fn weigh(subject: &mut dyn Subject, channel: &mut Channel) -> Option<
         values: vec![bytes],
         margin,
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn resident_memory_stands_in_only_where_the_allocator_saw_under_half() {
+        let read = |counted, resident| {
+            reading(counted, resident).map(|read| (read.values[0], read.margin.is_some()))
+        };
+        assert_eq!(read(Some(40e6), Some(70e6)), Some((40e6, false)));
+        assert_eq!(read(Some(64.0), Some(4096.0)), Some((64.0, false)));
+        assert_eq!(read(Some(64.0), None), Some((64.0, false)));
+        assert_eq!(read(Some(64.0), Some(70e6)), Some((70e6, true)));
+        assert_eq!(read(None, Some(70e6)), Some((70e6, true)));
+        assert_eq!(read(None, None), None);
+    }
 }
