@@ -155,7 +155,7 @@ impl Range for Timer<'_> {
             lines.iter().map(|line| self.take(line)).unzip();
         let is_settled = |rivals: &[Rival<dyn Runner>]| {
             let timed = rivals.iter().filter(|rival| rival.failure.is_none());
-            rule.is_settled(&Vec::from_iter(timed.map(Rival::times)))
+            rule.is_settled(stage, &Vec::from_iter(timed.map(Rival::times)))
         };
         let rounds = Rounds {
             count: 2 * FEWEST_ROUNDS..=MOST_ROUNDS,

@@ -8,6 +8,8 @@ use crate::results::stats::{Interval, Ratio, TAIL};
 
 /// A smaller change is no step.
 const SMALLEST_STEP: f64 = 1.05;
+/// A confirmed step is timed on until its interval lies within this factor of its ratio.
+const STEP_PRECISION: f64 = 1.05;
 /// The numbers of rounds at which measuring may end early. Each spends a part of the chance of a false step.
 const LOOKS: [usize; 7] = [6, 10, 16, 24, 36, 54, 100];
 /// So many commits without a time are tried inside a step, before it is given as a range.
@@ -76,10 +78,13 @@ impl Rule {
     }
 
     /// Whether each revision, from the oldest on, plainly differs from the next or plainly doesn't.
-    pub(super) fn is_settled(self, times: &[Vec<f64>]) -> bool {
-        let is_flat = |(_, Interval { low, high })| size(low).max(size(high)) < SURELY_FOUND;
+    pub(super) fn is_settled(self, stage: Stage, times: &[Vec<f64>]) -> bool {
         let is_plain = |pair: &[Vec<f64>]| {
-            self.is_step(&pair[0], &pair[1]) || ratio(&pair[0], &pair[1], TAIL).is_some_and(is_flat)
+            ratio(&pair[0], &pair[1], TAIL).is_some_and(|(_, Interval { low, high })| {
+                let is_sized = stage != Stage::Confirming || (high / low).sqrt() <= STEP_PRECISION;
+                let is_flat = size(low).max(size(high)) < SURELY_FOUND;
+                is_flat || is_sized && self.is_step(&pair[0], &pair[1])
+            })
         };
         let rounds = times.iter().map(Vec::len).min();
         rounds.is_none_or(|rounds| LOOKS.contains(&rounds)) && times.windows(2).all(is_plain)
@@ -318,6 +323,19 @@ mod tests {
         assert!(searches.iter().all(|(steps, _)| steps.is_empty()));
         let narrowed = searches.iter().filter(|(_, asked)| asked.len() > 2).count();
         assert!(narrowed < 10, "{narrowed}");
+    }
+
+    #[test]
+    fn a_plain_step_is_confirmed_until_its_size_is_known() {
+        let rule = Rule {
+            margin: 1.02,
+            tests: 1,
+        };
+        let rounds = |after: [f64; 2]| [vec![100.0; 6], after.repeat(3)];
+        let (rough, precise) = (rounds([180.0, 220.0]), rounds([198.0, 202.0]));
+        assert!(rule.is_settled(Stage::Narrowing, &rough));
+        assert!(!rule.is_settled(Stage::Confirming, &rough));
+        assert!(rule.is_settled(Stage::Confirming, &precise));
     }
 
     #[test]
